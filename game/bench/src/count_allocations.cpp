@@ -1,0 +1,50 @@
+// Adds the `allocations` and `allocated_kb` channels by replacing the global operator new.
+// The array and nothrow forms call these by default, so they are counted too.
+#include <cstdlib>
+#include <new>
+
+#include "allocations.hpp"
+
+namespace {
+
+using perfd::bench::detail::allocation_totals;
+
+[[maybe_unused]] const bool announced = allocation_totals.counting = true;
+
+template <typename Allocate>
+void* counted(std::size_t size, Allocate allocate) {
+  allocation_totals.calls.fetch_add(1, std::memory_order_relaxed);
+  allocation_totals.bytes.fetch_add(size, std::memory_order_relaxed);
+  for (;;) {
+    if (void* memory = allocate(size == 0 ? 1 : size)) return memory;
+    const std::new_handler free_some_memory = std::get_new_handler();
+    if (free_some_memory == nullptr) throw std::bad_alloc{};
+    free_some_memory();
+  }
+}
+
+}  // namespace
+
+void* operator new(std::size_t size) {
+  return counted(size, [](std::size_t bytes) { return std::malloc(bytes); });
+}
+
+void* operator new(std::size_t size, std::align_val_t alignment) {
+  const auto unit = static_cast<std::size_t>(alignment);
+  return counted(size, [unit](std::size_t bytes) {
+    return std::aligned_alloc(unit, (bytes + unit - 1) / unit * unit);
+  });
+}
+
+void operator delete(void* memory) noexcept {
+  std::free(memory);
+}
+void operator delete(void* memory, std::size_t) noexcept {
+  std::free(memory);
+}
+void operator delete(void* memory, std::align_val_t) noexcept {
+  std::free(memory);
+}
+void operator delete(void* memory, std::size_t, std::align_val_t) noexcept {
+  std::free(memory);
+}
