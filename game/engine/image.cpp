@@ -1,0 +1,48 @@
+#include "game/engine/image.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <stdexcept>
+
+#include <fmt/core.h>
+#include <stb_image.h>
+
+namespace engine {
+
+Image Image::filled(glm::ivec2 size, Color color) {
+  return {size, std::vector<Color>(static_cast<std::size_t>(size.x) * size.y, color)};
+}
+
+Image Image::load_png(const std::filesystem::path& path) {
+  constexpr int max_side = 8192;
+  glm::ivec2 size{};
+  if (stbi_info(path.c_str(), &size.x, &size.y, nullptr) != 0 &&
+      std::max(size.x, size.y) > max_side) {
+    throw std::runtime_error{fmt::format("{} is over {} pixels a side", path.string(), max_side)};
+  }
+  const std::unique_ptr<stbi_uc, void (*)(void*)> bytes{
+      stbi_load(path.c_str(), &size.x, &size.y, nullptr, 4), stbi_image_free};
+  if (!bytes) {
+    throw std::runtime_error{
+        fmt::format("cannot read {}: {}", path.string(), stbi_failure_reason())};
+  }
+
+  Image image = filled(size, {});
+  const stbi_uc* rgba = bytes.get();
+  for (Color& pixel : image.pixels) {
+    const auto premultiplied = [&](int channel) {
+      return static_cast<std::uint8_t>((rgba[channel] * rgba[3] + 127) / 255);
+    };
+    pixel = {premultiplied(0), premultiplied(1), premultiplied(2), rgba[3]};
+    rgba += 4;
+  }
+  return image;
+}
+
+void Image::paste(const Image& source, glm::ivec2 corner) {
+  for (int y = 0; y < source.size.y; ++y) {
+    std::copy_n(&source.at(0, y), source.size.x, &at(corner.x, corner.y + y));
+  }
+}
+
+}  // namespace engine

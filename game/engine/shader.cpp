@@ -1,0 +1,54 @@
+#include "game/engine/shader.hpp"
+
+#include <array>
+#include <stdexcept>
+#include <string>
+
+#include <glad/gl.h>
+
+namespace engine {
+namespace {
+
+/// Shaders and programs report failure in the same way, through twin functions.
+void require(const GlObject& object, GLenum status, PFNGLGETSHADERIVPROC get_status,
+             PFNGLGETSHADERINFOLOGPROC get_log) {
+  GLint succeeded = GL_FALSE;
+  get_status(object.name(), status, &succeeded);
+  if (succeeded == GL_TRUE) return;
+  std::array<char, 2048> log{};
+  get_log(object.name(), log.size(), nullptr, log.data());
+  throw std::runtime_error{std::string{"a shader does not compile: "} + log.data()};
+}
+
+void attach(const GlObject& program, GLenum stage, const char* source) {
+  const GlObject shader{glCreateShader(stage), glDeleteShader};
+  const std::array parts{"#version 330 core\n", source};
+  glShaderSource(shader.name(), parts.size(), parts.data(), nullptr);
+  glCompileShader(shader.name());
+  require(shader, GL_COMPILE_STATUS, glGetShaderiv, glGetShaderInfoLog);
+  glAttachShader(program.name(), shader.name());
+}
+
+}  // namespace
+
+Shader::Shader(const char* vertex_source, const char* fragment_source)
+    : program_{glCreateProgram(), glDeleteProgram} {
+  attach(program_, GL_VERTEX_SHADER, vertex_source);
+  attach(program_, GL_FRAGMENT_SHADER, fragment_source);
+  glLinkProgram(program_.name());
+  require(program_, GL_LINK_STATUS, glGetProgramiv, glGetProgramInfoLog);
+}
+
+void Shader::use() const {
+  glUseProgram(program_.name());
+}
+
+void Shader::set(const char* uniform, float value) const {
+  glUniform1f(glGetUniformLocation(program_.name(), uniform), value);
+}
+
+void Shader::set(const char* uniform, glm::vec2 value) const {
+  glUniform2f(glGetUniformLocation(program_.name(), uniform), value.x, value.y);
+}
+
+}  // namespace engine

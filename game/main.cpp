@@ -1,0 +1,106 @@
+#include <algorithm>
+#include <iostream>
+#include <sstream>
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+
+#include "game/engine/headless.hpp"
+#include "game/scenes/benchmark.hpp"
+#include "game/scenes/play.hpp"
+#include "perfd/bench.hpp"
+
+namespace {
+
+namespace bench = perfd::bench;
+
+constexpr int could_not_run = 2;
+
+bench::Size parse_size(const std::string& text) {
+  bench::Size size;
+  char cross = 0;
+  std::istringstream stream{text};
+  stream >> size.width >> cross >> size.height;
+  if (stream.fail() || !stream.eof() || cross != 'x' || std::min(size.width, size.height) < 1) {
+    throw std::runtime_error{fmt::format("--size \"{}\" is not a size such as 1280x720", text)};
+  }
+  return size;
+}
+
+scenes::Overrides parse_switches(const std::vector<std::string>& assignments) {
+  scenes::Overrides overrides;
+  for (const std::string& assignment : assignments) {
+    const std::size_t equals = assignment.find('=');
+    if (equals == std::string::npos) {
+      throw std::runtime_error{fmt::format("--set \"{}\" is not SWITCH=VALUE", assignment)};
+    }
+    overrides[assignment.substr(0, equals)] = assignment.substr(equals + 1);
+  }
+  return overrides;
+}
+
+std::string run_file_for(std::string label) {
+  std::ranges::replace(label, '/', '-');
+  return label + ".run.json";
+}
+
+int run(int argc, char** argv) {
+  std::string assets = LANTERNFALL_ASSETS;
+  std::string size = "1280x720";
+  std::vector<std::string> switches;
+  std::size_t enemies = 600;
+  bench::ReportOptions report;
+
+  CLI::App app{"Lanternfall: keep the lantern lit. WASD or arrows walk, Space flares, Esc quits."};
+  app.add_option("--size", size, "Window size, as WxH")->capture_default_str();
+  app.add_option("--enemies", enemies, "How many enemies to play against")
+      ->check(CLI::Range(0, scenes::max_enemies))
+      ->capture_default_str();
+  app.add_option("--assets", assets, "Folder of art, settings and tuning");
+  app.add_option("--set", switches, "Override a switch of settings.toml, as SWITCH=VALUE");
+  auto* serve = app.add_flag("--bench-serve")->description("Let perfd or perfctl drive the game");
+  auto* measure = app.add_option("--bench", report.label, "Measure the game and print a report")
+                      ->type_name("LABEL")
+                      ->excludes(serve);
+  const auto bench_option = [&](const char* name, auto& value, const char* help, int least) {
+    return app.add_option(name, value, help)->check(CLI::Range(least, 100'000))->needs(measure);
+  };
+  bench_option("--entities", report.entities, "Rungs to measure, as 10,100,1000", 0)
+      ->delimiter(',');
+  bench_option("--rounds", report.rounds, "Times to play each case", 1)->capture_default_str();
+  bench_option("--frames", report.frames, "Timed frames", 1)->capture_default_str();
+  bench_option("--warmup-frames", report.warmup_frames, "Frames before those", 0)
+      ->capture_default_str();
+  app.add_option("-o,--output", report.run_file, "Run file to write; LABEL.run.json by default")
+      ->needs(measure);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : could_not_run;
+  }
+
+  report.size = parse_size(size);
+  report.params = parse_switches(switches);
+  if (!*serve && !*measure && !bench::driver_attached()) {
+    scenes::play({assets, report.params, {report.size.width, report.size.height}, enemies});
+    return 0;
+  }
+
+  const engine::HeadlessContext context;
+  scenes::Benchmark benchmark{assets, report.params};
+  if (!*measure) return bench::serve(benchmark.describe());
+  if (report.run_file.empty()) report.run_file = run_file_for(report.label);
+  bench::report(benchmark.describe(), report, std::cout);
+  return 0;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    return run(argc, argv);
+  } catch (const std::exception& error) {
+    std::cerr << "lanternfall: " << error.what() << '\n';
+    return could_not_run;
+  }
+}
