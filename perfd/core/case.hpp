@@ -1,0 +1,45 @@
+#pragma once
+
+#include <compare>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace perfd {
+
+/// A window's size in pixels.
+struct Size {
+  static constexpr int max_side = 16384;
+
+  int width = 0;
+  int height = 0;
+
+  /// Reads `640x360`.
+  static Size parse(std::string_view text);
+  auto operator<=>(const Size&) const = default;
+};
+
+/// One scene at one window size and, for a ladder scene, one entity count.
+struct Case {
+  std::string scene;
+  Size size;
+  std::optional<int> entities;
+
+  /// Stands for all the rungs of this scene at this size.
+  Case ladder() const { return {scene, size, std::nullopt}; }
+  auto operator<=>(const Case&) const = default;
+};
+
+/// A scene as its game lists it.
+struct SceneInfo {
+  std::string name;
+  bool ladder = false;
+
+  bool operator==(const SceneInfo&) const = default;
+};
+
+std::string to_string(Size size);
+/// `horde/1000 at 640x360`.
+std::string to_string(const Case& subject);
+
+}  // namespace perfd

@@ -1,0 +1,142 @@
+#include "perfd/core/judge.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "perfd/core/error.hpp"
+#include "perfd/core/evidence.hpp"
+#include "perfd/core/rule.hpp"
+#include "perfd/core/text.hpp"
+
+namespace perfd {
+namespace {
+
+using Cases = std::vector<Case>;
+
+/// A budget on one case or one ladder.
+struct Test {
+  const Budget& budget;
+  Cases cases;
+};
+
+Cases found_in(const Run& run, Cases cases) {
+  std::erase_if(cases, [&](const Case& subject) { return !run.cases.contains(subject); });
+  return cases;
+}
+
+bool reports(const Run& run, const Test& test) {
+  const Cases cases = found_in(run, test.cases);
+  return !cases.empty() && Evidence{run, cases, Pace::lockstep}.has(test.budget.metric);
+}
+
+[[noreturn]] void reject_unknown_metric(const Budget& budget, const Run& run) {
+  const Metric& metric = budget.metric;
+  if (metric.kind == Metric::Kind::marginal_us) {
+    throw Error{"{}: marginal_us needs a ladder of at least two rungs", budget.origin};
+  }
+  if (metric.series.empty()) throw Error{"{}: neither run has {}", budget.origin, metric.name()};
+
+  const bool is_scope = metric.kind == Metric::Kind::scope;
+  std::set<std::string> known;
+  for (const auto& [subject, record] : run.cases) {
+    const Round& round = record.any_round();
+    for (const auto& [name, frames] : is_scope ? round.scopes : round.channels) known.insert(name);
+  }
+  throw Error{"{}: no case that this budget covers has a {} \"{}\"{}", budget.origin,
+              is_scope ? "scope" : "channel", metric.series,
+              suggestion(metric.series, std::vector(known.begin(), known.end()))};
+}
+
+std::vector<Test> tests_of(const Budget& budget, const Run& base, const Run& head, Cases cases) {
+  std::erase_if(cases, [&](const Case& subject) { return !budget.covers(subject); });
+  std::vector<Cases> groups;
+  if (budget.metric.is_per_ladder()) {
+    for (auto& [ladder, rungs] : ladders_of(cases)) groups.push_back(std::move(rungs));
+  } else {
+    for (const Case& subject : cases) groups.push_back({subject});
+  }
+
+  std::vector<Test> tests;
+  for (Cases& group : groups) {
+    Test test{budget, std::move(group)};
+    if (reports(base, test) || reports(head, test)) tests.push_back(std::move(test));
+  }
+  if (tests.empty() && !cases.empty()) reject_unknown_metric(budget, head);
+  return tests;
+}
+
+/// Deleting what a budget watches is no way to meet it.
+Change vanished(const Test& test, const Run& base, const Run& head) {
+  const Metric& metric = test.budget.metric;
+  const Cases cases = found_in(base, test.cases);
+  Change change = change_of(metric, cases);
+  change.budget = test.budget;
+  change.base = Evidence{base, cases, Pace::alone}.typical(metric);
+  change.verdict = Verdict::fail;
+
+  const SceneInfo scene{change.subject.scene, cases.front().entities.has_value()};
+  if (std::ranges::find(head.game.scenes, scene) == head.game.scenes.end()) {
+    change.note = "the head no longer has this scene";
+  } else if (metric.kind == Metric::Kind::channel && head.cases.contains(change.subject)) {
+    change.note = "the head no longer reports this channel";
+  } else {
+    change.note = "the head's run did not measure this";
+    change.verdict = Verdict::inconclusive;
+  }
+  return change;
+}
+
+/// Times at different resolutions say nothing about the code.
+void require_same_framebuffer(Change& change, const Run& base, const Run& head) {
+  for (const Case& subject : change.cases) {
+    const Size before = base.cases.at(subject).any_round().framebuffer;
+    const Size after = head.cases.at(subject).any_round().framebuffer;
+    if (before == after) continue;
+    change.verdict = Verdict::inconclusive;
+    change.wants.reset();
+    change.note =
+        fmt::format("the base drew at {}, the head at {}", to_string(before), to_string(after));
+  }
+}
+
+std::optional<Change> run_test(const Test& test, const Rule& rule, const Run& base,
+                               const Run& head) {
+  const Test shared{test.budget, found_in(base, found_in(head, test.cases))};
+  const bool in_base = reports(base, shared);
+  const bool in_head = reports(head, shared);
+  // A scope that one side omits took no time there.
+  const bool is_scope = test.budget.metric.kind == Metric::Kind::scope;
+  if (is_scope ? in_base || in_head : in_base && in_head) {
+    Change change = rule.apply(test.budget, shared.cases);
+    require_same_framebuffer(change, base, head);
+    if (!in_head) change.note = "the head no longer enters this scope";
+    return change;
+  }
+  if (!reports(head, test)) return vanished(test, base, head);
+  if (test.budget.is_relative()) return std::nullopt;
+  return rule.apply_to_head(test.budget, found_in(head, test.cases));
+}
+
+}  // namespace
+
+std::vector<Change> judge(const Run& base, const Run& head, std::span<const Budget> budgets) {
+  Cases either;
+  std::ranges::set_union(cases_of(base), cases_of(head), std::back_inserter(either));
+  std::vector<Test> tests;
+  for (const Budget& budget : budgets) {
+    std::ranges::move(tests_of(budget, base, head, either), std::back_inserter(tests));
+  }
+
+  const Rule rule{base, head, tests.size()};
+  std::vector<Change> changes;
+  for (const Test& test : tests) {
+    if (auto change = run_test(test, rule, base, head)) changes.push_back(std::move(*change));
+  }
+  return changes;
+}
+
+std::vector<Case> common_cases(const Run& base, const Run& head) {
+  return found_in(base, cases_of(head));
+}
+
+}  // namespace perfd

@@ -1,0 +1,84 @@
+// What comparing two runs yields.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "perfd/core/config.hpp"
+#include "perfd/core/statistics.hpp"
+
+namespace perfd {
+
+/// From best to worst.
+enum class Verdict { pass, inconclusive, fail };
+
+constexpr std::string_view to_string(Verdict verdict) {
+  if (verdict == Verdict::inconclusive) return "inconclusive";
+  return verdict == Verdict::pass ? "pass" : "fail";
+}
+
+/// A scope whose own time, without its children's, accounts for part of a change.
+struct Cause {
+  std::string scope;
+  double delta_ms = 0;
+};
+
+/// One metric of one case or ladder, on both sides.
+struct Change {
+  Case subject;
+  Metric metric;
+  /// The case itself, or the ladder's rungs.
+  std::vector<Case> cases;
+  /// Without one, the verdict is pass.
+  std::optional<Budget> budget;
+  Verdict verdict = Verdict::pass;
+
+  /// Absent where that side lacks the case or the channel.
+  std::optional<double> base, head;
+  /// Head minus base in the metric's unit, with the bounds that the verdict rests on.
+  double delta = 0;
+  std::optional<Interval> delta_bounds;
+  /// Under a `max` or `min` budget: the bounds on the head's own value.
+  std::optional<Interval> head_bounds;
+  /// What the machine alone may account for, between runs made apart.
+  double drift = 0;
+  std::size_t rounds = 0;
+  bool exact = false;
+  /// Whether the sides differ beyond doubt, for better or worse.
+  bool moved = false;
+
+  /// What the numbers do not say: the base already breaks this limit, the channel is gone.
+  std::string note;
+  /// The rounds that could settle an inconclusive verdict.
+  std::optional<Pace> wants;
+  /// Largest first.
+  std::vector<Cause> causes;
+
+  /// An amount as a fraction of the base. Nothing when the base is 0.
+  std::optional<double> relative(double amount) const {
+    if (!base || !head || (*base == 0 && amount != 0)) return std::nullopt;
+    return amount == 0 ? 0 : amount / std::abs(*base);
+  }
+};
+
+inline Verdict worst_of(std::span<const Change> changes) {
+  return changes.empty() ? Verdict::pass
+                         : std::ranges::max_element(changes, {}, &Change::verdict)->verdict;
+}
+
+struct Comparison {
+  Verdict verdict = Verdict::pass;
+  bool paired = false;
+  /// Every budget on every case that it covers, and the main metrics without one. Worst first.
+  std::vector<Change> changes;
+  /// Cases and channels that only one side has.
+  std::vector<std::string> added, removed;
+  std::vector<std::string> warnings;
+};
+
+}  // namespace perfd

@@ -1,0 +1,188 @@
+#include "perfd/formats/config_file.hpp"
+
+#include <cmath>
+
+#include <nlohmann/json.hpp>
+#include <toml++/toml.h>
+
+#include "perfd/core/error.hpp"
+#include "perfd/core/text.hpp"
+#include "perfd/formats/file.hpp"
+#include "perfd/formats/schema.hpp"
+#include "schemas/schemas.hpp"
+
+namespace perfd {
+namespace {
+
+using Path = std::vector<std::string>;
+
+/// Leaves room for `params` to sit inside a run file.
+constexpr int max_depth = max_json_depth / 2;
+/// A setup request must fit a pipe's buffer, so that sending it never blocks.
+constexpr std::size_t max_params_bytes = std::size_t{32} << 10U;
+
+double read_percentage(std::string_view text) {
+  const std::size_t first = text.find_first_not_of('+');
+  return parse_number<double>(text.substr(first, text.find_first_of(" %") - first)).value() / 100;
+}
+
+/// Reads the values as JSON, which the schema can check, and keeps the TOML for its line numbers.
+class ConfigReader {
+ public:
+  ConfigReader(std::string_view text, std::string origin) : origin_{std::move(origin)} {
+    try {
+      table_ = toml::parse(text);
+    } catch (const toml::parse_error& error) {
+      const auto line = error.source().begin.line;
+      if (text.find('\0') != std::string_view::npos) throw Error{"{}: save it as UTF-8", origin_};
+      throw Error{"{}:{}: {}", origin_, line, error.description()};
+    }
+  }
+
+  Config read() const {
+    static const Schema schema{schemas::config};
+    const Json json = to_json(table_, 0);
+    if (const auto violation = schema.check(json)) reject(violation->path, violation->message);
+
+    Config config{.name = json["name"], .build = json.value("build", ""), .run = json["run"]};
+    using Seconds = std::chrono::duration<double>;
+    config.timeout = Seconds{json.value("timeout_s", config.timeout.count())};
+    config.build_timeout = Seconds{json.value("build_timeout_s", config.build_timeout.count())};
+    config.suspend = json.value("suspend", config.suspend);
+
+    const Json suites = json.value("suites", Json::object());
+    for (const auto& [name, suite] : suites.items()) config.suites[name] = read_suite(name, suite);
+    if (config.suites.empty()) config.suites["default"] = {};
+
+    const Json budgets = json.value("budgets", Json::array());
+    for (const auto& [index, budget] : budgets.items()) {
+      read_budget({"budgets", index}, budget, config.budgets);
+    }
+    return config;
+  }
+
+ private:
+  std::string origin_of(const Path& path) const {
+    const toml::node* node = &table_;
+    for (const std::string& key : path) {
+      node = node->is_array() ? node->as_array()->get(std::stoul(key)) : node->as_table()->get(key);
+    }
+    return path.empty() ? origin_ : fmt::format("{}:{}", origin_, node->source().begin.line);
+  }
+
+  [[noreturn]] void reject(const Path& path, std::string_view why) const {
+    throw Error{"{}: {}", origin_of(path), why};
+  }
+
+  /// Runs `parse`, blaming its error on a key.
+  template <typename Parse>
+  auto at(Path path, const char* key, Parse parse) const {
+    try {
+      return parse();
+    } catch (const Error& error) {
+      path.emplace_back(key);
+      reject(path, error.what());
+    }
+  }
+
+  Json to_json(const toml::node& node, int depth) const {
+    const auto line = node.source().begin.line;
+    if (depth > max_depth) throw Error{"{}:{}: nested over {} deep", origin_, line, max_depth};
+    if (const toml::table* table = node.as_table()) {
+      Json object = Json::object();
+      for (const auto& [key, value] : *table) object[key.str()] = to_json(value, depth + 1);
+      return object;
+    }
+    if (const toml::array* array = node.as_array()) {
+      Json list = Json::array();
+      for (const toml::node& value : *array) list.push_back(to_json(value, depth + 1));
+      return list;
+    }
+    if (const auto* text = node.as_string()) return text->get();
+    if (const auto* flag = node.as_boolean()) return flag->get();
+    if (const auto* whole = node.as_integer()) return whole->get();
+    const auto* number = node.as_floating_point();
+    if (number != nullptr && std::isfinite(number->get())) return number->get();
+    throw Error{"{}:{}: dates, times, inf and nan have no use here; quote it", origin_, line};
+  }
+
+  Suite read_suite(const std::string& name, const Json& json) const {
+    const Path path{"suites", name};
+    Suite suite{.name = name};
+    suite.scenes = json.value("scenes", suite.scenes);
+    suite.entities = json.value("entities", suite.entities);
+    if (json.contains("sizes")) suite.sizes.clear();
+    for (const std::string size : json.value("sizes", Json::array())) {
+      suite.sizes.push_back(at(path, "sizes", [&] { return Size::parse(size); }));
+    }
+    Settings& settings = suite.settings;
+    settings.warmup_frames = json.value("warmup_frames", settings.warmup_frames);
+    settings.frames = json.value("frames", settings.frames);
+    settings.seed = json.value("seed", settings.seed);
+    settings.env = json.value("env", settings.env);
+    settings.params = to_text(json.value("params", Json::object()));
+    if (settings.params.size() > max_params_bytes) {
+      reject({"suites", name, "params"}, fmt::format("params is over {} bytes", max_params_bytes));
+    }
+    return suite;
+  }
+
+  /// One table may set several limits; each becomes a budget.
+  void read_budget(const Path& path, const Json& json, std::vector<Budget>& budgets) const {
+    Budget budget{.ignore_below_ms = json.value("ignore_below_ms", 0.0), .origin = origin_of(path)};
+    budget.metric = at(path, "metric", [&] {
+      return Metric::parse(json["metric"].get<std::string>(), json.value("scope", ""));
+    });
+    if (json.contains("scene")) budget.scene = json["scene"].get<std::string>();
+    if (json.contains("entities")) budget.entities = json["entities"].get<int>();
+    if (json.contains("size")) {
+      budget.size = at(path, "size", [&] { return Size::parse(json["size"].get<std::string>()); });
+    }
+
+    const auto forbid = [&](bool misplaced, const char* key, std::string_view why) {
+      if (misplaced && json.contains(key)) reject({path[0], path[1], key}, why);
+    };
+    forbid(budget.metric.is_per_ladder(), "entities",
+           budget.metric.name() + " describes a whole ladder, so `entities` cannot narrow it");
+    forbid(budget.metric.kind == Metric::Kind::smooth_60_up_to, "max_increase",
+           "more is better for smooth_60_up_to; use `min`");
+    forbid(!budget.metric.is_in_ms() || !json.contains("max_increase"), "ignore_below_ms",
+           "`ignore_below_ms` goes with `max_increase` on a metric in milliseconds");
+
+    const auto add = [&](Budget::Kind kind, double limit) {
+      budget.kind = kind;
+      budget.limit = limit;
+      budgets.push_back(budget);
+    };
+    const Json increase = json.value("max_increase", Json{});
+    if (increase.is_string()) {
+      add(Budget::Kind::max_increase_fraction, read_percentage(increase.get<std::string>()));
+    }
+    if (increase.is_number()) add(Budget::Kind::max_increase_amount, increase);
+    if (json.contains("max")) add(Budget::Kind::max, json["max"]);
+    if (json.contains("min")) add(Budget::Kind::min, json["min"]);
+  }
+
+  std::string origin_;
+  toml::table table_;
+};
+
+}  // namespace
+
+Config parse_config(std::string_view text, const std::string& origin) {
+  if (text.size() > max_config_bytes) {
+    throw Error{"{} is over the limit of {} KiB", origin, max_config_bytes / 1024};
+  }
+  return ConfigReader{text, origin}.read();
+}
+
+Config load_config(const std::filesystem::path& folder) {
+  const std::filesystem::path path = folder / config_file_name;
+  if (!std::filesystem::exists(path)) {
+    throw Error{"there is no {} in {}; it says how to build and run the game", config_file_name,
+                folder.string()};
+  }
+  return parse_config(read_file(path, max_config_bytes));
+}
+
+}  // namespace perfd

@@ -1,0 +1,49 @@
+#include "perfd/formats/file.hpp"
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+#include <unistd.h>
+
+#include "perfd/core/error.hpp"
+
+namespace perfd {
+
+namespace fs = std::filesystem;
+
+std::string read_file(const fs::path& path, std::size_t max_bytes) {
+  std::ifstream file{path, std::ios::binary};
+  std::string bytes;
+  std::array<char, 1U << 16U> block;
+  while (file) {
+    file.read(block.data(), block.size());
+    bytes.append(block.data(), static_cast<std::size_t>(file.gcount()));
+    if (bytes.size() > max_bytes) {
+      throw Error{"{} is over the limit of {} KiB", path.string(), max_bytes / 1024};
+    }
+  }
+  if (!file.eof()) throw Error{"cannot read {}: {}", path.string(), std::strerror(errno)};
+  return bytes;
+}
+
+void write_file(const fs::path& path, std::string_view bytes) {
+  // Renaming over a link, or over /dev/stdout, would replace it rather than write to it.
+  const fs::file_status status = fs::symlink_status(path);
+  const bool replace = !fs::exists(status) || fs::is_regular_file(status);
+  const fs::path draft =
+      replace ? fs::path{fmt::format("{}.{}.tmp", path.string(), getpid())} : path;
+
+  std::ofstream file{draft, std::ios::binary};
+  file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+  file.close();
+  if (!file) {
+    const std::string reason = std::strerror(errno);
+    if (replace) unlink(draft.c_str());
+    throw Error{"cannot write {}: {}", path.string(), reason};
+  }
+  if (replace) fs::rename(draft, path);
+}
+
+}  // namespace perfd

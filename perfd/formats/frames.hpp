@@ -1,0 +1,24 @@
+// What the protocol and the run file have in common. The JSON has passed its schema.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "perfd/core/run.hpp"
+#include "perfd/formats/json.hpp"
+
+namespace perfd {
+
+/// As the schemas say.
+constexpr std::size_t max_scopes = 1024;
+
+/// Reads `channels` and `scopes`, each of whose arrays must hold `frames` plausible numbers.
+Round read_frames(const Json& object, std::size_t frames);
+
+/// Reads `renderer`, `gpu_sync`, `debug` and `scenes`.
+GameInfo read_game_info(const Json& object);
+
+/// Throws unless both have the same channels.
+void require_same_channels(const Round& earlier, const Round& later);
+
+}  // namespace perfd

@@ -1,0 +1,47 @@
+#include "perfd/formats/json.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "perfd/core/error.hpp"
+#include "perfd/core/text.hpp"
+
+namespace perfd {
+namespace {
+
+/// The parser's own depth callback takes quadratic time on long arrays of objects.
+void require_shallow(std::string_view text) {
+  int depth = 0;
+  bool in_string = false;
+  for (std::size_t index = 0; index < text.size(); ++index) {
+    const char letter = text[index];
+    if (in_string) {
+      if (letter == '\\') ++index;
+      in_string = letter != '"';
+    } else if (letter == '"') {
+      in_string = true;
+    } else if (letter == '[' || letter == '{') {
+      if (++depth > max_json_depth) throw Error{"it nests over {} levels deep", max_json_depth};
+    } else if (letter == ']' || letter == '}') {
+      --depth;
+    }
+  }
+}
+
+}  // namespace
+
+Json parse_json(std::string_view text) {
+  require_shallow(text);
+  try {
+    return Json::parse(text);
+  } catch (const Json::exception& error) {
+    const std::string_view message = error.what();
+    const std::string_view after_the_id = message.substr(message.find(']') + 2);
+    throw Error{"it is not JSON: {}", abridged(after_the_id, 200)};
+  }
+}
+
+std::string to_text(const Json& value, int indent) {
+  return value.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace perfd

@@ -1,0 +1,85 @@
+#include "perfd/formats/protocol.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "perfd/core/error.hpp"
+#include "perfd/core/text.hpp"
+#include "perfd/formats/frames.hpp"
+#include "perfd/formats/schema.hpp"
+#include "schemas/schemas.hpp"
+
+namespace perfd::protocol {
+namespace {
+
+template <typename Read>
+auto read_reply(std::string_view text, const Schema& schema, Read read) {
+  Json reply;
+  try {
+    reply = parse_json(text);
+    if (!reply.contains("error")) {
+      schema.require(reply);
+      return read(reply);
+    }
+  } catch (const Error& error) {
+    throw Error{"the game's reply breaks the protocol: {}\nthe reply: {}", error.what(),
+                abridged(text, 200)};
+  }
+  const Json& why = reply["error"];
+  throw Error{"the game reports an error: {}",
+              abridged(why.is_string() ? why.get<std::string>() : to_text(why), 2000)};
+}
+
+}  // namespace
+
+std::string setup_request(const Case& subject, const Settings& settings) {
+  Json request{{"op", "setup"},
+               {"scene", subject.scene},
+               {"width", subject.size.width},
+               {"height", subject.size.height},
+               {"seed", settings.seed}};
+  if (subject.entities) request["entities"] = *subject.entities;
+  if (Json params = parse_json(settings.params); !params.empty()) {
+    request["params"] = std::move(params);
+  }
+  return to_text(request);
+}
+
+std::string step_request(std::size_t frames) {
+  return fmt::format(R"({{"op":"step","frames":{}}})", frames);
+}
+
+std::string capture_request(const std::string& path) {
+  Json request{{"op", "capture"}};
+  if (!path.empty()) request["path"] = path;
+  return to_text(request);
+}
+
+std::string quit_request() {
+  return R"({"op":"quit"})";
+}
+
+GameInfo read_greeting(std::string_view reply) {
+  static const Schema schema{schemas::protocol, "greeting"};
+  return read_reply(reply, schema, read_game_info);
+}
+
+Size read_setup_reply(std::string_view reply) {
+  static const Schema schema{schemas::protocol, "setup_reply"};
+  return read_reply(reply, schema, [](const Json& json) {
+    return Size{json["width"].get<int>(), json["height"].get<int>()};
+  });
+}
+
+Round read_step_reply(std::string_view reply, std::size_t frames) {
+  static const Schema schema{schemas::protocol, "step_reply"};
+  return read_reply(reply, schema, [&](const Json& json) { return read_frames(json, frames); });
+}
+
+Capture read_capture_reply(std::string_view reply) {
+  static const Schema schema{schemas::protocol, "capture_reply"};
+  return read_reply(reply, schema, [](const Json& json) {
+    return Capture{json.value("state_hash", ""), json.value("image", false)};
+  });
+}
+
+}  // namespace perfd::protocol

@@ -1,0 +1,32 @@
+// The driver's side of protocol 1, as text in and values out. A reply is given without its marker.
+// Each reader throws an Error if the reply is `{"error":...}` or breaks the protocol.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "perfd/core/run.hpp"
+
+namespace perfd::protocol {
+
+constexpr std::string_view reply_marker = "@perfd ";
+
+std::string setup_request(const Case& subject, const Settings& settings);
+std::string step_request(std::size_t frames);
+/// An empty path asks for no image.
+std::string capture_request(const std::string& path);
+std::string quit_request();
+
+struct Capture {
+  std::string state_hash;
+  bool has_image = false;
+};
+
+GameInfo read_greeting(std::string_view reply);
+Size read_setup_reply(std::string_view reply);
+/// Fills in only the channels and scopes.
+Round read_step_reply(std::string_view reply, std::size_t frames);
+Capture read_capture_reply(std::string_view reply);
+
+}  // namespace perfd::protocol

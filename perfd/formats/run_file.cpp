@@ -1,0 +1,149 @@
+#include "perfd/formats/run_file.hpp"
+
+#include <array>
+#include <cmath>
+
+#include <nlohmann/json.hpp>
+
+#include "perfd/core/error.hpp"
+#include "perfd/formats/frames.hpp"
+#include "perfd/formats/schema.hpp"
+#include "schemas/schemas.hpp"
+
+namespace perfd {
+namespace {
+
+constexpr int format = 1;
+
+constexpr std::array pace_keys{std::pair{Pace::alone, "rounds"},
+                               std::pair{Pace::lockstep, "lockstep_rounds"}};
+constexpr std::array amount_keys{std::pair{&Round::setup_ms, "setup_ms"},
+                                 std::pair{&Round::peak_rss_kb, "peak_rss_kb"},
+                                 std::pair{&Round::cpu_wait_ms, "cpu_wait_ms"}};
+constexpr std::array text_keys{
+    std::pair{&Run::project, "project"}, std::pair{&Run::suite, "suite"},
+    std::pair{&Run::label, "label"},     std::pair{&Run::measured_at, "measured_at"},
+    std::pair{&Run::commit, "commit"},   std::pair{&Run::pairing, "pairing"}};
+
+Json write_series(const NamedSeries& all) {
+  Json object = Json::object();
+  for (const auto& [name, frames] : all) {
+    Json& array = object[name] = Json::array();
+    for (const double value : frames) {
+      // Most values are counts, and `9` is half the bytes of `9.0`.
+      array.push_back(value == std::trunc(value) ? Json(std::llround(value)) : Json(value));
+    }
+  }
+  return object;
+}
+
+Json write_round(const Round& round) {
+  Json json{{"framebuffer", to_string(round.framebuffer)}};
+  json["channels"] = write_series(round.channels);
+  json["scopes"] = write_series(round.scopes);
+  for (const auto& [field, key] : amount_keys) {
+    if (round.*field) json[key] = *(round.*field);
+  }
+  if (!round.state_hash.empty()) json["state_hash"] = round.state_hash;
+  return json;
+}
+
+Round read_round(const Json& json, const Case& subject) {
+  Round round = read_frames(json, json["channels"]["frame_ms"].size());
+  for (const auto& [field, key] : amount_keys) {
+    if (json.contains(key)) round.*field = json[key].get<double>();
+  }
+  round.framebuffer = Size::parse(json.value("framebuffer", to_string(subject.size)));
+  round.state_hash = json.value("state_hash", "");
+  return round;
+}
+
+void read_case(const Json& json, Run& run) {
+  Case subject{json["scene"], Size::parse(json["size"].get<std::string>())};
+  if (json.contains("entities")) subject.entities = json["entities"].get<int>();
+  if (run.cases.contains(subject)) throw Error{"it has {} twice", to_string(subject)};
+  CaseRecord& record = run.cases[subject];
+  try {
+    for (const auto& [pace, key] : pace_keys) {
+      if (!json.contains(key)) continue;
+      for (const Json& round : json[key]) {
+        record.at(pace).push_back(read_round(round, subject));
+        require_same_channels(record.any_round(), record.at(pace).back());
+      }
+    }
+  } catch (const Error& error) {
+    throw Error{"in {}, {}", to_string(subject), error.what()};
+  }
+}
+
+Run read_run(const Json& json) {
+  Run run{.dirty = json.value("dirty", false), .game = read_game_info(json)};
+  for (const auto& [field, key] : text_keys) run.*field = json.value(key, "");
+  const Json machine = json.value("machine", Json::object());
+  run.machine = {machine.value("cpu", ""), machine.value("cores", 0), machine.value("memory_mb", 0),
+                 machine.value("os", "")};
+  const Json& settings = json["settings"];
+  run.settings = {settings["warmup_frames"], settings["frames"], settings["seed"],
+                  to_text(settings.value("params", Json::object())),
+                  settings.value("env", Json::object())};
+  for (const Json& entry : json["cases"]) read_case(entry, run);
+  return run;
+}
+
+}  // namespace
+
+Run parse_run(std::string_view text, std::string_view origin) {
+  static const Schema schema{schemas::run};
+  try {
+    const Json json = parse_json(text);
+    schema.require(json);
+    return read_run(json);
+  } catch (const Error& error) {
+    throw Error{"{} is not a valid run file: {}", origin, error.what()};
+  }
+}
+
+std::string serialize_run(const Run& run) {
+  Json json = run_header(run);
+  json["format"] = format;
+  for (const auto& [subject, record] : run.cases) {
+    Json entry = case_fields(subject);
+    for (const auto& [pace, key] : pace_keys) {
+      for (const Round& round : record.at(pace)) entry[key].push_back(write_round(round));
+    }
+    json["cases"].push_back(std::move(entry));
+  }
+  return to_text(json) + '\n';
+}
+
+Json run_header(const Run& run) {
+  Json json{{"dirty", run.dirty},
+            {"renderer", run.game.renderer},
+            {"gpu_sync", run.game.gpu_sync},
+            {"debug", run.game.debug},
+            {"scenes", Json::array()}};
+  for (const auto& [field, key] : text_keys) {
+    if (!(run.*field).empty()) json[key] = run.*field;
+  }
+  json["machine"] = {{"cpu", run.machine.cpu},
+                     {"cores", run.machine.cores},
+                     {"memory_mb", run.machine.memory_mb},
+                     {"os", run.machine.os}};
+  json["settings"] = {{"warmup_frames", run.settings.warmup_frames},
+                      {"frames", run.settings.frames},
+                      {"seed", run.settings.seed},
+                      {"params", parse_json(run.settings.params)},
+                      {"env", run.settings.env}};
+  for (const SceneInfo& scene : run.game.scenes) {
+    json["scenes"].push_back({{"name", scene.name}, {"ladder", scene.ladder}});
+  }
+  return json;
+}
+
+Json case_fields(const Case& subject) {
+  Json json{{"scene", subject.scene}, {"size", to_string(subject.size)}};
+  if (subject.entities) json["entities"] = *subject.entities;
+  return json;
+}
+
+}  // namespace perfd

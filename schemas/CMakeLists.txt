@@ -1,0 +1,5 @@
+perfd_embed(perfd_schemas perfd::schemas
+  config config.schema.json
+  protocol protocol.schema.json
+  run run.schema.json
+  openapi openapi.json)
