@@ -1,0 +1,75 @@
+#include "perfctl/console.hpp"
+
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "perfd/core/text.hpp"
+#include "perfd/report/numbers.hpp"
+
+namespace perfd::cli {
+namespace {
+
+constexpr std::string_view erase_line = "\r\x1b[K";
+/// Even a long stage shows signs of life this often, or CI takes the job for hung.
+constexpr Seconds log_interval{20};
+
+bool is_terminal(int descriptor) {
+  const char* kind = std::getenv("TERM");
+  return isatty(descriptor) != 0 && (kind == nullptr || std::string_view{kind} != "dumb");
+}
+
+void erase_progress() {
+  if (is_terminal(STDERR_FILENO)) fmt::print(stderr, "{}", erase_line);
+}
+
+std::string describe(const Progress& progress) {
+  std::string line = progress.stage;
+  if (!progress.detail.empty()) line += ": " + progress.detail;
+  if (progress.time_left)
+    line += fmt::format(", about {} left", format_duration(*progress.time_left));
+  return Painter{}(line);
+}
+
+void rewrite_line(const Progress& progress) {
+  winsize window{};
+  ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+  // A line that wrapped could not be erased.
+  const std::size_t room = window.ws_col > 20 ? window.ws_col - 4U : 76;
+  fmt::print(stderr, "{}{}", erase_line, abridged(describe(progress), room));
+}
+
+}  // namespace
+
+Painter painter() {
+  const char* no_color = std::getenv("NO_COLOR");
+  return {.color = is_terminal(STDOUT_FILENO) && (no_color == nullptr || *no_color == '\0')};
+}
+
+void print_result(std::string_view text) {
+  erase_progress();
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw Error{"cannot write the result: {}", std::strerror(errno)};
+  }
+}
+
+void print_note(std::string_view text) {
+  erase_progress();
+  fmt::print(stderr, "{}\n", printable(text));
+}
+
+Monitor progress_monitor() {
+  if (is_terminal(STDERR_FILENO)) return {.report = rewrite_line};
+  return {
+      .report = [stage = std::string{}, due = Clock::time_point{}](const Progress& now) mutable {
+        if (now.stage == stage && Clock::now() < due) return;
+        stage = now.stage;
+        due = deadline_in(log_interval);
+        print_note(describe(now));
+      }};
+}
+
+}  // namespace perfd::cli

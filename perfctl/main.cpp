@@ -1,0 +1,165 @@
+#include <exception>
+#include <functional>
+
+#include <CLI/CLI.hpp>
+
+#include "perfctl/commands.hpp"
+#include "perfctl/console.hpp"
+#include "perfd/core/rule.hpp"
+
+namespace perfd::cli {
+namespace {
+
+constexpr const char* footer =
+    "Exit status: 0 pass, 1 budget broken, 2 could not do the job, 3 inconclusive.\n"
+    "PERFD_URL and PERFD_TOKEN name the server; PERFD_CACHE moves the cached builds.";
+
+template <typename Value>
+void add_choice(CLI::App& command, const std::string& flag, Value& value,
+                const std::vector<std::pair<std::string, Value>>& choices,
+                const std::string& help) {
+  std::vector<std::string> names;
+  names.reserve(choices.size());
+  for (const auto& [name, choice] : choices) names.push_back(name);
+  const auto choose = [&value, choices](const std::string& chosen) {
+    for (const auto& [name, choice] : choices) {
+      if (name == chosen) value = choice;
+    }
+  };
+  command.add_option_function<std::string>(flag, choose, help)->check(CLI::IsMember(names));
+}
+
+void add_selection(CLI::App& command, Selection& selection) {
+  command.add_option("--suite", selection.suite, "A suite of perf.toml")->capture_default_str();
+  const auto add_list = [&](const char* flag, auto& list, const char* type, const char* help) {
+    return command.add_option(flag, list, help)->type_name(type)->allow_extra_args(false);
+  };
+  add_list("--scene", selection.scenes, "NAME", "In place of the suite's scenes; may repeat");
+  add_list("--size", selection.sizes, "WxH,...", "In place of its sizes")->delimiter(',');
+  add_list("--entities", selection.entities, "N,...", "In place of its rungs")
+      ->delimiter(',')
+      ->check(CLI::Range(0, 1'000'000'000).description(""));
+}
+
+void add_show(CLI::App& command, ShowOptions& options) {
+  add_choice(command, "--format", options.format,
+             {{"text", Format::text}, {"json", Format::json}, {"csv", Format::csv}},
+             "How to print the run");
+  command.add_flag("--scopes", options.scopes, "Also print the time in each scope");
+}
+
+CLI::Option* add_rounds(CLI::App& command, const char* flag, std::size_t& rounds,
+                        const char* help) {
+  return command.add_option(flag, rounds, help)
+      ->check(CLI::Range(std::size_t{1}, looks.back()).description(""))
+      ->type_name("N")
+      ->capture_default_str();
+}
+
+void add_lockstep(CLI::App& command, LockstepOptions& options) {
+  add_rounds(command, "--max-rounds", options.rule.max_rounds, "Give up on a case after this many");
+  command
+      .add_option_function<double>(
+          "--time-limit", [&](double seconds) { options.time_limit = Seconds{seconds}; },
+          "Start no round after measuring for this long")
+      ->check(CLI::Range(0.0, 1e6).description(""))
+      ->type_name("SECONDS")
+      ->default_str(fmt::format("{:g}", options.time_limit.count()));
+}
+
+void add_compare(CLI::App& command, CompareOptions& options) {
+  add_selection(command, options.selection);
+  add_lockstep(command, options.lockstep);
+  add_choice(command, "--format", options.format,
+             {{"text", Format::text}, {"json", Format::json}, {"csv", Format::csv}},
+             "How to print the verdict");
+  command.add_flag("--all", options.every_metric, "Also list the metrics that did not move");
+}
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", "perfctl " PERFD_VERSION);
+    app_.require_subcommand(0, 1);
+    define_run();
+    define_show();
+    define_diff();
+    define_gate();
+    app_.footer(footer);
+  }
+
+  Exit execute(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? Exit::pass : Exit::could_not_run;
+    }
+    if (chosen_) return chosen_();
+    print_note(app_.help());
+    return Exit::could_not_run;
+  }
+
+ private:
+  CLI::App& add_command(const char* name, const char* help, const std::function<Exit()>& action) {
+    return *app_.add_subcommand(name, help)->callback([this, action] { chosen_ = action; });
+  }
+
+  void define_run() {
+    CLI::App& command =
+        add_command("run", "Measure the working tree or a commit", [this] { return run(run_); });
+    command.add_option("--rev", run_.revision, "A commit, built in a checkout of its own");
+    add_selection(command, run_.selection);
+    add_rounds(command, "--rounds", run_.rounds, "Fresh game processes to play each case");
+    command.add_option("-o,--output", run_.output, "Where to save the run")->type_name("FILE");
+    command.add_option("--label", run_.label, "A name to keep with the run");
+    command.add_flag("--upload", run_.upload, "Send the run to the server");
+    add_show(command, run_.show);
+  }
+
+  void define_show() {
+    CLI::App& command = add_command("show", "Print a run", [this] { return show(shown_, show_); });
+    command.add_option("RUN", shown_, "A run file, or a run's id on the server")->required();
+    add_show(command, show_);
+  }
+
+  void define_diff() {
+    CLI::App& command = add_command("diff", "Show all that moved, and apply the budgets",
+                                    [this] { return diff(diff_); });
+    command.add_option("BASE", diff_.base, "A run file, a run's id, or a revision")->required();
+    command.add_option("HEAD", diff_.head, "The same; by default the working tree");
+    // Metrics with no budget get no further rounds, and three would show only the largest changes.
+    diff_.lockstep.rule.min_rounds = 8;
+    add_compare(command, diff_);
+  }
+
+  void define_gate() {
+    CLI::App& command = add_command("gate", "For CI: build two revisions and judge the budgets",
+                                    [this] { return gate(gate_); });
+    command.add_option("--base", gate_.base, "By default, the merge base with the default branch")
+        ->type_name("REV");
+    command.add_option("--head", gate_.head, "By default, the working tree")->type_name("REV");
+    gate_.lockstep.rule.stop_at_failure = true;
+    add_compare(command, gate_);
+  }
+
+  CLI::App app_{"Measures a game, and stops it from getting slower.", "perfctl"};
+  std::function<Exit()> chosen_;
+  RunOptions run_;
+  std::string shown_;
+  ShowOptions show_;
+  CompareOptions diff_;
+  CompareOptions gate_;
+};
+
+}  // namespace
+}  // namespace perfd::cli
+
+int main(int argc, char** argv) {
+  using perfd::cli::Exit;
+  try {
+    return static_cast<int>(perfd::cli::CommandLine{}.execute(argc, argv));
+  } catch (const std::exception& error) {
+    perfd::cli::print_note(std::string{"perfctl: "} + error.what());
+    return static_cast<int>(Exit::could_not_run);
+  }
+}

@@ -1,0 +1,85 @@
+#include "perfctl/project.hpp"
+
+#include <cstdlib>
+
+#include "perfd/core/text.hpp"
+#include "perfd/formats/config_file.hpp"
+
+namespace perfd::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t cached_builds = 8;
+
+std::optional<Repository> repository_around(const fs::path& folder) {
+  try {
+    return Repository::containing(folder);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+fs::path cache_root() {
+  for (const auto& [variable, below] :
+       {std::pair{"PERFD_CACHE", ""}, {"XDG_CACHE_HOME", "perfd"}, {"HOME", ".cache/perfd"}}) {
+    const char* value = std::getenv(variable);
+    if (value != nullptr && *value != '\0') return fs::absolute(value) / below;
+  }
+  throw Error{"set PERFD_CACHE or HOME, so that builds have somewhere to go"};
+}
+
+}  // namespace
+
+Project::Project()
+    : repository_{Repository::containing(fs::current_path())},
+      workspace_{repository_, cache_folder(repository_.root()) / "checkouts", cached_builds} {}
+
+Revision Project::resolve(const std::string& argument) const {
+  return argument.empty() ? Revision{} : repository_.resolve(argument);
+}
+
+std::optional<Config> Project::find_config(const Revision& revision) const {
+  if (revision) return config_at(repository_, *revision);
+  if (!fs::exists(repository_.root() / config_file_name)) return std::nullopt;
+  return load_config(repository_.root());
+}
+
+Config Project::config_for(const Revision& revision) const {
+  std::optional<Config> own = find_config(revision);
+  return own ? std::move(*own) : load_config(repository_.root());
+}
+
+Build Project::build(const Revision& revision, Config config, const std::string& role,
+                     const Monitor& monitor) {
+  const std::string name =
+      fmt::format("{} ({})", role, revision ? short_hash(*revision) : "the working tree");
+  return revision ? workspace_.build_commit(*revision, std::move(config), name, monitor)
+                  : workspace_.build_working_tree(std::move(config), name, monitor);
+}
+
+fs::path config_folder() {
+  fs::path here = fs::current_path();
+  if (fs::exists(config_file_name)) return here;
+  const std::optional<Repository> repository = repository_around(here);
+  return repository ? repository->root() : here;
+}
+
+fs::path cache_folder(const fs::path& root) {
+  const std::size_t key = std::hash<std::string>{}(root.string());
+  fs::path folder = cache_root() / fmt::format("{:016x}", key);
+  fs::create_directories(folder);
+  return folder;
+}
+
+Build build_in_place(const fs::path& folder, Config config, std::string name) {
+  Build build{std::move(name), fs::absolute(folder), std::move(config)};
+  if (const std::optional<Repository> repository = repository_around(folder)) {
+    build.commit = repository->find_commit("HEAD").value_or("");
+    // As with `git describe`, untracked files do not count: builds and run files leave them here.
+    build.dirty = !repository->changed_paths(Repository::Untracked::ignore).empty();
+  }
+  return build;
+}
+
+}  // namespace perfd::cli

@@ -1,0 +1,38 @@
+#include "perfctl/selection.hpp"
+
+#include <set>
+
+namespace perfd::cli {
+namespace {
+
+template <typename Value>
+std::vector<Value> each_once(const std::vector<Value>& values) {
+  const std::set<Value> unique{values.begin(), values.end()};
+  return {unique.begin(), unique.end()};
+}
+
+}  // namespace
+
+Selection Selection::covering(std::string suite, const std::vector<Case>& cases) {
+  Selection selection{std::move(suite)};
+  for (const Case& subject : cases) {
+    selection.scenes.push_back(subject.scene);
+    selection.sizes.push_back(to_string(subject.size));
+    if (subject.entities) selection.entities.push_back(*subject.entities);
+  }
+  return selection;
+}
+
+Suite Selection::apply_to(const Config& config) const {
+  Suite result = config.suite(suite);
+  if (!scenes.empty()) result.scenes = each_once(scenes);
+  if (!entities.empty()) result.entities = each_once(entities);
+  if (!sizes.empty()) {
+    result.sizes.clear();
+    for (const std::string& size : sizes) result.sizes.push_back(Size::parse(size));
+    result.sizes = each_once(result.sizes);
+  }
+  return result;
+}
+
+}  // namespace perfd::cli

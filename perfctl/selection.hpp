@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "perfd/core/config.hpp"
+
+namespace perfd::cli {
+
+/// Which cases to measure: a suite, with any of its lists replaced from the command line.
+struct Selection {
+  std::string suite = "default";
+  std::vector<std::string> scenes;
+  std::vector<int> entities;
+  std::vector<std::string> sizes;
+
+  /// Selects these cases, and any others that their scenes, rungs and sizes combine to.
+  static Selection covering(std::string suite, const std::vector<Case>& cases);
+
+  Suite apply_to(const Config& config) const;
+};
+
+}  // namespace perfd::cli

@@ -1,0 +1,46 @@
+#include "perfctl/stored_run.hpp"
+
+#include <filesystem>
+
+#include "perfd/client/api_client.hpp"
+#include "perfd/core/error.hpp"
+#include "perfd/core/text.hpp"
+#include "perfd/formats/file.hpp"
+#include "perfd/formats/run_file.hpp"
+#include "perfd/runner/repository.hpp"
+
+namespace perfd::cli {
+namespace {
+
+/// git shortens a hash to no less, and one in thirty of those is all digits.
+constexpr std::size_t shortest_usual_hash = 7;
+
+bool names_a_file(const std::string& argument) {
+  std::error_code unreadable;
+  const std::filesystem::file_status status = std::filesystem::status(argument, unreadable);
+  return argument.ends_with(".json") || (exists(status) && !is_directory(status));
+}
+
+}  // namespace
+
+std::optional<Run> find_stored_run(const std::string& argument) {
+  if (!names_a_file(argument)) {
+    if (!parse_number<std::uint64_t>(argument)) return std::nullopt;
+    const bool may_be_hash =
+        argument.size() >= shortest_usual_hash || !ApiClient::from_environment();
+    if (may_be_hash && Repository{"."}.find_commit(argument)) return std::nullopt;
+  }
+  return load_stored_run(argument);
+}
+
+Run load_stored_run(const std::string& argument) {
+  const std::optional<std::int64_t> id = parse_number<std::int64_t>(argument);
+  if (!id || names_a_file(argument)) {
+    return parse_run(read_file(argument, max_run_file_bytes), argument);
+  }
+  const std::optional<ApiClient> server = ApiClient::from_environment();
+  if (!server) throw Error{"there is no file \"{}\"; if it is a run's id, set PERFD_URL", argument};
+  return parse_run(server->download_run(*id), fmt::format("run {} of {}", *id, server->url()));
+}
+
+}  // namespace perfd::cli

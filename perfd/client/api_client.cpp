@@ -1,0 +1,61 @@
+#include "perfd/client/api_client.hpp"
+
+#include <cstdlib>
+
+#include <nlohmann/json.hpp>
+
+#include "perfd/client/transfer.hpp"
+#include "perfd/core/error.hpp"
+#include "perfd/core/text.hpp"
+#include "perfd/formats/run_file.hpp"
+
+namespace perfd {
+namespace {
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+/// Null unless `body` is an object with that field: a proxy may answer in our server's place.
+Json field_of(const std::string& body, const char* name) {
+  try {
+    const Json json = parse_json(body);
+    return json.contains(name) ? json[name] : Json();
+  } catch (const Error&) {
+    return nullptr;
+  }
+}
+
+}  // namespace
+
+ApiClient::ApiClient(std::string url, std::string token)
+    : url_{std::move(url)}, token_{std::move(token)} {
+  url_.erase(url_.find_last_not_of('/') + 1);
+}
+
+std::optional<ApiClient> ApiClient::from_environment() {
+  if (variable("PERFD_URL").empty()) return std::nullopt;
+  return ApiClient{variable("PERFD_URL"), variable("PERFD_TOKEN")};
+}
+
+std::int64_t ApiClient::upload_run(std::string_view run_file) const {
+  const Json id = field_of(request("runs", run_file), "id");
+  if (!id.is_number_integer()) throw Error{"{} gave no run id; is it a perfd server?", url_};
+  return id;
+}
+
+std::string ApiClient::download_run(std::int64_t id) const {
+  return request(fmt::format("runs/{}", id), std::nullopt);
+}
+
+std::string ApiClient::request(const std::string& route,
+                               std::optional<std::string_view> body) const {
+  Reply reply = perform({url_ + "/api/v1/" + route, token_, body, max_run_file_bytes});
+  if (reply.status / 100 == 2) return std::move(reply.body);
+  const Json why = field_of(reply.body, "error");
+  throw Error{"{} answered {}: {}", url_, reply.status,
+              abridged(why.is_string() ? why.get<std::string>() : reply.body, 500)};
+}
+
+}  // namespace perfd

@@ -1,0 +1,75 @@
+#include "perfd/client/transfer.hpp"
+
+#include <array>
+#include <memory>
+
+#include <curl/curl.h>
+
+#include "perfd/core/error.hpp"
+
+namespace perfd {
+namespace {
+
+constexpr long connect_limit_s = 15;
+constexpr long stall_limit_s = 120;
+
+struct Sink {
+  std::string& body;
+  std::size_t limit;
+};
+
+std::size_t collect(char* bytes, std::size_t, std::size_t count, void* context) {
+  const Sink& sink = *static_cast<Sink*>(context);
+  if (sink.body.size() + count > sink.limit) return 0;
+  sink.body.append(bytes, count);
+  return count;
+}
+
+}  // namespace
+
+Reply perform(const Transfer& transfer) {
+  const std::unique_ptr<CURL, void (*)(CURL*)> handle{curl_easy_init(), curl_easy_cleanup};
+  const std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers{
+      curl_slist_append(nullptr, "Content-Type: application/json"), curl_slist_free_all};
+  const auto set = [&](CURLoption option, auto value) {
+    curl_easy_setopt(handle.get(), option, value);
+  };
+
+  Reply reply;
+  Sink sink{reply.body, transfer.max_reply_bytes};
+  std::array<char, CURL_ERROR_SIZE> detail{};
+  set(CURLOPT_URL, transfer.url.c_str());
+  set(CURLOPT_PROTOCOLS_STR, "http,https");
+  set(CURLOPT_NOSIGNAL, 1L);
+  set(CURLOPT_CONNECTTIMEOUT, connect_limit_s);
+  set(CURLOPT_LOW_SPEED_LIMIT, 1L);
+  set(CURLOPT_LOW_SPEED_TIME, stall_limit_s);
+  set(CURLOPT_ERRORBUFFER, detail.data());
+  set(CURLOPT_WRITEFUNCTION, collect);
+  set(CURLOPT_WRITEDATA, &sink);
+  if (!transfer.token.empty()) {
+    if (transfer.token.find_first_of("\r\n") != std::string::npos) {
+      throw Error{"the token has a line break in it"};
+    }
+    set(CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
+    set(CURLOPT_XOAUTH2_BEARER, transfer.token.c_str());
+  }
+  if (transfer.body) {
+    set(CURLOPT_HTTPHEADER, headers.get());
+    set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(transfer.body->size()));
+    set(CURLOPT_POSTFIELDS, transfer.body->data());
+  }
+
+  const CURLcode result = curl_easy_perform(handle.get());
+  if (result == CURLE_WRITE_ERROR) {
+    throw Error{"the reply from {} is over {} bytes", transfer.url, transfer.max_reply_bytes};
+  }
+  if (result != CURLE_OK) {
+    throw Error{"cannot reach {}: {}", transfer.url,
+                detail[0] != 0 ? detail.data() : curl_easy_strerror(result)};
+  }
+  curl_easy_getinfo(handle.get(), CURLINFO_RESPONSE_CODE, &reply.status);
+  return reply;
+}
+
+}  // namespace perfd

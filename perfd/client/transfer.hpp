@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace perfd {
+
+struct Transfer {
+  std::string url;
+  /// Sent as a bearer token, unless empty.
+  std::string token;
+  /// JSON to POST. Without it, the request is a GET.
+  std::optional<std::string_view> body;
+  std::size_t max_reply_bytes = std::size_t{1} << 20U;
+};
+
+struct Reply {
+  long status = 0;
+  std::string body;
+};
+
+/// One HTTP or HTTPS request. Any status is a reply; throws only if there is none.
+Reply perform(const Transfer& transfer);
+
+}  // namespace perfd

@@ -1,0 +1,3 @@
+perfd_library(perfd_report
+  SOURCES csv.cpp json_report.cpp numbers.cpp phrases.cpp run_text.cpp table.cpp verdict_text.cpp
+  PUBLIC perfd_core perfd_formats)

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "perfd/core/run.hpp"
+#include "perfd/core/verdict.hpp"
+
+namespace perfd {
+
+/// A row for each case and a column for each metric. A rung's row repeats its ladder's metrics.
+std::string run_csv(const Run& run);
+/// A row for each change.
+std::string verdict_csv(const Comparison& comparison);
+
+}  // namespace perfd

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+
+namespace perfd {
+
+/// A whole number as it is, and any other to about three digits: `24`, `0.125`, `4.10`, `1830`.
+std::string format_number(double value);
+/// With its sign.
+std::string format_delta(double value);
+/// 0.071 is `+7.1%`.
+std::string format_change(double fraction);
+/// `40 s`, `3 min 05 s`.
+std::string format_duration(std::chrono::duration<double> duration);
+
+}  // namespace perfd

@@ -1,0 +1,151 @@
+#include "perfd/report/phrases.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "perfd/core/text.hpp"
+#include "perfd/report/numbers.hpp"
+
+namespace perfd {
+namespace {
+
+std::string with_unit(double value, const Metric& metric) {
+  return format_number(value) + (metric.is_in_ms() ? " ms" : "");
+}
+
+std::string in_terms_of_base(const Change& change, double amount) {
+  const std::optional<double> fraction = change.relative(amount);
+  return fraction && *change.base != 0 ? format_change(*fraction) : format_delta(amount);
+}
+
+bool is_bounded(const std::optional<Interval>& bounds) {
+  return bounds && std::isfinite(bounds->low) && std::isfinite(bounds->high);
+}
+
+std::string what_happened(const Change& change) {
+  if (!change.head) return "cannot be measured";
+  const std::string head = with_unit(*change.head, change.metric);
+  if (!change.base) return "is " + head;
+  const std::string base = format_number(*change.base);
+  if (change.budget && !change.budget->is_relative()) {
+    return fmt::format("is {} (was {})", head, base);
+  }
+  return fmt::format("went from {} to {} ({})", base, head, describe_amount(change));
+}
+
+/// Why an inconclusive change is so, and what could have been seen.
+std::string doubt(const Change& change) {
+  if (!is_bounded(change.head_bounds ? change.head_bounds : change.delta_bounds)) {
+    return counted(change.rounds, "round") + " cannot tell";
+  }
+  const std::string range = fmt::format("after {} it may be anywhere from {}",
+                                        counted(change.rounds, "round"), describe_interval(change));
+  if (!change.budget->is_relative()) return range;
+  const double allowed = change.budget->allowed_increase(*change.base);
+  const double margin = change.delta - change.delta_bounds->low;
+  const double visible = std::max(allowed, allowed / 2 + margin) + change.drift;
+  return fmt::format("{}, and only a rise past {} could have failed", range,
+                     in_terms_of_base(change, visible));
+}
+
+std::size_t count_budgets(const Comparison& comparison, Verdict verdict) {
+  return std::ranges::count_if(comparison.changes, [&](const Change& change) {
+    return change.budget && change.verdict == verdict;
+  });
+}
+
+}  // namespace
+
+std::string describe_run(const Run& run) {
+  std::vector<std::string> parts;
+  if (!run.label.empty()) parts.push_back('"' + run.label + '"');
+  if (!run.commit.empty()) parts.push_back(short_hash(run.commit));
+  if (run.dirty) parts.emplace_back("with uncommitted changes");
+  return parts.empty() ? "(no commit)" : fmt::to_string(fmt::join(parts, " "));
+}
+
+std::string describe_sides(const Report& report) {
+  std::set<std::size_t> rounds;
+  bool lockstep = false;
+  for (const auto& [subject, record] : report.head.cases) {
+    rounds.insert(record.preferring(Pace::lockstep).size());
+    lockstep |= !record.lockstep.empty();
+  }
+  const char* how = lockstep ? "in lockstep" : "in alternating rounds";
+  return fmt::format("base {}, head {}; measured {}, {}{}", describe_run(report.base),
+                     describe_run(report.head), report.comparison.paired ? how : "apart",
+                     rounds.size() > 1 ? fmt::format("{} to ", *rounds.begin()) : "",
+                     counted(*rounds.rbegin(), "round"));
+}
+
+std::string describe_amount(const Change& change) {
+  return change.base && change.head ? in_terms_of_base(change, change.delta) : "";
+}
+
+std::string describe_interval(const Change& change) {
+  if (change.exact) return "exact";
+  if (is_bounded(change.head_bounds)) {
+    return fmt::format("{} to {}", format_number(change.head_bounds->low),
+                       format_number(change.head_bounds->high));
+  }
+  if (!is_bounded(change.delta_bounds)) return "";
+  return fmt::format("{} to {}", in_terms_of_base(change, change.delta_bounds->low),
+                     in_terms_of_base(change, change.delta_bounds->high));
+}
+
+std::string describe_outcome(const Change& change) {
+  if (change.budget) return std::string{to_string(change.verdict)};
+  if (!change.moved) return "same";
+  const bool more_is_better = change.metric.kind == Metric::Kind::smooth_60_up_to;
+  return (change.delta > 0) == more_is_better ? "better" : "worse";
+}
+
+std::string describe_reason(const Change& change) {
+  if (!change.note.empty() || change.causes.empty()) return change.note;
+  const Cause& cause = change.causes.front();
+  return fmt::format("{} {} ms", cause.scope, format_delta(cause.delta_ms));
+}
+
+std::string sentence(const Change& change) {
+  std::string text = fmt::format("In {}, {} {}", to_string(change.subject), change.metric.label(),
+                                 what_happened(change));
+  if (change.budget) text += " against a budget of " + change.budget->describe_limit();
+  if (!change.note.empty()) text += "; " + change.note;
+  if (change.verdict == Verdict::inconclusive && change.note.empty()) text += "; " + doubt(change);
+  if (change.verdict == Verdict::fail && !change.causes.empty()) {
+    const Cause& cause = change.causes.front();
+    text += fmt::format("; look at {} ({} ms)", cause.scope, format_delta(cause.delta_ms));
+  }
+  return text + '.';
+}
+
+std::string headline(const Comparison& comparison) {
+  if (comparison.verdict != Verdict::pass) return sentence(comparison.changes.front());
+  return count_budgets(comparison, Verdict::pass) > 0 ? "Every budget holds."
+                                                      : "There is no budget to break.";
+}
+
+std::string tally(const Comparison& comparison) {
+  return fmt::format("Budget checks: {} failed, {} inconclusive, {} passed.",
+                     count_budgets(comparison, Verdict::fail),
+                     count_budgets(comparison, Verdict::inconclusive),
+                     count_budgets(comparison, Verdict::pass));
+}
+
+std::vector<const Change*> notable_changes(const Comparison& comparison) {
+  std::vector<const Change*> notable;
+  std::set<std::tuple<Case, Metric::Kind, std::string>> shown;
+  for (const Change& change : comparison.changes) {
+    const bool needs_attention = change.verdict != Verdict::pass || !change.note.empty();
+    if (!needs_attention && !change.moved) continue;
+    const bool is_new =
+        shown.emplace(change.subject, change.metric.kind, change.metric.series).second;
+    if (needs_attention || is_new) notable.push_back(&change);
+  }
+  return notable;
+}
+
+}  // namespace perfd

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "perfd/runner/log_tail.hpp"
+#include "perfd/runner/process.hpp"
+
+namespace perfd {
+
+struct Outcome {
+  /// Empty on success, and otherwise such as `exited with status 3`.
+  std::string failure;
+  std::string output;
+  LogTail log;
+};
+
+enum class Output { is_result, is_log };
+
+/// Runs a command to its end, with no input.
+Outcome run_command(const Command& command, Seconds limit, Output output);
+
+}  // namespace perfd

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <optional>
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include "perfd/core/error.hpp"
+#include "perfd/runner/descriptor.hpp"
+
+namespace perfd {
+
+/// Nothing if somebody else holds it. The lock ends with the descriptor, or with the process.
+inline std::optional<Descriptor> try_lock(const std::filesystem::path& path) {
+  Descriptor file{open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)};
+  if (!file.is_open()) throw Error{"cannot open {}: {}", path.string(), std::strerror(errno)};
+  if (flock(file.get(), LOCK_EX | LOCK_NB) != 0) return std::nullopt;
+  return file;
+}
+
+}  // namespace perfd

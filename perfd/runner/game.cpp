@@ -1,0 +1,182 @@
+#include "perfd/runner/game.hpp"
+
+#include <algorithm>
+
+#include "perfd/core/text.hpp"
+#include "perfd/formats/frames.hpp"
+#include "perfd/formats/protocol.hpp"
+
+namespace perfd {
+namespace {
+
+/// Keeps each reply small, and each wait well inside the time limit.
+constexpr std::size_t max_frames_per_step = 50;
+constexpr std::size_t max_output_mib_per_reply = 64;
+
+Command launch(const Build& build, const Settings& settings, std::stop_token stop) {
+  Command command{Command::shell(build.config.run), build.directory, settings.env, std::move(stop)};
+  command.environment["PERFD_BENCH"] = "1";
+  return command;
+}
+
+void append(Round& round, const Round& more) {
+  if (!round.channels.empty()) require_same_channels(round, more);
+  const std::size_t before = round.channels.empty() ? 0 : round.frame_count();
+  for (const auto& [name, frames] : more.channels) {
+    std::ranges::copy(frames, std::back_inserter(round.channels[name]));
+  }
+  // A scope that a reply omits took no time in those frames.
+  for (const auto& [name, frames] : more.scopes) {
+    round.scopes[name].resize(before);
+    std::ranges::copy(frames, std::back_inserter(round.scopes[name]));
+  }
+  for (auto& [name, frames] : round.scopes) frames.resize(round.frame_count());
+  if (round.scopes.size() > max_scopes) throw Error{"the game has over {} scopes", max_scopes};
+}
+
+}  // namespace
+
+template <typename Work>
+auto Game::explaining_errors(Work work) {
+  try {
+    return work();
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const Error& error) {
+    log_.append(pending_);
+    throw Error{"{}, while {}: {}{}", build_.name, activity_, error.what(), log_.excerpt()};
+  }
+}
+
+Game::Game(const Build& build, Settings settings, Pace pace, std::stop_token stop)
+    : build_{build},
+      settings_{std::move(settings)},
+      suspends_{pace == Pace::lockstep && build.config.suspend},
+      process_{launch(build, settings_, std::move(stop))},
+      tree_{process_.warden()} {
+  activity_ = fmt::format("starting `{}`", build.config.run);
+  explaining_errors([&] { info_ = protocol::read_greeting(await_reply()); });
+  hold_still();
+}
+
+void Game::start_case(const Case& subject) {
+  explaining_errors([&] {
+    activity_ = "setting up " + to_string(subject);
+    round_ = {};
+    tree_.reset_peak_memory();
+    const std::string request = protocol::setup_request(subject, settings_);
+    const Clock::time_point asked = Clock::now();
+    const std::string reply = ask(request);
+    round_.setup_ms = Seconds{Clock::now() - asked}.count() * 1000;
+    round_.framebuffer = protocol::read_setup_reply(reply);
+
+    activity_ = "playing " + to_string(subject);
+    for (std::size_t left = settings_.warmup_frames; left > 0;) left -= step(left).frame_count();
+  });
+  cpu_wait_at_start_ms_ = tree_.cpu_wait_ms();
+  tree_.expect_changes();
+  hold_still();
+}
+
+void Game::record(std::size_t frames) {
+  explaining_errors([&] {
+    while (frames > 0) {
+      const Round played = step(frames);
+      append(round_, played);
+      frames -= played.frame_count();
+    }
+  });
+  hold_still();
+}
+
+Round Game::finish_case() {
+  round_.cpu_wait_ms = std::max(tree_.cpu_wait_ms() - cpu_wait_at_start_ms_, 0.0);
+  round_.peak_rss_kb = tree_.peak_rss_kb();
+  explaining_errors([&] {
+    round_.state_hash = protocol::read_capture_reply(ask(protocol::capture_request({}))).state_hash;
+  });
+  hold_still();
+  return std::move(round_);
+}
+
+void Game::quit() {
+  explaining_errors([&] {
+    activity_ = "quitting";
+    process_.write(protocol::quit_request() + '\n');
+    process_.close_input();
+    tree_.resume();
+    const Clock::time_point deadline = deadline_in(build_.config.timeout);
+    for (;;) {
+      const auto [kind, bytes] = process_.next_event(deadline);
+      if (kind == Process::Event::exited) break;
+      if (kind == Process::Event::timed_out) {
+        throw Error{"the game did not exit within {:g} s", build_.config.timeout.count()};
+      }
+      log_.append(bytes);
+    }
+    if (!process_.succeeded()) throw Error{"the game {}", process_.describe_exit()};
+  });
+}
+
+Round Game::step(std::size_t frames) {
+  frames = std::min(frames, max_frames_per_step);
+  return protocol::read_step_reply(ask(protocol::step_request(frames)), frames);
+}
+
+std::string Game::ask(const std::string& request) {
+  if (const auto extra = take_reply()) {
+    throw Error{"the game replied twice to one request: {}", abridged(*extra, 200)};
+  }
+  if (!process_.write(request + '\n')) throw Error{"the game does not read its standard input"};
+  tree_.resume();
+  return await_reply();
+}
+
+std::string Game::await_reply() {
+  const Clock::time_point deadline = deadline_in(build_.config.timeout);
+  for (std::size_t received = 0;;) {
+    const auto [kind, bytes] = process_.next_event(deadline);
+    if (kind == Process::Event::exited) {
+      throw Error{"the game {} before it replied", process_.describe_exit()};
+    }
+    if (kind == Process::Event::timed_out) {
+      throw Error{"timed out: the game did not reply within {:g} s (timeout_s in perf.toml)",
+                  build_.config.timeout.count()};
+    }
+    received += bytes.size();
+    if (received > max_output_mib_per_reply << 20U) {
+      throw Error{"the game floods its log: over {} MiB of output without a reply",
+                  max_output_mib_per_reply};
+    }
+    if (kind == Process::Event::error_output) {
+      log_.append(bytes);
+      continue;
+    }
+    pending_ += bytes;
+    if (auto reply = take_reply()) return std::move(*reply);
+  }
+}
+
+std::optional<std::string> Game::take_reply() {
+  std::optional<std::string> reply;
+  std::size_t start = 0;
+  for (std::size_t end = 0; !reply && (end = pending_.find('\n', scanned_)) != std::string::npos;) {
+    const std::string_view line = std::string_view{pending_}.substr(start, end - start);
+    const std::size_t marker = line.find(protocol::reply_marker);
+    if (marker != 0) {
+      log_.append(line.substr(0, marker));
+      log_.append("\n");
+    }
+    if (marker != std::string::npos) reply = line.substr(marker + protocol::reply_marker.size());
+    start = scanned_ = end + 1;
+  }
+  pending_.erase(0, start);
+  scanned_ = reply ? 0 : pending_.size();
+  return reply;
+}
+
+void Game::hold_still() {
+  if (suspends_) tree_.suspend();
+}
+
+}  // namespace perfd

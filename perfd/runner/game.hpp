@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <stop_token>
+#include <string>
+
+#include "perfd/core/run.hpp"
+#include "perfd/runner/build.hpp"
+#include "perfd/runner/log_tail.hpp"
+#include "perfd/runner/process.hpp"
+#include "perfd/runner/process_tree.hpp"
+
+namespace perfd {
+
+/// One game process, driven through the protocol:
+///
+///   Game game{build, settings, Pace::alone, stop};
+///   game.start_case(subject);
+///   game.record(settings.frames);
+///   Round round = game.finish_case();
+///   game.quit();
+///
+/// Whatever the game does wrong is an Error that says when, with the end of its log.
+class Game {
+ public:
+  /// Waits for the greeting. In lockstep, the game is suspended whenever it is not being asked.
+  Game(const Build& build, Settings settings, Pace pace, std::stop_token stop);
+
+  const GameInfo& info() const { return info_; }
+
+  /// Sets the case up and plays its warm-up frames.
+  void start_case(const Case& subject);
+  void record(std::size_t frames);
+  Round finish_case();
+  void quit();
+
+ private:
+  template <typename Work>
+  auto explaining_errors(Work work);
+
+  Round step(std::size_t frames);
+  std::string ask(const std::string& request);
+  std::string await_reply();
+  /// Takes the next reply out of `pending_`, moving what stands before it to the log.
+  std::optional<std::string> take_reply();
+  void hold_still();
+
+  const Build& build_;
+  Settings settings_;
+  bool suspends_;
+  Process process_;
+  ProcessTree tree_;
+  LogTail log_;
+  /// Standard output not yet sorted into replies and log; no line ends before `scanned_`.
+  std::string pending_;
+  std::size_t scanned_ = 0;
+  std::string activity_ = "starting";
+
+  GameInfo info_;
+  Round round_;
+  double cpu_wait_at_start_ms_ = 0;
+};
+
+}  // namespace perfd

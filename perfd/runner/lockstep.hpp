@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+
+#include "perfd/core/sequential.hpp"
+#include "perfd/runner/build.hpp"
+#include "perfd/runner/monitor.hpp"
+
+namespace perfd {
+
+struct LockstepOptions {
+  StoppingRule rule;
+  /// No round starts after this long.
+  Seconds time_limit{900};
+  /// Shorter turns cancel more noise, but cool the caches more.
+  std::size_t turn_frames = 4;
+};
+
+struct RunPair {
+  Run base;
+  Run head;
+};
+
+/// Keeps both builds alive and has them take turns at the same few frames, in random order, so that
+/// whatever slows the machine hits both. Adds rounds until the budgets of `judge` are decided.
+RunPair measure_in_lockstep(const Build& base, const Build& head, const Config& judge,
+                            const Suite& suite, const LockstepOptions& options,
+                            const Monitor& monitor);
+
+}  // namespace perfd

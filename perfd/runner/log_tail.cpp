@@ -1,0 +1,36 @@
+#include "perfd/runner/log_tail.hpp"
+
+#include <deque>
+#include <sstream>
+
+#include "perfd/core/text.hpp"
+
+namespace perfd {
+namespace {
+
+constexpr std::size_t kept_bytes = std::size_t{16} << 10U;
+constexpr std::size_t shown_lines = 20;
+constexpr std::size_t shown_line_bytes = 300;
+
+}  // namespace
+
+void LogTail::append(std::string_view bytes) {
+  text_ += bytes;
+  if (text_.size() > 2 * kept_bytes) text_.erase(0, text_.size() - kept_bytes);
+}
+
+std::string LogTail::excerpt() const {
+  std::deque<std::string> lines;
+  std::istringstream stream{printable(text_)};
+  for (std::string line; std::getline(stream, line);) {
+    line.erase(line.find_last_not_of(' ') + 1);
+    if (line.empty()) continue;
+    lines.push_back(abridged(line, shown_line_bytes));
+    if (lines.size() > shown_lines) lines.pop_front();
+  }
+  std::string result = lines.empty() ? "" : "\nthe last lines of its log:";
+  for (const std::string& line : lines) result += "\n  | " + line;
+  return result;
+}
+
+}  // namespace perfd

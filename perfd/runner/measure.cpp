@@ -1,0 +1,55 @@
+#include "perfd/runner/measure.hpp"
+
+#include <fmt/chrono.h>
+
+#include "perfd/formats/frames.hpp"
+#include "perfd/runner/game.hpp"
+#include "perfd/runner/machine.hpp"
+
+namespace perfd {
+
+Run measure_alone(const Build& build, const Suite& suite, std::size_t rounds,
+                  const Monitor& monitor) {
+  Run run = begin_run(build, suite);
+  std::vector<Case> cases;
+  TimeEstimator estimator;
+  for (std::size_t round = 1; round <= rounds; ++round) {
+    Game game{build, suite.settings, Pace::alone, monitor.stop};
+    if (round == 1) {
+      run.game = game.info();
+      suite.require_scenes(run.game.scenes);
+      build.config.require_budgets_match(run.game.scenes);
+      cases = suite.cases(run.game.scenes);
+    }
+    for (std::size_t index = 0; index < cases.size(); ++index) {
+      monitor.report({fmt::format("round {} of {}", round, rounds), to_string(cases[index]),
+                      estimator.time_left(cases, index, rounds - round)});
+      const Clock::time_point started = Clock::now();
+      game.start_case(cases[index]);
+      game.record(suite.settings.frames);
+      add_round(run, cases[index], Pace::alone, game.finish_case());
+      estimator.record(cases[index], Clock::now() - started);
+    }
+    game.quit();
+  }
+  return run;
+}
+
+Run begin_run(const Build& build, const Suite& suite) {
+  return {.project = build.config.name,
+          .suite = suite.name,
+          .measured_at = fmt::format("{:%Y-%m-%dT%H:%M:%S}Z", fmt::gmtime(std::time(nullptr))),
+          .commit = build.commit,
+          .dirty = build.dirty,
+          .machine = this_machine(),
+          .settings = suite.settings};
+}
+
+void add_round(Run& run, const Case& subject, Pace pace, Round round) {
+  CaseRecord& record = run.cases[subject];
+  const Round& added = record.at(pace).emplace_back(std::move(round));
+  require_same_channels(record.preferring(Pace::lockstep).front(), added);
+  require_same_channels(record.any_round(), added);
+}
+
+}  // namespace perfd

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+
+#include "perfd/core/config.hpp"
+#include "perfd/core/run.hpp"
+#include "perfd/runner/build.hpp"
+#include "perfd/runner/monitor.hpp"
+
+namespace perfd {
+
+/// Plays the suite's cases with the machine to itself, in a fresh process for each round.
+Run measure_alone(const Build& build, const Suite& suite, std::size_t rounds,
+                  const Monitor& monitor);
+
+/// A run that says what is about to be measured, here and now, and has no cases yet.
+Run begin_run(const Build& build, const Suite& suite);
+
+/// Throws if the round's channels are not those of the case's other rounds.
+void add_round(Run& run, const Case& subject, Pace pace, Round round);
+
+}  // namespace perfd

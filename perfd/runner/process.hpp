@@ -1,0 +1,79 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <sys/types.h>
+
+#include "perfd/core/error.hpp"
+#include "perfd/runner/descriptor.hpp"
+
+namespace perfd {
+
+using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
+
+inline Clock::time_point deadline_in(Seconds wait) {
+  return Clock::now() + std::chrono::duration_cast<Clock::duration>(wait);
+}
+
+/// Work ended because its stop token asked it to.
+struct Cancelled : Error {
+  Cancelled() : Error{"cancelled"} {}
+};
+
+struct Command {
+  std::vector<std::string> arguments;
+  std::filesystem::path directory = ".";
+  /// Added to our own environment, less PERFD_TOKEN and whatever ties git to a repository.
+  std::map<std::string, std::string> environment;
+  std::stop_token stop;
+
+  static std::vector<std::string> shell(const std::string& script) { return {"sh", "-c", script}; }
+};
+
+/// A command running under a warden. Destroying it kills the command and all its descendants.
+class Process {
+ public:
+  struct Event {
+    enum Kind { output, error_output, exited, timed_out } kind;
+    /// Valid until the next event.
+    std::string_view bytes;
+  };
+
+  explicit Process(const Command& command);
+  ~Process();
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+
+  /// Never blocks. False if the command has let its input pile up.
+  bool write(std::string_view bytes);
+  void close_input() { input_ = {}; }
+  /// `exited` comes after the last of the output. Throws Cancelled.
+  Event next_event(Clock::time_point deadline);
+
+  /// These two follow `exited`.
+  bool succeeded() const { return status_ == 0; }
+  /// `exited with status 3`, `was killed by SIGSEGV`.
+  std::string describe_exit() const;
+
+  /// The ancestor of everything that the command starts.
+  pid_t warden() const { return warden_; }
+
+ private:
+  std::stop_token stop_;
+  Descriptor input_, output_, error_output_, lifeline_;
+  /// Held open so that writing to a dead command raises no SIGPIPE.
+  Descriptor input_far_end_;
+  pid_t warden_ = -1;
+  std::optional<int> status_;
+  std::vector<char> buffer_;
+};
+
+}  // namespace perfd
