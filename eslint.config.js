@@ -1,0 +1,16 @@
+import js from "@eslint/js";
+import typescript from "typescript-eslint";
+
+export default typescript.config(
+  { ignores: ["build/"] },
+  js.configs.recommended,
+  {
+    files: ["web/src/**/*.{ts,tsx}"],
+    extends: [typescript.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
+    },
+  },
+  { files: ["tests/**/*.js"], languageOptions: { globals: { fetch: "readonly" } } },
+);

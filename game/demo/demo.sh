@@ -1,0 +1,49 @@
+#!/usr/bin/env bash
+# perfd measures a scratch history of Lanternfall, and perfctl then catches its last regression.
+#
+#   demo.sh FOLDER_OF_PROGRAMS SCRATCH_FOLDER [HOST:PORT]
+set -euo pipefail
+bin=$(realpath "$1")
+scratch=$(realpath -m "$2")
+listen=${3:-127.0.0.1:7077}
+
+rm -rf "${scratch:?}"/{game,data,cache}
+mkdir -p "$scratch"
+"$(dirname "$0")/history.sh" "$bin/lanternfall" "$scratch/game"
+cd "$scratch/game"
+commits=$(git rev-list --count HEAD)
+
+PERFD_TOKEN=$(od -An -N16 -tx1 /dev/urandom | tr -d ' ')
+export PERFD_TOKEN PERFD_CACHE=$scratch/cache
+exec {announcements}< <(exec "$bin/perfd" serve --repo . --data ../data --listen "$listen" --rounds 3)
+server=$!
+trap 'kill "$server" 2>/dev/null' EXIT
+if ! read -r announcement <&"$announcements"; then
+  echo "To use another port: ./dev demo 127.0.0.1:8077" >&2
+  exit 2
+fi
+url=${announcement##* }
+printf '\nThe dashboard is at %s\nIt fills as perfd measures %s commits, newest first.\n\n' \
+  "$url" "$commits"
+
+while :; do
+  history=$(curl --silent --show-error --fail --noproxy '*' "$url/api/v1/history")
+  [[ $history != *'"failure":"'* ]] || exit 2
+  [[ $history == *'"run":null'* || $history == *'"commits":[]'* ]] || break
+  sleep 2
+done
+
+printf '\nOne of the last two commits made the game slower.\n\n$ perfctl diff HEAD~2 --size 320x180\n'
+status=0
+"$bin/perfctl" diff HEAD~2 --size 320x180 --time-limit 45 || status=$?
+echo "(exit status $status)"
+((status == 1)) || exit 2
+
+printf '\nThe dashboard is still at %s and the repository is %s\n' "$url" "$PWD"
+if [[ -t 0 ]]; then
+  echo "Press Enter to stop."
+  read -r
+else
+  echo "With no terminal to wait for, it stops in a minute."
+  sleep 60
+fi

@@ -1,0 +1,12 @@
+add_subdirectory(core)
+add_subdirectory(formats)
+add_subdirectory(runner)
+add_subdirectory(report)
+add_subdirectory(client)
+add_subdirectory(store)
+add_subdirectory(service)
+add_subdirectory(http)
+
+add_executable(perfd main.cpp)
+target_compile_definitions(perfd PRIVATE PERFD_VERSION="${PROJECT_VERSION}")
+target_link_libraries(perfd PRIVATE perfd_http perfd_service perfd_store perfd_runner CLI11::CLI11)

@@ -1,0 +1,29 @@
+// HTTP as handlers see it, with no trace of the library that speaks it.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace perfd::http {
+
+struct Request {
+  std::string method;
+  /// Decoded: `/api/v1/runs` is {"api", "v1", "runs"}.
+  std::vector<std::string> path;
+  std::map<std::string, std::string> query;
+  std::string authorization;
+  std::string body;
+};
+
+struct Response {
+  unsigned status = 200;
+  std::string body;
+  std::string content_type = "application/json";
+  std::map<std::string, std::string> headers;
+};
+
+/// `{"error": message}`.
+Response error_response(unsigned status, const std::string& message);
+
+}  // namespace perfd::http

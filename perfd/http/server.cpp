@@ -1,0 +1,208 @@
+#include "perfd/http/server.hpp"
+
+#include <array>
+#include <csignal>
+#include <utility>
+
+#include <boost/asio/as_tuple.hpp>
+#include <boost/asio/co_spawn.hpp>
+#include <boost/asio/detached.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/signal_set.hpp>
+#include <boost/asio/thread_pool.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/core/tcp_stream.hpp>
+#include <boost/beast/http.hpp>
+#include <boost/url/parse.hpp>
+
+#include "perfd/core/error.hpp"
+#include "perfd/core/text.hpp"
+
+namespace perfd::http {
+namespace {
+
+namespace asio = boost::asio;
+namespace beast = boost::beast;
+using asio::ip::tcp;
+using namespace std::chrono_literals;
+
+using Parser = beast::http::request_parser<beast::http::string_body>;
+
+/// Failures on a socket are everyday events, so they come back as values.
+constexpr auto await = asio::as_tuple(asio::use_awaitable);
+
+constexpr std::size_t max_body_mib = 64;
+constexpr std::size_t handler_threads = 4;
+constexpr auto idle_limit = 30s;
+constexpr auto transfer_limit = 120s;
+constexpr auto linger_limit = 5s;
+
+std::optional<Request> read_head(const Parser::value_type& message) {
+  const auto url = boost::urls::parse_origin_form(message.target());
+  if (!url) return std::nullopt;
+  Request request{.method = message.method_string(),
+                  .path = {url->segments().begin(), url->segments().end()},
+                  .authorization = message[beast::http::field::authorization]};
+  if (request.method == "HEAD") request.method = "GET";
+  for (const auto& parameter : url->params()) request.query[parameter.key] = parameter.value;
+  return request;
+}
+
+/// Nothing if the client has gone, or gone quiet.
+std::optional<Response> explain(beast::error_code error) {
+  using Cause = beast::http::error;
+  if (error == Cause::body_limit) {
+    return error_response(413, fmt::format("the body is over the limit of {} MiB", max_body_mib));
+  }
+  if (error == Cause::header_limit) return error_response(431, "the headers are over 8 KiB");
+  if (error.category() != make_error_code(Cause::bad_method).category()) return std::nullopt;
+  if (error == Cause::end_of_stream) return std::nullopt;
+  return error_response(400, "this is not valid HTTP: " + error.message());
+}
+
+asio::awaitable<Response> respond(const Router& router, const Request& request) {
+  co_return router.respond(request);
+}
+
+class Connection {
+ public:
+  Connection(tcp::socket socket, const Router& router, asio::thread_pool& handlers)
+      : stream_{std::move(socket)}, router_{router}, handlers_{handlers} {}
+
+  static asio::awaitable<void> serve(Connection self) {
+    for (bool again = true; again;) {
+      Parser parser;
+      parser.body_limit(max_body_mib << 20U);
+      std::optional<Response> response = co_await self.answer(parser);
+      if (!response) co_return;
+      again = parser.is_done() && parser.keep_alive();
+      const bool head_only = parser.get().method() == beast::http::verb::head;
+      if (!co_await self.send(*response, again, head_only)) co_return;
+    }
+    co_await self.linger();
+  }
+
+ private:
+  asio::awaitable<std::optional<Response>> answer(Parser& parser) {
+    stream_.expires_after(idle_limit);
+    const auto head = co_await beast::http::async_read_header(stream_, buffer_, parser, await);
+    if (const auto error = std::get<0>(head)) co_return explain(error);
+
+    std::optional<Request> request = read_head(parser.get());
+    if (!request) co_return error_response(400, "the request's path is not a valid URL");
+    if (std::optional<Response> refusal = router_.refuse_early(*request)) co_return refusal;
+    if (request->method == "GET" && !parser.is_done()) {
+      co_return error_response(400, "a GET takes no body");
+    }
+
+    stream_.expires_after(transfer_limit);
+    if (beast::iequals(parser.get()[beast::http::field::expect], "100-continue")) {
+      const std::string_view go_on = "HTTP/1.1 100 Continue\r\n\r\n";
+      co_await asio::async_write(stream_, asio::buffer(go_on), await);
+    }
+    // Beast reads no more at a time than the buffer has room for.
+    if (!parser.is_done()) buffer_.reserve(std::size_t{64} << 10U);
+    const auto rest = co_await beast::http::async_read(stream_, buffer_, parser, await);
+    if (const auto error = std::get<0>(rest)) co_return explain(error);
+    request->body = std::move(parser.get().body());
+    co_return co_await asio::co_spawn(handlers_, respond(router_, *request), asio::use_awaitable);
+  }
+
+  asio::awaitable<bool> send(Response& response, bool keep_alive, bool head_only) {
+    beast::http::response<beast::http::string_body> message;
+    message.result(response.status);
+    message.set("Content-Type", response.content_type);
+    message.set("Cache-Control", "no-cache");
+    message.set("X-Content-Type-Options", "nosniff");
+    message.set("Content-Security-Policy", "default-src 'self'; frame-ancestors 'none'");
+    for (const auto& [name, value] : response.headers) message.set(name, value);
+    message.keep_alive(keep_alive);
+    message.content_length(response.body.size());
+    if (!head_only) message.body() = std::move(response.body);
+
+    stream_.expires_after(transfer_limit);
+    const auto sent = co_await beast::http::async_write(stream_, message, await);
+    co_return !std::get<0>(sent);
+  }
+
+  /// Closing with a refused body still unread would reset the connection, and lose the refusal.
+  asio::awaitable<void> linger() {
+    beast::error_code error;
+    stream_.socket().shutdown(tcp::socket::shutdown_send, error);
+    stream_.expires_after(linger_limit);
+    std::array<char, 16384> discarded{};
+    while (!error) {
+      const auto read = co_await stream_.async_read_some(asio::buffer(discarded), await);
+      error = std::get<0>(read);
+    }
+  }
+
+  beast::tcp_stream stream_;
+  beast::flat_buffer buffer_;
+  const Router& router_;
+  asio::thread_pool& handlers_;
+};
+
+asio::awaitable<void> accept_connections(tcp::acceptor& acceptor, const Router& router,
+                                         asio::thread_pool& handlers) {
+  asio::steady_timer pause{acceptor.get_executor()};
+  for (;;) {
+    auto [error, socket] = co_await acceptor.async_accept(await);
+    if (error) {
+      // Most likely out of descriptors, which trying again at once would not mend.
+      pause.expires_after(100ms);
+      co_await pause.async_wait(await);
+      continue;
+    }
+    asio::co_spawn(acceptor.get_executor(),
+                   Connection::serve({std::move(socket), router, handlers}), asio::detached);
+  }
+}
+
+tcp::endpoint resolve(asio::io_context& context, const std::string& address) {
+  const std::size_t colon = address.rfind(':');
+  const std::string port = colon != std::string::npos ? address.substr(colon + 1) : "";
+  std::string host = address.substr(0, colon);
+  std::erase_if(host, [](char letter) { return letter == '[' || letter == ']'; });
+  if (host.empty() || !parse_number<std::uint16_t>(port)) {
+    throw Error{"cannot listen on \"{}\": expected HOST:PORT, such as 127.0.0.1:7077", address};
+  }
+  return *tcp::resolver{context}.resolve(host, port).begin();
+}
+
+}  // namespace
+
+struct Server::Network {
+  asio::io_context context{1};
+  tcp::acceptor acceptor{context};
+};
+
+Server::Server(const std::string& address) : network_{std::make_unique<Network>()} {
+  try {
+    network_->acceptor = tcp::acceptor{network_->context, resolve(network_->context, address)};
+  } catch (const boost::system::system_error& error) {
+    throw Error{"cannot listen on {}: {}", address, error.code().message()};
+  }
+}
+
+Server::~Server() = default;
+
+std::string Server::url() const {
+  const tcp::endpoint endpoint = network_->acceptor.local_endpoint();
+  const std::string host = endpoint.address().to_string();
+  return fmt::format("http://{}:{}", endpoint.address().is_v6() ? '[' + host + ']' : host,
+                     endpoint.port());
+}
+
+void Server::run(const Router& router) {
+  asio::io_context& context = network_->context;
+  asio::thread_pool handlers{handler_threads};
+  asio::signal_set signals{context, SIGINT, SIGTERM};
+  signals.async_wait([&](beast::error_code, int) { context.stop(); });
+  asio::co_spawn(context, accept_connections(network_->acceptor, router, handlers), asio::detached);
+  context.run();
+  handlers.join();
+}
+
+}  // namespace perfd::http

@@ -1,0 +1,19 @@
+find_package(SQLite3 REQUIRED)
+find_package(SQLiteCpp REQUIRED)
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS *_test.cpp)
+add_executable(unit_tests ${unit_sources} support/main.cpp support/runs.cpp)
+target_compile_definitions(unit_tests PRIVATE PROJECT_ROOT="${PROJECT_SOURCE_DIR}")
+# Optimising the tests' own code would double the time they take to compile.
+target_compile_options(unit_tests PRIVATE -O0)
+target_link_libraries(unit_tests PRIVATE
+  lanternfall_scenes perfd::count_allocations perfd_report perfd_store
+  SQLiteCpp GTest::gmock rapidcheck)
+
+add_custom_target(tests DEPENDS unit_tests sparks)
+
+# The tests compile this themselves, from git. As a target, it also gets linted.
+add_executable(marbles e2e/games/marbles.cpp)
+target_link_libraries(marbles PRIVATE perfd::bench)

@@ -1,0 +1,22 @@
+import pytest
+
+from harness import Repo, Server
+
+
+@pytest.fixture
+def repo(tmp_path):
+    """The scripted game, with one commit, in a folder whose name a shell would trip on."""
+    return Repo.with_scripted_game(tmp_path / "my game's repo", tmp_path)
+
+
+@pytest.fixture
+def serve():
+    servers = []
+
+    def start(*arguments, **options):
+        servers.append(Server(*arguments, **options))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.stop()

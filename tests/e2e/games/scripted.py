@@ -1,0 +1,116 @@
+"""A game that reports the times, and has the faults, that game.json in its folder asks for."""
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+with open("game.json") as script_file:
+    script = json.load(script_file)
+
+
+def note(event):
+    """Appends to a journal that both sides of a comparison share."""
+    if "JOURNAL" in os.environ:
+        with open(os.environ["JOURNAL"], "a") as journal:
+            journal.write(json.dumps({"name": script.get("name"), "pid": os.getpid(), **event}))
+            journal.write("\n")
+
+
+def reply(value):
+    sys.stdout.write(script.get("chatter", "") + "@perfd " + json.dumps(value) + "\n")
+    sys.stdout.flush()
+
+
+def misbehave(moment):
+    if script.get("fault_at") != moment:
+        return False
+    print("the last words of the game", file=sys.stderr, flush=True)
+    fault = script["fault"]
+    if fault == "crash":
+        os.kill(os.getpid(), signal.SIGSEGV)
+    elif fault == "exit":
+        sys.exit(script.get("status", 7))
+    elif fault == "hang":
+        note({"op": "hang"})
+        time.sleep(600)
+    elif fault == "flood":
+        while True:
+            getattr(sys, script["stream"]).write(script["text"] * 10000)
+    else:
+        print(fault, flush=True)
+    return True
+
+
+def is_still(pid):
+    """A stop signal takes a moment to land, so this allows it one."""
+    for _ in range(500):
+        with open(f"/proc/{pid}/stat") as stat:
+            if stat.read().rsplit(")", 1)[1].split()[0] == "T":
+                return True
+        time.sleep(0.01)
+    return False
+
+
+def others_are_still():
+    with open(os.environ["JOURNAL"]) as journal:
+        events = [json.loads(line) for line in journal]
+    other = [e for e in events if e["op"] == "start" and e["pid"] != os.getpid()][-1]
+    return all(is_still(pid) for pid in [other["pid"], *other["helpers"]])
+
+
+def frame(case, index):
+    wobble = script.get("wobble", 0) * (launch % 2)
+    hitch = script.get("hitch_ms", 0) if index == script.get("hitch_at") else 0
+    entities = case.get("entities", 0)
+    ai = script.get("ai_ms", 1) + hitch + wobble + script.get("quadratic", 0) * entities**2
+    ai += entities * script.get("entity_us", 1) / 1000
+    ai += script.get("slow_ms", 0) if entities == script.get("slow_at") else 0
+    draw = 2 + case["width"] * case["height"] * script.get("pixel_ns", 0) / 1e6
+    channels = {"frame_ms": ai + 0.5 + draw, "update_ms": ai + 0.5, "draw_ms": draw}
+    return {**channels, **script.get("counters", {"draw_calls": 9})}, ai
+
+
+def capture(request):
+    shade = script.get("shade")
+    if shade is not None and "path" in request:
+        with open(request["path"], "wb") as picture:
+            picture.write(b"P6\n2 2\n255\n" + bytes([shade] * 3 + [100] * 9))
+    return {"state_hash": script.get("hash", "same"), "image": shade is not None}
+
+
+with open(".launches", "a") as launches:
+    launch = launches.tell()
+    launches.write(".")
+helpers = [
+    subprocess.Popen(["sleep", "600"], start_new_session=True).pid
+    for _ in range(script.get("helpers", 0))
+]
+note({"op": "start", "helpers": helpers, "env": dict(os.environ)})
+if not misbehave("start"):
+    scenes = script.get("scenes", [{"name": "horde", "ladder": True}, {"name": "pause"}])
+    reply({"protocol": 1, "game": "scripted", "renderer": "script", "scenes": scenes,
+           **script.get("greeting", {})})
+
+for line in sys.stdin:
+    request = json.loads(line)
+    op = request["op"]
+    watching = op == "step" and script.get("watch_others")
+    note({"op": op, "request": request, "others_still": watching and others_are_still()})
+    if misbehave(op):
+        continue
+    if op == "setup":
+        case, played = request, 0
+        scale = script.get("scale", 1)
+        reply({"width": case["width"] * scale, "height": case["height"] * scale})
+    elif op == "step":
+        frames = [frame(case, played + offset) for offset in range(request["frames"])]
+        played += len(frames)
+        scopes = {"update/ai": [ai for _, ai in frames]}
+        reply({"channels": {name: [values[name] for values, _ in frames] for name in frames[0][0]},
+               "scopes": scopes if played > script.get("scopes_after", 0) else {}})
+    elif op == "capture":
+        reply(capture(request))
+    else:
+        break

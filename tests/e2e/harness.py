@@ -1,0 +1,153 @@
+"""Real repositories, a real perfctl and a real perfd, in a scratch folder."""
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+import urllib.error
+import urllib.request
+from pathlib import Path
+
+import jsonschema
+
+ROOT = Path(__file__).resolve().parents[2]
+BIN = ROOT / "build/bin"
+GAMES = Path(__file__).parent / "games"
+TOKEN = "a-token-for-tests"
+
+MEDIAN_BUDGET = '[[budgets]]\nmetric = "frame_ms.median"\nmax_increase = "3%"\n'
+
+
+def config(top="", suite="", budgets=MEDIAN_BUDGET, run=f"{sys.executable} -S game.py",
+           entities="[10, 100]", sizes='["320x180"]'):
+    return (f'name = "scripted"\nrun = {json.dumps(run)}\n{top}\n[suites.default]\n'
+            f"entities = {entities}\nsizes = {sizes}\nwarmup_frames = 2\nframes = 10\n"
+            f"{suite}\n{budgets}")
+
+
+def conforms(document, schema_name, definition=None):
+    schema = json.loads((ROOT / "schemas" / schema_name).read_text())
+    if definition:
+        schema = {"definitions": schema["definitions"], "$ref": f"#/definitions/{definition}"}
+    jsonschema.validate(document, schema, jsonschema.Draft7Validator)
+    return True
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.05)
+    return result
+
+
+def is_alive(pid):
+    return Path(f"/proc/{pid}").exists()
+
+
+def failures(report):
+    return [change for change in report["changes"] if change["verdict"] == "fail"]
+
+
+class Repo:
+    def __init__(self, path, scratch):
+        self.path = path
+        self.scratch = scratch
+        self.env = {
+            "PATH": os.environ["PATH"], "HOME": str(scratch), "GIT_CONFIG_NOSYSTEM": "1",
+            "JOURNAL": str(scratch / "journal"),
+            **{f"GIT_{role}_{key}": "test" for role in ("AUTHOR", "COMMITTER")
+               for key in ("NAME", "EMAIL")},
+        }
+
+    @classmethod
+    def create(cls, path, scratch):
+        path.mkdir()
+        repo = cls(path, scratch)
+        repo.git("init", "-b", "main")
+        return repo
+
+    @classmethod
+    def with_scripted_game(cls, path, scratch):
+        repo = cls.create(path, scratch)
+        shutil.copy(GAMES / "scripted.py", path / "game.py")
+        repo.write({".gitignore": ".launches\n*.run.json\n", "perf.toml": config()})
+        repo.commit("Start", script={})
+        return repo
+
+    def git(self, *arguments):
+        return subprocess.run(["git", *arguments], cwd=self.path, env=self.env, check=True,
+                              capture_output=True, text=True).stdout.strip()
+
+    def write(self, files=None, script=None):
+        for name, text in (files or {}).items():
+            (self.path / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.path / name).write_text(text)
+        if script is not None:
+            (self.path / "game.json").write_text(json.dumps(script))
+
+    def commit(self, subject="Change", files=None, script=None):
+        self.write(files, script)
+        self.git("add", "-A")
+        self.git("commit", "--allow-empty", "-m", subject)
+        return self.git("rev-parse", "HEAD")
+
+    def start(self, *arguments, **options):
+        return subprocess.Popen([BIN / "perfctl", *arguments], cwd=self.path, env=self.env,
+                                text=True, **options)
+
+    def perfctl(self, *arguments, status=0):
+        result = subprocess.run([BIN / "perfctl", *map(str, arguments)], cwd=self.path,
+                                env=self.env, capture_output=True, text=True, timeout=300)
+        assert result.returncode == status, result.stdout + result.stderr
+        return result
+
+    def json(self, *arguments, status=0):
+        return json.loads(self.perfctl(*arguments, "--format", "json", status=status).stdout)
+
+    def error(self, *arguments):
+        result = self.perfctl(*arguments, status=2)
+        assert result.stdout == ""
+        return result.stderr
+
+    def journal(self, op=None):
+        path = self.scratch / "journal"
+        lines = path.read_text().split("\n")[:-1] if path.exists() else []
+        return [event for event in map(json.loads, lines) if op in (None, event["op"])]
+
+
+class Server:
+    def __init__(self, repo, *options, token=TOKEN):
+        self.process = subprocess.Popen(
+            [BIN / "perfd", "serve", "--repo", repo.path, "--data", repo.scratch / "data",
+             "--listen", "127.0.0.1:0", "--rounds", "2", "--poll", "0.2", *options],
+            env={**repo.env, **({"PERFD_TOKEN": token} if token else {})},
+            stdout=subprocess.PIPE, text=True)
+        self.url = self.process.stdout.readline().split()[-1]
+        self.port = int(self.url.rsplit(":", 1)[1])
+        repo.env.update(PERFD_URL=self.url, PERFD_TOKEN=TOKEN)
+
+    def request(self, route, body=None, token=None, method=None):
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        request = urllib.request.Request(f"{self.url}/api/v1/{route}", body, headers, method=method)
+        try:
+            reply = urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request)
+        except urllib.error.HTTPError as refusal:
+            reply = refusal
+        with reply:
+            return reply.status, reply.read()
+
+    def get(self, route):
+        status, body = self.request(route)
+        assert status == 200, body
+        return json.loads(body)
+
+    def run_of(self, commit):
+        return wait_until(lambda: next(
+            (run["id"] for run in self.get("runs")["runs"] if run["commit"] == commit), None))
+
+    def stop(self):
+        self.process.terminate()
+        self.process.stdout.close()
+        return self.process.wait(timeout=60)

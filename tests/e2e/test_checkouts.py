@@ -1,0 +1,104 @@
+import os
+import subprocess
+
+from harness import Repo, config
+
+
+def snapshot(folder):
+    return {path: (path.read_bytes(), path.stat().st_mtime_ns)
+            for path in folder.rglob("*") if path.is_file()}
+
+
+def test_the_users_tree_and_repository_are_untouched_even_inside_a_hook(repo):
+    repo.commit(files={"perf.toml": config('build = "touch built"'), "old": "x", "staged": "1"})
+    repo.write({"staged": "2"})
+    repo.git("add", "staged")
+    (repo.path / "old").unlink()
+    check = "test ! -e old && test -e 'new dir/file' && test -L link && grep -q 2 staged"
+    repo.write({"perf.toml": config(f'build = "{check}"'), "new dir/file": ""}, {"ai_ms": 2})
+    os.symlink("staged", repo.path / "link")
+    before = snapshot(repo.path)
+
+    repo.env.update(GIT_DIR=str(repo.path / ".git"), GIT_WORK_TREE=str(repo.path),
+                    GIT_INDEX_FILE=str(repo.path / ".git/index"))
+    assert repo.json("gate", "--base", "HEAD", status=1)["head"]["dirty"]
+    assert snapshot(repo.path) == before
+
+
+def test_a_commit_is_built_once(repo):
+    builds = repo.scratch / "builds"
+    toml = config(f'build = "git rev-parse HEAD >> {builds}"')
+    commits = [repo.commit(files={"perf.toml": toml}), repo.commit(), repo.commit()]
+    for base, head in [(0, 1), (1, 2), (0, 1), (2, 2)]:
+        repo.perfctl("gate", "--base", commits[base], "--head", commits[head])
+    assert builds.read_text().split() == commits
+
+
+def test_the_working_tree_is_built_each_time_on_top_of_the_last(repo):
+    counts = repo.scratch / "counts"
+    repo.write({"perf.toml": config(f'build = "echo >> n.run.json; wc -l < n.run.json >> {counts}"')})
+    repo.perfctl("gate")
+    repo.write(script={"ai_ms": 2})
+    repo.perfctl("gate", status=1)
+    assert counts.read_text().split() == ["1", "2"]
+
+
+def test_the_cache_is_bounded_and_a_reused_checkout_holds_only_its_commit(repo):
+    repo.commit(files={"perf.toml": config('build = "test ! -e litter && touch litter"')})
+    for number in range(10):
+        repo.commit(script={"ai_ms": number})
+        run = repo.json("run", "--rev", "HEAD", "--rounds", 1, "--scene", "pause")
+        assert run["cases"][0]["metrics"]["frame_ms.max"] == number + 2.5
+    assert len(list(repo.scratch.glob(".cache/perfd/*/checkouts/*/game.py"))) == 8
+
+
+def test_two_gates_at_once_keep_out_of_each_others_way(repo):
+    repo.commit(script={"ai_ms": 2})
+    gates = [repo.start("gate", "--base", base, "--head", head, stdout=subprocess.DEVNULL)
+             for base, head in [("HEAD~1", "HEAD"), ("HEAD", "HEAD~1")]]
+    assert [gate.wait() for gate in gates] == [1, 0]
+
+
+def test_a_shallow_clone_works_as_far_as_it_reaches_and_says_how_to_go_further(repo):
+    repo.commit()
+    repo.commit(files={"perf.toml": config('build = "git log > /dev/null"')}, script={"ai_ms": 2})
+    repo.git("clone", "--depth", "2", repo.path.as_uri(), str(repo.scratch / "shallow"))
+    clone = Repo(repo.scratch / "shallow", repo.scratch)
+    clone.perfctl("gate", "--base", "HEAD~1", status=1)
+    assert "git fetch --unshallow" in clone.error("gate", "--base", "HEAD~2")
+
+
+def test_a_partial_clone_fetches_what_it_lacks(repo):
+    repo.commit(script={"ai_ms": 2})
+    repo.git("config", "uploadpack.allowFilter", "true")
+    repo.git("clone", "--filter=blob:none", repo.path.as_uri(), str(repo.scratch / "partial"))
+    Repo(repo.scratch / "partial", repo.scratch).perfctl("gate", "--base", "HEAD~1", status=1)
+
+
+def test_each_side_gets_its_own_version_of_a_submodule(repo):
+    engine = Repo.create(repo.scratch / "engine", repo.scratch)
+    engine.commit(script={})
+    repo.git("config", "--global", "protocol.file.allow", "always")
+    repo.git("submodule", "add", str(engine.path), "engine")
+    repo.commit(files={"perf.toml": config('build = "cp engine/game.json ."')})
+
+    inside = Repo(repo.path / "engine", repo.scratch)
+    inside.write(script={"ai_ms": 2})
+    repo.perfctl("gate", "--base", "HEAD", status=1)
+    inside.commit("Not pushed")
+    repo.commit()
+    repo.perfctl("gate", "--base", "HEAD~1", status=1)
+
+    inside.git("push", "origin", "HEAD:refs/heads/slow")
+    repo.git("clone", str(repo.path), str(repo.scratch / "without submodules"))
+    clone = Repo(repo.scratch / "without submodules", repo.scratch)
+    clone.perfctl("gate", "--base", "HEAD~1", status=1)
+
+
+def test_each_side_gets_its_own_version_of_an_lfs_file(repo):
+    repo.git("lfs", "install", "--local")
+    repo.git("lfs", "track", "game.json")
+    repo.commit(script={"ai_ms": 1})
+    repo.commit(script={"ai_ms": 2})
+    assert repo.git("show", "HEAD:game.json").startswith("version ")
+    repo.perfctl("gate", "--base", "HEAD~1", status=1)

@@ -1,0 +1,13 @@
+// The dashboard's files, compiled in.
+#pragma once
+
+#include <string_view>
+
+namespace perfd::web {
+
+extern const std::string_view page;
+extern const std::string_view icon;
+extern const std::string_view script;
+extern const std::string_view style;
+
+}  // namespace perfd::web
