@@ -36,7 +36,8 @@ def test_a_commit_is_built_once(repo):
 
 def test_the_working_tree_is_built_each_time_on_top_of_the_last(repo):
     counts = repo.scratch / "counts"
-    repo.write({"perf.toml": config(f'build = "echo >> n.run.json; wc -l < n.run.json >> {counts}"')})
+    build = f'build = "echo >> ignored.run.json; wc -l < ignored.run.json >> {counts}"'
+    repo.write({"perf.toml": config(build)})
     repo.perfctl("gate")
     repo.write(script={"ai_ms": 2})
     repo.perfctl("gate", status=1)

@@ -37,7 +37,7 @@ function seriesOf(line: Line, index: number): uPlot.Series {
     stroke,
     width: line.guide ? 1 : 2,
     dash: line.dashed || line.guide ? [6, 5] : undefined,
-    points: { show: line.guide ? false : undefined, size: 6, fill: stroke },
+    points: { show: !line.guide, size: 6, fill: stroke },
     value: (_plot, value: number | null) => (value === null ? "" : formatAmount(value)),
   };
 }
@@ -53,6 +53,9 @@ function optionsOf(plot: Plot, width: number): uPlot.Options {
     height: HEIGHT,
     padding: [12, 28, 0, 0],
     cursor: { drag: { x: false } },
+    legend: {
+      markers: { dash: (chart, index) => (chart.series[index]?.dash ? "dotted" : "solid") },
+    },
     scales: {
       x: { time: false, range: (_plot, min, max) => [min - 0.3, max + 0.3] },
       y: { range: (_plot, min, max) => [Math.min(min, 0), max > 0 ? max * 1.08 : 1] },
