@@ -11,7 +11,7 @@ namespace perfd::cli {
 
 enum class Exit { pass = 0, budget_broken = 1, could_not_run = 2, inconclusive = 3 };
 
-enum class Format { text, json, csv };
+enum class Format { text, json, csv, markdown, junit };
 
 struct ShowOptions {
   Format format = Format::text;
@@ -29,19 +29,42 @@ struct RunOptions {
   ShowOptions show;
 };
 
+/// One side of a comparison, as the command line gives it.
+struct SideArguments {
+  /// A revision or, for diff, a run. Empty means the command's default.
+  std::string name;
+  /// A folder with a game that is already built.
+  std::string directory;
+};
+
 struct CompareOptions {
-  std::string base;
-  std::string head;
+  SideArguments base;
+  SideArguments head;
   Selection selection;
   LockstepOptions lockstep;
   Format format = Format::text;
   bool every_metric = false;
+  std::string accept;
+  Exit on_inconclusive = Exit::inconclusive;
+  /// A folder for both runs, every form of the report, and the images.
+  std::string save;
+};
+
+struct CalibrateOptions {
+  std::string revision;
+  Selection selection;
+  std::size_t rounds = 12;
+  bool whole_rounds = false;
+  Format format = Format::text;
 };
 
 Exit run(const RunOptions& options);
 Exit show(const std::string& argument, const ShowOptions& options);
 Exit diff(const CompareOptions& options);
 Exit gate(const CompareOptions& options);
+/// The base is the good commit, and the head the bad one.
+Exit bisect(const CompareOptions& options);
+Exit calibrate(const CalibrateOptions& options);
 
 void print_run(const Run& run, const ShowOptions& options);
 

@@ -2,8 +2,10 @@
 
 #include "perfctl/commands.hpp"
 #include "perfctl/console.hpp"
+#include "perfctl/contest.hpp"
+#include "perfctl/delivery.hpp"
+#include "perfctl/project.hpp"
 #include "perfctl/stored_run.hpp"
-#include "perfctl/verdict.hpp"
 #include "perfd/core/compare.hpp"
 #include "perfd/core/evidence.hpp"
 #include "perfd/core/text.hpp"
@@ -18,8 +20,7 @@ Run measure_like(const Run& stored, const std::string& argument, const std::stri
   Project project;
   const Revision revision = project.resolve(argument);
   const Config config = project.config_for(revision);
-  const std::string suite_name = stored.suite.empty() ? Selection{}.suite : stored.suite;
-  const Suite suite = Selection::covering(suite_name, cases_of(stored)).apply_to(config);
+  const Suite suite = Selection::covering(stored, cases_of(stored)).apply_to(config);
   const Monitor monitor = progress_monitor();
   return measure_alone(project.build(revision, config, role, monitor), suite, RunOptions{}.rounds,
                        monitor);
@@ -45,36 +46,37 @@ void keep_selected(Run& run, const Selection& selection) {
   if (run.cases.empty()) throw Error{"--scene, --entities and --size leave no case of the run"};
 }
 
-std::string command_to_settle(const Run& base, const Run& head) {
-  const auto name = [](const Run& run, const char* otherwise) {
-    return run.commit.empty() || run.dirty ? otherwise : ' ' + short_hash(run.commit);
-  };
-  return "perfctl diff" + name(base, " BASE_REVISION") + name(head, "");
+/// The revisions that would measure the same two builds together.
+std::vector<std::string> revisions_of(const Run& base, const Run& head) {
+  const auto is_commit = [](const Run& run) { return !run.commit.empty() && !run.dirty; };
+  std::vector<std::string> words{is_commit(base) ? short_hash(base.commit) : "BASE_REVISION"};
+  if (is_commit(head)) words.push_back(short_hash(head.commit));
+  return words;
 }
 
 }  // namespace
 
 Exit diff(const CompareOptions& options) {
-  std::optional<Run> base = find_stored_run(options.base);
-  std::optional<Run> head = find_stored_run(options.head);
-  if (!base && !head) {
-    Project project;
-    return compare_revisions(project, project.resolve(options.base), project.resolve(options.head),
-                             options);
+  if (options.base.name.empty() && options.base.directory.empty()) {
+    throw Error{"diff needs a base: a run file, a run's id, or a revision such as main"};
+  }
+  std::optional<Run> base = find_stored_run(options.base.name);
+  std::optional<Run> head = find_stored_run(options.head.name);
+  if (!base && !head) return measure_and_deliver(options);
+  if (!options.base.directory.empty() || !options.head.directory.empty()) {
+    throw Error{"a folder cannot be compared with a stored run; use `perfctl run` in it first"};
   }
 
   const std::optional<Config> config = config_here();
+  prepare_delivery(options);
   if (base) keep_selected(*base, options.selection);
   if (head) keep_selected(*head, options.selection);
-  if (!base) base = measure_like(*head, options.base, "the base");
-  if (!head) head = measure_like(*base, options.head, "the head");
+  if (!base) base = measure_like(*head, options.base.name, "the base");
+  if (!head) head = measure_like(*base, options.head.name, "the head");
 
   if (config) config->require_budgets_match(scenes_of_either(base->game.scenes, head->game.scenes));
-  Report report{*base, *head, compare(*base, *head, config.value_or(Config{}).budgets)};
-  if (report.comparison.verdict == Verdict::inconclusive) {
-    report.settle = command_to_settle(*base, *head);
-  }
-  return deliver(report, options);
+  return deliver({*base, *head, compare(*base, *head, config.value_or(Config{}).budgets)},
+                 revisions_of(*base, *head), options);
 }
 
 }  // namespace perfd::cli

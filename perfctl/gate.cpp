@@ -1,17 +1,13 @@
 #include "perfctl/commands.hpp"
-#include "perfctl/project.hpp"
-#include "perfctl/verdict.hpp"
+#include "perfctl/contest.hpp"
 
 namespace perfd::cli {
 
 Exit gate(const CompareOptions& options) {
-  Project project;
-  const Revision head = project.resolve(options.head);
-  const Revision base =
-      options.base.empty()
-          ? project.repository().merge_base_with_default_branch(head.value_or("HEAD"))
-          : project.resolve(options.base);
-  return compare_revisions(project, base, head, options);
+  CompareOptions for_ci = options;
+  // One broken budget decides a gate. But what is accepted goes on record, and must be whole.
+  for_ci.lockstep.rule.stop_at_failure = options.accept.empty();
+  return measure_and_deliver(for_ci);
 }
 
 }  // namespace perfd::cli

@@ -48,15 +48,26 @@ void add_show(CLI::App& command, ShowOptions& options) {
   command.add_flag("--scopes", options.scopes, "Also print the time in each scope");
 }
 
-CLI::Option* add_rounds(CLI::App& command, const char* flag, std::size_t& rounds,
-                        const char* help) {
+CLI::Option* add_rounds(CLI::App& command, const char* flag, std::size_t& rounds, const char* help,
+                        std::size_t least = 1) {
   return command.add_option(flag, rounds, help)
-      ->check(CLI::Range(std::size_t{1}, looks.back()).description(""))
+      ->check(CLI::Range(least, looks.back()).description(""))
       ->type_name("N")
       ->capture_default_str();
 }
 
+void add_whole_rounds(CLI::App& command, bool& whole_rounds) {
+  command.add_flag("--whole-rounds", whole_rounds,
+                   "Run one build at a time, for a game too large to run twice; noisier");
+}
+
+void add_text_or_json(CLI::App& command, Format& format) {
+  add_choice(command, "--format", format, {{"text", Format::text}, {"json", Format::json}},
+             "How to print the result");
+}
+
 void add_lockstep(CLI::App& command, LockstepOptions& options) {
+  add_whole_rounds(command, options.rule.whole_rounds);
   add_rounds(command, "--max-rounds", options.rule.max_rounds, "Give up on a case after this many");
   command
       .add_option_function<double>(
@@ -67,13 +78,31 @@ void add_lockstep(CLI::App& command, LockstepOptions& options) {
       ->default_str(fmt::format("{:g}", options.time_limit.count()));
 }
 
-void add_compare(CLI::App& command, CompareOptions& options) {
+/// `base` and `head` are the options that name each side by its revision.
+void add_compare(CLI::App& command, CompareOptions& options, CLI::Option* base, CLI::Option* head) {
+  command.add_option("--base-dir", options.base.directory, "A base that was built elsewhere")
+      ->type_name("DIR")
+      ->excludes(base);
+  command.add_option("--head-dir", options.head.directory, "A head that was built elsewhere")
+      ->type_name("DIR")
+      ->excludes(head);
   add_selection(command, options.selection);
   add_lockstep(command, options.lockstep);
+  command.add_option("--accept", options.accept, "Let a known cost through, with this on record")
+      ->type_name("REASON");
+  add_choice(command, "--inconclusive", options.on_inconclusive,
+             {{"warn", Exit::pass}, {"fail", Exit::budget_broken}},
+             "Exit with 0 or 1, not 3, when the verdict is inconclusive");
   add_choice(command, "--format", options.format,
-             {{"text", Format::text}, {"json", Format::json}, {"csv", Format::csv}},
+             {{"text", Format::text},
+              {"json", Format::json},
+              {"csv", Format::csv},
+              {"markdown", Format::markdown},
+              {"junit", Format::junit}},
              "How to print the verdict");
   command.add_flag("--all", options.every_metric, "Also list the metrics that did not move");
+  command.add_option("--save", options.save, "Keep both runs, every report and the images here")
+      ->type_name("DIR");
 }
 
 class CommandLine {
@@ -85,6 +114,8 @@ class CommandLine {
     define_show();
     define_diff();
     define_gate();
+    define_bisect();
+    define_calibrate();
     app_.footer(footer);
   }
 
@@ -125,21 +156,43 @@ class CommandLine {
   void define_diff() {
     CLI::App& command = add_command("diff", "Show all that moved, and apply the budgets",
                                     [this] { return diff(diff_); });
-    command.add_option("BASE", diff_.base, "A run file, a run's id, or a revision")->required();
-    command.add_option("HEAD", diff_.head, "The same; by default the working tree");
+    auto* base =
+        command.add_option("BASE", diff_.base.name, "A run file, a run's id, or a revision");
+    auto* head =
+        command.add_option("HEAD", diff_.head.name, "The same; by default the working tree");
     // Metrics with no budget get no further rounds, and three would show only the largest changes.
     diff_.lockstep.rule.min_rounds = 8;
-    add_compare(command, diff_);
+    add_compare(command, diff_, base, head);
   }
 
   void define_gate() {
     CLI::App& command = add_command("gate", "For CI: build two revisions and judge the budgets",
                                     [this] { return gate(gate_); });
-    command.add_option("--base", gate_.base, "By default, the merge base with the default branch")
-        ->type_name("REV");
-    command.add_option("--head", gate_.head, "By default, the working tree")->type_name("REV");
-    gate_.lockstep.rule.stop_at_failure = true;
-    add_compare(command, gate_);
+    auto* base = command.add_option("--base", gate_.base.name,
+                                    "By default, the merge base with the default branch");
+    auto* head = command.add_option("--head", gate_.head.name, "By default, the working tree");
+    add_compare(command, gate_, base->type_name("REV"), head->type_name("REV"));
+  }
+
+  void define_bisect() {
+    CLI::App& command = add_command("bisect", "Find the first commit that breaks a budget",
+                                    [this] { return bisect(bisect_); });
+    command.add_option("GOOD", bisect_.base.name, "Its suite and budgets judge")->required();
+    command.add_option("BAD", bisect_.head.name, "A later commit that breaks one")->required();
+    add_selection(command, bisect_.selection);
+    add_lockstep(command, bisect_.lockstep);
+    add_text_or_json(command, bisect_.format);
+  }
+
+  void define_calibrate() {
+    CLI::App& command =
+        add_command("calibrate", "Say what change this machine can see, and how soon",
+                    [this] { return calibrate(calibrate_); });
+    command.add_option("--rev", calibrate_.revision, "By default, the working tree");
+    add_selection(command, calibrate_.selection);
+    add_rounds(command, "--rounds", calibrate_.rounds, "Times to compare the build with itself", 3);
+    add_whole_rounds(command, calibrate_.whole_rounds);
+    add_text_or_json(command, calibrate_.format);
   }
 
   CLI::App app_{"Measures a game, and stops it from getting slower.", "perfctl"};
@@ -149,6 +202,8 @@ class CommandLine {
   ShowOptions show_;
   CompareOptions diff_;
   CompareOptions gate_;
+  CompareOptions bisect_;
+  CalibrateOptions calibrate_;
 };
 
 }  // namespace

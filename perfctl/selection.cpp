@@ -13,14 +13,16 @@ std::vector<Value> each_once(const std::vector<Value>& values) {
 
 }  // namespace
 
-Selection Selection::covering(std::string suite, const std::vector<Case>& cases) {
-  Selection selection{std::move(suite)};
+Selection Selection::covering(const Run& run, const std::vector<Case>& cases) {
+  Selection selection;
+  if (!run.suite.empty()) selection.suite = run.suite;
   for (const Case& subject : cases) {
     selection.scenes.push_back(subject.scene);
     selection.sizes.push_back(to_string(subject.size));
     if (subject.entities) selection.entities.push_back(*subject.entities);
   }
-  return selection;
+  return {selection.suite, each_once(selection.scenes), each_once(selection.entities),
+          each_once(selection.sizes)};
 }
 
 Suite Selection::apply_to(const Config& config) const {

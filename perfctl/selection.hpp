@@ -14,8 +14,8 @@ struct Selection {
   std::vector<int> entities;
   std::vector<std::string> sizes;
 
-  /// Selects these cases, and any others that their scenes, rungs and sizes combine to.
-  static Selection covering(std::string suite, const std::vector<Case>& cases);
+  /// Selects these cases of a run, and any others that their scenes, rungs and sizes combine to.
+  static Selection covering(const Run& run, const std::vector<Case>& cases);
 
   Suite apply_to(const Config& config) const;
 };

@@ -17,3 +17,5 @@ add_custom_target(tests DEPENDS unit_tests sparks)
 # The tests compile this themselves, from git. As a target, it also gets linted.
 add_executable(marbles e2e/games/marbles.cpp)
 target_link_libraries(marbles PRIVATE perfd::bench)
+
+add_subdirectory(bench)

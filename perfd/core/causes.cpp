@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <set>
 
 #include "perfd/core/difference.hpp"
 
@@ -12,6 +13,7 @@ namespace {
 constexpr std::array<std::string_view, 3> phases{"update", "draw", "present"};
 /// A scope that explains less of the change than this is not worth a programmer's look.
 constexpr double least_share = 0.1;
+constexpr double cause_tail = 0.025;
 
 bool is_within(std::string_view scope, std::string_view root) {
   return scope.starts_with(root) && (scope.size() == root.size() || scope[root.size()] == '/');
@@ -26,15 +28,53 @@ bool can_explain(std::string_view scope, const Metric& metric) {
   });
 }
 
-/// By scope, the statistic of its self time, as a mean over the rounds.
-std::map<std::string, double> typical_self_ms(std::span<const Round> rounds, Statistic statistic) {
-  std::map<std::string, double> typical;
-  for (const Round& round : rounds) {
-    for (auto& [scope, frames] : self_times(round)) {
-      typical[scope] += compute(statistic, std::move(frames)) / static_cast<double>(rounds.size());
+/// What each round says of a scope's self time.
+class ScopeSample {
+ public:
+  explicit ScopeSample(std::span<const Round> rounds) {
+    for (const Round& round : rounds) {
+      rounds_.push_back(self_times(round));
+      frame_counts_.push_back(round.frame_count());
     }
   }
-  return typical;
+
+  std::size_t size() const { return rounds_.size(); }
+  void add_scopes_to(std::set<std::string>& scopes) const {
+    for (const NamedSeries& round : rounds_) {
+      for (const auto& [scope, frames] : round) scopes.insert(scope);
+    }
+  }
+  Series frames(std::size_t round, const std::string& scope) const {
+    const auto found = rounds_[round].find(scope);
+    return found != rounds_[round].end() ? found->second : Series(frame_counts_[round]);
+  }
+  std::vector<double> per_round(const std::string& scope, Statistic statistic) const {
+    std::vector<double> values(size());
+    for (std::size_t round = 0; round < size(); ++round) {
+      values[round] = compute(statistic, frames(round, scope));
+    }
+    return values;
+  }
+
+ private:
+  std::vector<NamedSeries> rounds_;
+  std::vector<std::size_t> frame_counts_;
+};
+
+Estimate paired_shift(const ScopeSample& base, const ScopeSample& head, const std::string& scope,
+                      Statistic statistic) {
+  std::vector<double> shifts(std::min(base.size(), head.size()));
+  for (std::size_t round = 0; round < shifts.size(); ++round) {
+    Series before = base.frames(round, scope);
+    Series after = head.frames(round, scope);
+    if (statistic == Statistic::median && before.size() == after.size()) {
+      std::ranges::transform(after, before, after.begin(), std::minus{});
+      shifts[round] = median(std::move(after));
+    } else {
+      shifts[round] = compute(statistic, std::move(after)) - compute(statistic, std::move(before));
+    }
+  }
+  return Estimate::of_mean(shifts);
 }
 
 }  // namespace
@@ -64,18 +104,24 @@ std::vector<Cause> find_causes(const Run& base, const Run& head, const Change& c
   const Metric& metric = change.metric;
   if (!metric.is_frame_time() || metric.is_per_ladder() || change.delta == 0) return {};
 
-  const Pace pace = are_paired(base, head) ? Pace::lockstep : Pace::alone;
-  std::map<std::string, double> deltas =
-      typical_self_ms(head.cases.at(change.subject).preferring(pace), metric.statistic);
-  for (const auto& [scope, before] :
-       typical_self_ms(base.cases.at(change.subject).preferring(pace), metric.statistic)) {
-    deltas[scope] -= before;
-  }
+  const Pace pace = pace_for_ratios(base, head);
+  const ScopeSample before{base.cases.at(change.subject).preferring(pace)};
+  const ScopeSample after{head.cases.at(change.subject).preferring(pace)};
+  std::set<std::string> scopes;
+  before.add_scopes_to(scopes);
+  after.add_scopes_to(scopes);
 
   std::vector<Cause> causes;
-  for (const auto& [scope, delta] : deltas) {
-    if (delta / change.delta >= least_share && can_explain(scope, metric)) {
-      causes.push_back({scope, delta});
+  for (const std::string& scope : scopes) {
+    if (!can_explain(scope, metric)) continue;
+    const Estimate shift = are_paired(base, head)
+                               ? paired_shift(before, after, scope, metric.statistic)
+                               : Estimate::of_shift(before.per_round(scope, metric.statistic),
+                                                    after.per_round(scope, metric.statistic));
+    // The largest scope has the most noise, and must not be blamed for that.
+    const auto [low, high] = shift.bounds(cause_tail);
+    if (shift.center / change.delta >= least_share && (low > 0 || high < 0)) {
+      causes.push_back({scope, shift.center});
     }
   }
   std::ranges::sort(causes, std::greater{},

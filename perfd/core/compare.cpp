@@ -6,10 +6,13 @@
 #include <tuple>
 
 #include "perfd/core/causes.hpp"
+#include "perfd/core/cost.hpp"
 #include "perfd/core/difference.hpp"
 #include "perfd/core/error.hpp"
+#include "perfd/core/hitches.hpp"
 #include "perfd/core/judge.hpp"
 #include "perfd/core/rule.hpp"
+#include "perfd/core/sameness.hpp"
 #include "perfd/core/summary.hpp"
 #include "perfd/core/text.hpp"
 
@@ -95,6 +98,47 @@ std::vector<std::string> warnings_of_pair(const Run& base, const Run& head) {
   return warnings;
 }
 
+std::optional<Change::Steady> steady_tail(const Run& base, const Run& head, const Change& change) {
+  const Metric& metric = change.metric;
+  if (!metric.is_frame_time() || metric.statistic < Statistic::p95 || !change.base ||
+      !change.head) {
+    return std::nullopt;
+  }
+  const auto steady = [&](const Run& run) {
+    return steady_frames(run.cases.at(change.subject).preferring(pace_for_ratios(base, head)),
+                         metric);
+  };
+  const std::optional<Series> before = steady(base);
+  const std::optional<Series> after = steady(head);
+  if (!before || !after) return std::nullopt;
+  return {{compute(metric.statistic, *before), compute(metric.statistic, *after)}};
+}
+
+void explain(Comparison& comparison, const Run& base, const Run& head) {
+  for (Change& change : comparison.changes) {
+    if (change.moved || change.verdict == Verdict::fail)
+      change.causes = find_causes(base, head, change);
+    change.steady = steady_tail(base, head, change);
+  }
+  for (const Case& subject : common_cases(base, head)) {
+    const auto hitches = [&](const Run& run) {
+      return find_hitches(run.cases.at(subject).preferring(pace_for_ratios(base, head)));
+    };
+    std::optional<Hitches> before = hitches(base);
+    std::optional<Hitches> after = hitches(head);
+    if (before && after) comparison.hitches[subject] = {std::move(*before), std::move(*after)};
+  }
+  comparison.divergences = find_divergences(base, head);
+  comparison.capacities = find_capacities(base, head);
+  comparison.costs = split_costs(base, head);
+  for (const CostSplit& split : comparison.costs) {
+    if (!split.head.superlinear || split.base.superlinear) continue;
+    comparison.warnings.push_back(fmt::format(
+        "{} of {} has turned superlinear: each entity now costs more, the more there are",
+        split.metric.name(), split.scene));
+  }
+}
+
 /// Failures, then doubts, then what moved, each with the largest first; then all the rest.
 auto rank_of(const Change& change) {
   const bool stands_out = change.moved || change.verdict != Verdict::pass;
@@ -125,11 +169,7 @@ Comparison compare(const Run& base, const Run& head, std::span<const Budget> bud
   }
 
   add_unbudgeted(comparison.changes, base, head);
-  for (Change& change : comparison.changes) {
-    if (change.moved || change.verdict == Verdict::fail) {
-      change.causes = find_causes(base, head, change);
-    }
-  }
+  explain(comparison, base, head);
   std::ranges::stable_sort(comparison.changes, {}, rank_of);
   return comparison;
 }

@@ -21,6 +21,8 @@ struct Suite {
   std::vector<int> entities = {100, 1000};
   std::vector<Size> sizes = {{1280, 720}};
   Settings settings;
+  /// Whether to ask the game for each case's last frame.
+  bool pictures = true;
 
   /// The cases that a game with these scenes can play, in playing order.
   std::vector<Case> cases(std::span<const SceneInfo> offered) const;
@@ -38,6 +40,8 @@ struct Budget {
   double limit = 0;
   /// An increase smaller than this never fails.
   double ignore_below_ms = 0;
+  /// How far, out of 255, a pixel's channels may move before it counts as changed.
+  int tolerance = 0;
   // Each of these narrows the budget.
   std::optional<std::string> scene;
   std::optional<int> entities;

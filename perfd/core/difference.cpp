@@ -90,6 +90,11 @@ Interval Difference::bounds(double tail) const {
   return {in_unit(estimated.low), in_unit(estimated.high)};
 }
 
+double Difference::round_error() const {
+  const double deviation = estimate_.standard_error * std::sqrt(estimate_.degrees_of_freedom + 1);
+  return logarithmic_ ? base_ * deviation : deviation;
+}
+
 double Difference::in_unit(double estimated) const {
   return logarithmic_ ? base_ * std::expm1(estimated) : estimated;
 }

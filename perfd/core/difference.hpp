@@ -9,6 +9,11 @@ namespace perfd {
 /// Whether two runs were measured together, so that their rounds pair by index.
 bool are_paired(const Run& base, const Run& head);
 
+/// Which rounds to compare, where the runs have both kinds.
+inline Pace pace_for_ratios(const Run& base, const Run& head) {
+  return are_paired(base, head) ? Pace::lockstep : Pace::alone;
+}
+
 /// How far a metric moved from base to head, in the metric's unit. docs/method.md gives the
 /// estimator for each statistic.
 class Difference {
@@ -20,6 +25,8 @@ class Difference {
   double amount() const { return in_unit(estimate_.center); }
   /// Each end is wrong with probability `tail`.
   Interval bounds(double tail) const;
+  /// The standard deviation of what one paired round says.
+  double round_error() const;
   /// Both sides repeat exactly, so the difference is a fact.
   bool is_exact() const { return exact_; }
   /// How much the machine alone may have moved the metric between two separate runs.

@@ -44,10 +44,9 @@ bool Evidence::has(const Metric& metric) const {
           rounds(), [&](const Round& round) { return once_per_round(round, metric).has_value(); });
     case Kind::marginal_us:
       return rungs_.size() > 1;
-    case Kind::smooth_60_up_to:
-      break;
+    default:
+      return metric.kind == Kind::smooth_60_up_to;
   }
-  return true;
 }
 
 template <typename Read>
@@ -81,10 +80,10 @@ double Evidence::pooled(const Metric& metric) const {
       }
       return slope(entities, values) * 1000;
     }
-    case Kind::smooth_60_up_to:
-      break;
+    default:
+      assert(metric.kind == Kind::smooth_60_up_to);
+      return smooth_up_to([](const Evidence& rung, const Metric& p95) { return rung.pooled(p95); });
   }
-  return smooth_up_to([](const Evidence& rung, const Metric& p95) { return rung.pooled(p95); });
 }
 
 std::vector<double> Evidence::per_round(const Metric& metric) const {

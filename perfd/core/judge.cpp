@@ -6,6 +6,7 @@
 #include "perfd/core/error.hpp"
 #include "perfd/core/evidence.hpp"
 #include "perfd/core/rule.hpp"
+#include "perfd/core/sameness.hpp"
 #include "perfd/core/text.hpp"
 
 namespace perfd {
@@ -26,13 +27,20 @@ Cases found_in(const Run& run, Cases cases) {
 
 bool reports(const Run& run, const Test& test) {
   const Cases cases = found_in(run, test.cases);
-  return !cases.empty() && Evidence{run, cases, Pace::lockstep}.has(test.budget.metric);
+  const Metric& metric = test.budget.metric;
+  if (cases.empty()) return false;
+  if (metric.is_sameness()) return can_show_sameness(run.cases.at(cases.front()), metric);
+  return Evidence{run, cases, Pace::lockstep}.has(metric);
 }
 
 [[noreturn]] void reject_unknown_metric(const Budget& budget, const Run& run) {
   const Metric& metric = budget.metric;
   if (metric.kind == Metric::Kind::marginal_us) {
     throw Error{"{}: marginal_us needs a ladder of at least two rungs", budget.origin};
+  }
+  if (metric.is_sameness()) {
+    throw Error{"{}: {} needs the game to answer `capture` with {}", budget.origin, metric.name(),
+                metric.kind == Metric::Kind::state_changed ? "a state hash" : "an image"};
   }
   if (metric.series.empty()) throw Error{"{}: neither run has {}", budget.origin, metric.name()};
 
@@ -71,7 +79,7 @@ Change vanished(const Test& test, const Run& base, const Run& head) {
   const Cases cases = found_in(base, test.cases);
   Change change = change_of(metric, cases);
   change.budget = test.budget;
-  change.base = Evidence{base, cases, Pace::alone}.typical(metric);
+  if (!metric.is_sameness()) change.base = Evidence{base, cases, Pace::alone}.typical(metric);
   change.verdict = Verdict::fail;
 
   const SceneInfo scene{change.subject.scene, cases.front().entities.has_value()};
@@ -79,6 +87,8 @@ Change vanished(const Test& test, const Run& base, const Run& head) {
     change.note = "the head no longer has this scene";
   } else if (metric.kind == Metric::Kind::channel && head.cases.contains(change.subject)) {
     change.note = "the head no longer reports this channel";
+  } else if (metric.is_sameness() && head.cases.contains(change.subject)) {
+    change.note = "the head no longer captures this";
   } else {
     change.note = "the head's run did not measure this";
     change.verdict = Verdict::inconclusive;
@@ -106,6 +116,10 @@ std::optional<Change> run_test(const Test& test, const Rule& rule, const Run& ba
   const bool in_head = reports(head, shared);
   // A scope that one side omits took no time there.
   const bool is_scope = test.budget.metric.kind == Metric::Kind::scope;
+  const bool is_sameness = test.budget.metric.is_sameness();
+  if (is_sameness && in_base && in_head) {
+    return judge_sameness(test.budget, shared.cases.front(), base, head);
+  }
   if (is_scope ? in_base || in_head : in_base && in_head) {
     Change change = rule.apply(test.budget, shared.cases);
     require_same_framebuffer(change, base, head);
@@ -113,7 +127,7 @@ std::optional<Change> run_test(const Test& test, const Rule& rule, const Run& ba
     return change;
   }
   if (!reports(head, test)) return vanished(test, base, head);
-  if (test.budget.is_relative()) return std::nullopt;
+  if (test.budget.is_relative() || is_sameness) return std::nullopt;
   return rule.apply_to_head(test.budget, found_in(head, test.cases));
 }
 

@@ -11,8 +11,13 @@ namespace {
 using Kind = Metric::Kind;
 
 constexpr std::string_view scope_channel = "scope_ms";
-constexpr std::array whole_kinds{Kind::setup_ms, Kind::peak_rss_kb, Kind::marginal_us,
-                                 Kind::smooth_60_up_to};
+/// The metrics that take no statistic.
+constexpr std::array whole_kinds{std::pair{Kind::setup_ms, "setup_ms"},
+                                 std::pair{Kind::peak_rss_kb, "peak_rss_kb"},
+                                 std::pair{Kind::marginal_us, "marginal_us"},
+                                 std::pair{Kind::smooth_60_up_to, "smooth_60_up_to"},
+                                 std::pair{Kind::state_changed, "state_changed"},
+                                 std::pair{Kind::pixels_changed_percent, "pixels_changed_percent"}};
 
 std::string_view name_of(Statistic statistic) {
   constexpr std::array names{"median", "mean", "p95", "p99", "max"};
@@ -27,7 +32,7 @@ Metric Metric::parse(std::string_view name, const std::string& scope) {
 
   std::vector<Metric> candidates;
   if (scope.empty()) {
-    for (const Kind kind : whole_kinds) candidates.push_back({kind});
+    for (const auto& [kind, known] : whole_kinds) candidates.push_back({kind});
   }
   for (const Statistic statistic : all_statistics) {
     candidates.push_back(scope.empty() ? of_channel(channel, statistic)
@@ -44,21 +49,10 @@ Metric Metric::parse(std::string_view name, const std::string& scope) {
 }
 
 std::string Metric::name() const {
-  switch (kind) {
-    case Kind::channel:
-      return fmt::format("{}.{}", series, name_of(statistic));
-    case Kind::scope:
-      return fmt::format("{}.{}", scope_channel, name_of(statistic));
-    case Kind::setup_ms:
-      return "setup_ms";
-    case Kind::peak_rss_kb:
-      return "peak_rss_kb";
-    case Kind::marginal_us:
-      return "marginal_us";
-    case Kind::smooth_60_up_to:
-      break;
+  for (const auto& [whole, known] : whole_kinds) {
+    if (whole == kind) return known;
   }
-  return "smooth_60_up_to";
+  return fmt::format("{}.{}", kind == Kind::scope ? scope_channel : series, name_of(statistic));
 }
 
 std::string Metric::label() const {

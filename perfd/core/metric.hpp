@@ -14,7 +14,16 @@ inline constexpr std::array all_statistics{Statistic::median, Statistic::mean, S
 
 /// One number that describes a case, or a whole ladder.
 struct Metric {
-  enum class Kind { channel, scope, setup_ms, peak_rss_kb, marginal_us, smooth_60_up_to };
+  enum class Kind {
+    channel,
+    scope,
+    setup_ms,
+    peak_rss_kb,
+    marginal_us,
+    smooth_60_up_to,
+    state_changed,
+    pixels_changed_percent
+  };
 
   Kind kind = Kind::channel;
   /// The name of the channel or the scope.
@@ -33,10 +42,14 @@ struct Metric {
   std::string label() const;
 
   bool is_per_ladder() const { return kind == Kind::marginal_us || kind == Kind::smooth_60_up_to; }
+  /// Whether it compares the work of two builds, and so has no value for one alone.
+  bool is_sameness() const {
+    return kind == Kind::state_changed || kind == Kind::pixels_changed_percent;
+  }
   bool is_counter() const { return kind == Kind::channel && !series.ends_with("_ms"); }
   /// Whether it comes from the timing of frames.
   bool is_frame_time() const {
-    return !is_counter() && kind != Kind::setup_ms && kind != Kind::peak_rss_kb;
+    return kind == Kind::channel ? !is_counter() : kind == Kind::scope || is_per_ladder();
   }
   bool is_in_ms() const { return kind == Kind::setup_ms || (is_frame_time() && !is_per_ladder()); }
 

@@ -47,8 +47,8 @@ class Rule::Sides {
       : metric{of_metric},
         cases{of_cases},
         paired{are_paired(rule.base_, rule.head_)},
-        base{rule.base_, cases, paired ? Pace::lockstep : Pace::alone},
-        head{rule.head_, cases, paired ? Pace::lockstep : Pace::alone},
+        base{rule.base_, cases, pace_for_ratios(rule.base_, rule.head_)},
+        head{rule.head_, cases, pace_for_ratios(rule.base_, rule.head_)},
         difference{base, head, metric, paired} {}
 
   const Metric& metric;
@@ -96,6 +96,15 @@ Change Rule::apply_to_head(const Budget& budget, std::span<const Case> cases) co
   change.budget = budget;
   judge_level(change);
   return change;
+}
+
+double Rule::tightest_budget(double round_error, std::size_t rounds) const {
+  const auto count = static_cast<double>(rounds);
+  const Estimate none{0, round_error / std::sqrt(count), count - 1};
+  const double bad_luck = none.bounds(0.05).high;
+  // From twice the budget down to half of it is one and a half budgets.
+  return std::max(none.bounds(pass_tail_).high + bad_luck,
+                  (none.bounds(fail_tail_).high + bad_luck) / 1.5);
 }
 
 Change Rule::describe(const Sides& sides) const {

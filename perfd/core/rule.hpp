@@ -25,6 +25,10 @@ class Rule {
   /// For a `max` or `min` on something that the base lacks.
   Change apply_to_head(const Budget& budget, std::span<const Case> cases) const;
 
+  /// The smallest relative budget under which, 19 times in 20, no change passes and a change of
+  /// twice the budget fails. `round_error` is the standard deviation of one round's ratio.
+  double tightest_budget(double round_error, std::size_t rounds) const;
+
  private:
   class Sides;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <map>
 #include <optional>
@@ -39,6 +40,8 @@ enum class Pace { alone, lockstep };
 struct CaseRecord {
   std::vector<Round> alone;
   std::vector<Round> lockstep;
+  /// The last frame of the first round, as a PNG; empty if the game gave none.
+  std::string picture;
 
   std::vector<Round>& at(Pace pace) { return pace == Pace::alone ? alone : lockstep; }
   const std::vector<Round>& at(Pace pace) const { return pace == Pace::alone ? alone : lockstep; }
@@ -48,6 +51,10 @@ struct CaseRecord {
     return pace == Pace::alone ? lockstep : alone;
   }
   const Round& any_round() const { return preferring(Pace::alone).front(); }
+  bool is_deterministic() const {
+    const auto agrees = [&](const Round& one) { return one.state_hash == any_round().state_hash; };
+    return std::ranges::all_of(alone, agrees) && std::ranges::all_of(lockstep, agrees);
+  }
   bool operator==(const CaseRecord&) const = default;
 };
 

@@ -39,13 +39,6 @@ CaseSummary summarize_case(const Run& run, const Case& subject) {
   return summary;
 }
 
-bool is_deterministic(const CaseRecord& record) {
-  const auto agrees = [&](const Round& round) {
-    return round.state_hash == record.any_round().state_hash;
-  };
-  return std::ranges::all_of(record.alone, agrees) && std::ranges::all_of(record.lockstep, agrees);
-}
-
 }  // namespace
 
 Summary summarize(const Run& run) {
@@ -85,7 +78,7 @@ std::vector<std::string> warnings_of(const Run& run) {
   for (const auto& [subject, record] : run.cases) {
     const Size framebuffer = record.any_round().framebuffer;
     if (framebuffer != subject.size) resized.emplace(subject.size, framebuffer);
-    if (!is_deterministic(record)) unsteady.push_back(subject);
+    if (!record.is_deterministic()) unsteady.push_back(subject);
   }
   for (const auto& [asked, got] : resized) {
     warnings.push_back(

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -52,6 +53,12 @@ struct Change {
   /// Whether the sides differ beyond doubt, for better or worse.
   bool moved = false;
 
+  /// For a tail: the same statistic of each frame's median across the rounds.
+  struct Steady {
+    double base, head;
+  };
+  std::optional<Steady> steady;
+
   /// What the numbers do not say: the base already breaks this limit, the channel is gone.
   std::string note;
   /// The rounds that could settle an inconclusive verdict.
@@ -71,6 +78,60 @@ inline Verdict worst_of(std::span<const Change> changes) {
                          : std::ranges::max_element(changes, {}, &Change::verdict)->verdict;
 }
 
+/// A case in which the two builds did not do the same work.
+struct Divergence {
+  Case subject;
+  std::string base_hash, head_hash;
+  /// The share of the last frame's pixels that differ, if both sides captured it.
+  std::optional<double> changed_pixels;
+  bool lost_picture = false;
+
+  bool state_differs() const { return !base_hash.empty() && base_hash != head_hash; }
+};
+
+/// A time as `fixed + per entity + per pixel`. A term is absent if the suite does not vary it.
+struct Cost {
+  double fixed_ms = 0;
+  std::optional<double> per_entity_us;
+  std::optional<double> per_pixel_ns;
+  /// Each entity costs clearly more at the top of the ladder than below.
+  bool superlinear = false;
+};
+
+struct CostSplit {
+  std::string scene;
+  Metric metric;
+  Cost base, head;
+};
+
+/// How many entities fit 60 fps, read off the ladder. Absent where time does not grow with them.
+struct Capacity {
+  Case ladder;
+  /// A count above this is extrapolated.
+  int top_rung = 0;
+  std::optional<double> base, head;
+};
+
+/// A frame that is slow in nearly every round.
+struct Hitch {
+  /// Counted from 0, after the warm-up.
+  std::size_t frame = 0;
+  double frame_ms = 0;
+  /// Of the frames around it.
+  double usual_ms = 0;
+  std::string scope;
+};
+
+struct Hitches {
+  std::vector<Hitch> recurring;
+  /// The share of frames that hitched in only some rounds: the machine's, or a game's random ones.
+  double stray_fraction = 0;
+};
+
+struct HitchChange {
+  Hitches base, head;
+};
+
 struct Comparison {
   Verdict verdict = Verdict::pass;
   bool paired = false;
@@ -78,6 +139,11 @@ struct Comparison {
   std::vector<Change> changes;
   /// Cases and channels that only one side has.
   std::vector<std::string> added, removed;
+  std::vector<Divergence> divergences;
+  std::vector<CostSplit> costs;
+  std::vector<Capacity> capacities;
+  /// For each case with enough rounds to tell what recurs.
+  std::map<Case, HitchChange> hitches;
   std::vector<std::string> warnings;
 };
 

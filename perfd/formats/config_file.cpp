@@ -115,6 +115,7 @@ class ConfigReader {
     for (const std::string size : json.value("sizes", Json::array())) {
       suite.sizes.push_back(at(path, "sizes", [&] { return Size::parse(size); }));
     }
+    suite.pictures = json.value("pictures", suite.pictures);
     Settings& settings = suite.settings;
     settings.warmup_frames = json.value("warmup_frames", settings.warmup_frames);
     settings.frames = json.value("frames", settings.frames);
@@ -133,6 +134,7 @@ class ConfigReader {
     budget.metric = at(path, "metric", [&] {
       return Metric::parse(json["metric"].get<std::string>(), json.value("scope", ""));
     });
+    budget.tolerance = json.value("tolerance", 0);
     if (json.contains("scene")) budget.scene = json["scene"].get<std::string>();
     if (json.contains("entities")) budget.entities = json["entities"].get<int>();
     if (json.contains("size")) {
@@ -148,6 +150,12 @@ class ConfigReader {
            "more is better for smooth_60_up_to; use `min`");
     forbid(!budget.metric.is_in_ms() || !json.contains("max_increase"), "ignore_below_ms",
            "`ignore_below_ms` goes with `max_increase` on a metric in milliseconds");
+
+    forbid(budget.metric.kind != Metric::Kind::pixels_changed_percent, "tolerance",
+           "`tolerance` goes with pixels_changed_percent");
+    for (const char* key : {"max_increase", "min"}) {
+      forbid(budget.metric.is_sameness(), key, budget.metric.name() + " takes only `max`");
+    }
 
     const auto add = [&](Budget::Kind kind, double limit) {
       budget.kind = kind;

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "perfd/core/error.hpp"
+#include "perfd/formats/base64.hpp"
 #include "perfd/formats/frames.hpp"
 #include "perfd/formats/schema.hpp"
 #include "schemas/schemas.hpp"
@@ -64,6 +65,7 @@ void read_case(const Json& json, Run& run) {
   if (run.cases.contains(subject)) throw Error{"it has {} twice", to_string(subject)};
   CaseRecord& record = run.cases[subject];
   try {
+    record.picture = from_base64(json.value("picture", ""));
     for (const auto& [pace, key] : pace_keys) {
       if (!json.contains(key)) continue;
       for (const Json& round : json[key]) {
@@ -111,6 +113,7 @@ std::string serialize_run(const Run& run) {
     for (const auto& [pace, key] : pace_keys) {
       for (const Round& round : record.at(pace)) entry[key].push_back(write_round(round));
     }
+    if (!record.picture.empty()) entry["picture"] = to_base64(record.picture);
     json["cases"].push_back(std::move(entry));
   }
   return to_text(json) + '\n';

@@ -1,3 +1,4 @@
 perfd_library(perfd_report
-  SOURCES csv.cpp json_report.cpp numbers.cpp phrases.cpp run_text.cpp table.cpp verdict_text.cpp
+  SOURCES csv.cpp findings.cpp json_report.cpp junit.cpp markdown.cpp numbers.cpp phrases.cpp
+          run_text.cpp table.cpp verdict_text.cpp
   PUBLIC perfd_core perfd_formats)

@@ -50,11 +50,70 @@ Json change_json(const Change& change) {
   json["exact"] = change.exact;
   json["moved"] = change.moved;
   if (!change.note.empty()) json["note"] = change.note;
+  if (change.steady)
+    json["steady"] = {{"base", change.steady->base}, {"head", change.steady->head}};
   json["causes"] = Json::array();
   for (const Cause& cause : change.causes) {
     json["causes"].push_back({{"scope", cause.scope}, {"delta_ms", cause.delta_ms}});
   }
   return json;
+}
+
+Json cost_json(const Cost& cost) {
+  return {{"fixed_ms", cost.fixed_ms},
+          {"per_entity_us", or_null(cost.per_entity_us)},
+          {"per_pixel_ns", or_null(cost.per_pixel_ns)},
+          {"superlinear", cost.superlinear}};
+}
+
+Json hitches_json(const Hitches& hitches) {
+  Json json{{"recurring", Json::array()}, {"stray_fraction", hitches.stray_fraction}};
+  for (const auto& [frame, frame_ms, usual_ms, scope] : hitches.recurring) {
+    json["recurring"].push_back({{"frame", frame},
+                                 {"frame_ms", frame_ms},
+                                 {"usual_ms", usual_ms},
+                                 {"scope", scope.empty() ? Json() : Json(scope)}});
+  }
+  return json;
+}
+
+Json divergence_json(const Divergence& divergence, const Report& report) {
+  Json json = case_fields(divergence.subject);
+  json["state_changed"] = divergence.state_differs();
+  json["base_state_hash"] = divergence.base_hash;
+  json["head_state_hash"] = divergence.head_hash;
+  json["pixels_changed_percent"] =
+      divergence.changed_pixels ? Json(*divergence.changed_pixels * 100) : Json();
+  json["images"] = Json::array();
+  if (const auto stem = report.images.find(divergence.subject); stem != report.images.end()) {
+    for (const char* suffix : image_suffixes) json["images"].push_back(stem->second + suffix);
+  }
+  return json;
+}
+
+void add_explanations(Json& json, const Report& report) {
+  const Comparison& comparison = report.comparison;
+  json["divergences"] = json["costs"] = json["entities_at_60_fps"] = json["hitches"] =
+      Json::array();
+  for (const Divergence& divergence : comparison.divergences) {
+    json["divergences"].push_back(divergence_json(divergence, report));
+  }
+  for (const auto& [scene, metric, base, head] : comparison.costs) {
+    json["costs"].push_back({{"scene", scene},
+                             {"metric", metric.name()},
+                             {"base", cost_json(base)},
+                             {"head", cost_json(head)}});
+  }
+  for (const auto& [ladder, top_rung, base, head] : comparison.capacities) {
+    json["entities_at_60_fps"]
+        .emplace_back(case_fields(ladder))
+        .update({{"top_rung", top_rung}, {"base", or_null(base)}, {"head", or_null(head)}});
+  }
+  for (const auto& [subject, hitches] : comparison.hitches) {
+    json["hitches"]
+        .emplace_back(case_fields(subject))
+        .update({{"base", hitches_json(hitches.base)}, {"head", hitches_json(hitches.head)}});
+  }
 }
 
 }  // namespace
@@ -89,7 +148,10 @@ Json verdict_json(const Report& report) {
   json["added"] = comparison.added;
   json["removed"] = comparison.removed;
   json["warnings"] = comparison.warnings;
+  if (!report.accepted.empty()) json["accepted"] = report.accepted;
+  if (!report.reproduce.empty()) json["reproduce"] = report.reproduce;
   if (!report.settle.empty()) json["settle"] = report.settle;
+  add_explanations(json, report);
   json["changes"] = Json::array();
   for (const Change& change : comparison.changes) json["changes"].push_back(change_json(change));
   return json;

@@ -10,7 +10,8 @@ std::string format_number(double value) {
   const double magnitude = std::abs(value);
   if (value == 0) return "0";
   if (magnitude < 0.01) return fmt::format("{:.2g}", value);
-  if (magnitude >= 100 || value == std::trunc(value)) return fmt::format("{:.0f}", value);
+  const bool is_whole = std::abs(value - std::round(value)) < 1e-9;
+  if (magnitude >= 100 || is_whole) return fmt::format("{:.0f}", value);
   return fmt::format("{:.{}f}", value, magnitude < 1 ? 3 : 2);
 }
 

@@ -25,10 +25,38 @@ bool is_bounded(const std::optional<Interval>& bounds) {
   return bounds && std::isfinite(bounds->low) && std::isfinite(bounds->high);
 }
 
+std::string describe_amount(const Change& change) {
+  return change.base && change.head ? in_terms_of_base(change, change.delta) : "";
+}
+
+std::string describe_interval(const Change& change) {
+  if (change.exact) return "exact";
+  if (is_bounded(change.head_bounds)) {
+    return fmt::format("{} to {}", format_number(change.head_bounds->low),
+                       format_number(change.head_bounds->high));
+  }
+  if (!is_bounded(change.delta_bounds)) return "";
+  return fmt::format("{} to {}", in_terms_of_base(change, change.delta_bounds->low),
+                     in_terms_of_base(change, change.delta_bounds->high));
+}
+
+std::string describe_outcome(const Change& change) {
+  if (change.budget) return std::string{to_string(change.verdict)};
+  if (!change.moved) return "same";
+  const bool more_is_better = change.metric.kind == Metric::Kind::smooth_60_up_to;
+  return (change.delta > 0) == more_is_better ? "better" : "worse";
+}
+
+std::string describe_reason(const Change& change) {
+  if (!change.note.empty() || change.causes.empty()) return change.note;
+  const Cause& cause = change.causes.front();
+  return fmt::format("{} {} ms", cause.scope, format_delta(cause.delta_ms));
+}
+
 std::string what_happened(const Change& change) {
   if (!change.head) return "cannot be measured";
   const std::string head = with_unit(*change.head, change.metric);
-  if (!change.base) return "is " + head;
+  if (!change.base || change.metric.is_sameness()) return "is " + head;
   const std::string base = format_number(*change.base);
   if (change.budget && !change.budget->is_relative()) {
     return fmt::format("is {} (was {})", head, base);
@@ -81,32 +109,13 @@ std::string describe_sides(const Report& report) {
                      counted(*rounds.rbegin(), "round"));
 }
 
-std::string describe_amount(const Change& change) {
-  return change.base && change.head ? in_terms_of_base(change, change.delta) : "";
-}
-
-std::string describe_interval(const Change& change) {
-  if (change.exact) return "exact";
-  if (is_bounded(change.head_bounds)) {
-    return fmt::format("{} to {}", format_number(change.head_bounds->low),
-                       format_number(change.head_bounds->high));
-  }
-  if (!is_bounded(change.delta_bounds)) return "";
-  return fmt::format("{} to {}", in_terms_of_base(change, change.delta_bounds->low),
-                     in_terms_of_base(change, change.delta_bounds->high));
-}
-
-std::string describe_outcome(const Change& change) {
-  if (change.budget) return std::string{to_string(change.verdict)};
-  if (!change.moved) return "same";
-  const bool more_is_better = change.metric.kind == Metric::Kind::smooth_60_up_to;
-  return (change.delta > 0) == more_is_better ? "better" : "worse";
-}
-
-std::string describe_reason(const Change& change) {
-  if (!change.note.empty() || change.causes.empty()) return change.note;
-  const Cause& cause = change.causes.front();
-  return fmt::format("{} {} ms", cause.scope, format_delta(cause.delta_ms));
+std::vector<std::string> describe_columns(const Change& change) {
+  const auto value = [](std::optional<double> side) { return side ? format_number(*side) : "-"; };
+  return {describe_outcome(change),  to_string(change.subject),
+          change.metric.label(),     value(change.base),
+          value(change.head),        describe_amount(change),
+          describe_interval(change), change.budget ? change.budget->describe_limit() : "",
+          describe_reason(change)};
 }
 
 std::string sentence(const Change& change) {
@@ -124,8 +133,11 @@ std::string sentence(const Change& change) {
 
 std::string headline(const Comparison& comparison) {
   if (comparison.verdict != Verdict::pass) return sentence(comparison.changes.front());
-  return count_budgets(comparison, Verdict::pass) > 0 ? "Every budget holds."
-                                                      : "There is no budget to break.";
+  return fmt::format(
+      "{}{}.",
+      count_budgets(comparison, Verdict::pass) > 0 ? "No budget is broken"
+                                                   : "There is no budget to break",
+      comparison.divergences.empty() ? "" : ", but the two builds did not do the same work");
 }
 
 std::string tally(const Comparison& comparison) {
@@ -133,6 +145,15 @@ std::string tally(const Comparison& comparison) {
                      count_budgets(comparison, Verdict::fail),
                      count_budgets(comparison, Verdict::inconclusive),
                      count_budgets(comparison, Verdict::pass));
+}
+
+const Change* leading_change(const Comparison& comparison) {
+  const auto found = std::ranges::find_if(comparison.changes, [](const Change& change) {
+    const Metric& metric = change.metric;
+    return change.verdict == Verdict::fail ||
+           (change.moved && metric.kind == Metric::Kind::channel && metric.series == "frame_ms");
+  });
+  return found != comparison.changes.end() ? &*found : nullptr;
 }
 
 std::vector<const Change*> notable_changes(const Comparison& comparison) {

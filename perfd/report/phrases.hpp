@@ -13,21 +13,20 @@ std::string describe_run(const Run& run);
 /// Which builds were compared, and how.
 std::string describe_sides(const Report& report);
 
-/// `+7.1%`, or `+3` where the base is 0.
-std::string describe_amount(const Change& change);
-/// `+6.0% to +8.2%`, `exact`.
-std::string describe_interval(const Change& change);
-/// `fail`, `pass`, or for a metric with no budget `better`, `worse` or `same`.
-std::string describe_outcome(const Change& change);
-/// Its note, or else its largest cause.
-std::string describe_reason(const Change& change);
+/// Outcome, case, metric, base, head, change, interval, budget and reason. The outcome is the
+/// verdict or, for a metric with no budget, `better`, `worse` or `same`.
+std::vector<std::string> describe_columns(const Change& change);
 
 /// One change in full, as a sentence that a programmer can act on.
 std::string sentence(const Change& change);
 /// The one sentence that a report leads with.
 std::string headline(const Comparison& comparison);
-/// `Budgets: 1 fails, 23 pass.`
+/// `Budget checks: 1 failed, 0 inconclusive, 23 passed.`
 std::string tally(const Comparison& comparison);
+
+/// The change that deserves an explanation: the worst failure, or else the frame time that moved
+/// the most. Null if there is none.
+const Change* leading_change(const Comparison& comparison);
 
 /// The changes worth a reader's time: every budget that did not plainly pass, and one statistic of
 /// each other channel that moved.

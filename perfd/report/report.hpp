@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "perfd/core/verdict.hpp"
@@ -11,8 +12,16 @@ struct Report {
   const Run& base;
   const Run& head;
   Comparison comparison;
+  /// Why a verdict other than pass is let through.
+  std::string accepted;
+  /// A command that measures the leading case again.
+  std::string reproduce;
   /// A command that would settle an inconclusive verdict.
   std::string settle;
+  /// For each case that diverged, the path that `image_suffixes` complete.
+  std::map<Case, std::string> images;
 };
+
+inline constexpr std::array image_suffixes{"-before.png", "-after.png", "-difference.png"};
 
 }  // namespace perfd

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "perfd/report/numbers.hpp"
+#include "perfd/report/findings.hpp"
 #include "perfd/report/phrases.hpp"
 
 namespace perfd {
@@ -29,26 +29,31 @@ std::string change_table(const std::vector<const Change*>& changes, Painter pain
                {"interval"},
                {"budget"},
                {"why", Table::left}}};
-  const auto value = [](std::optional<double> side) { return side ? format_number(*side) : "-"; };
   for (const Change* change : changes) {
-    const std::string outcome = describe_outcome(*change);
-    table.add_row({{outcome, tone_of(outcome)},
-                   {to_string(change->subject)},
-                   {change->metric.label()},
-                   {value(change->base)},
-                   {value(change->head)},
-                   {describe_amount(*change), change->moved ? Tone::strong : Tone::plain},
-                   {describe_interval(*change), Tone::faint},
-                   {change->budget ? change->budget->describe_limit() : ""},
-                   {describe_reason(*change)}});
+    const std::vector<std::string> text = describe_columns(*change);
+    table.add_row({{text[0], tone_of(text[0])},
+                   {text[1]},
+                   {text[2]},
+                   {text[3]},
+                   {text[4]},
+                   {text[5], change->moved ? Tone::strong : Tone::plain},
+                   {text[6], Tone::faint},
+                   {text[7]},
+                   {text[8]}});
   }
   return table.empty() ? "" : '\n' + table.render(paint);
 }
 
-std::string list_line(std::string_view label, const std::vector<std::string>& items,
-                      Painter paint) {
-  if (items.empty()) return "";
-  return paint(fmt::format("{}: {}", label, fmt::join(items, ", "))) + '\n';
+std::string finding_lines(const std::vector<Finding>& found, Painter paint) {
+  std::size_t width = 0;
+  for (const Finding& finding : found) width = std::max(width, finding.label.size());
+  std::string text;
+  for (const Finding& finding : found) {
+    text +=
+        fmt::format("  {}  {}\n", paint(fmt::format("{:{}}", finding.label, width), Tone::faint),
+                    paint(finding.text));
+  }
+  return found.empty() ? text : text + '\n';
 }
 
 }  // namespace
@@ -65,11 +70,9 @@ std::string verdict_text(const Report& report, bool every_metric, Painter paint)
   std::string text =
       banner(comparison.verdict, paint) + "  " + paint(headline(comparison), Tone::strong) + '\n';
   text += change_table(rows, paint) + '\n';
-  text += list_line("Added", comparison.added, paint);
-  text += list_line("Removed", comparison.removed, paint);
+  text += finding_lines(findings(report), paint);
   text += warnings_text(comparison.warnings, paint);
   text += tally(comparison) + '\n' + paint(describe_sides(report), Tone::faint) + '\n';
-  if (!report.settle.empty()) text += "To settle it: " + paint(report.settle) + '\n';
   return text;
 }
 

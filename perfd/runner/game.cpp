@@ -2,15 +2,20 @@
 
 #include <algorithm>
 
+#include "perfd/core/picture.hpp"
 #include "perfd/core/text.hpp"
+#include "perfd/formats/file.hpp"
 #include "perfd/formats/frames.hpp"
 #include "perfd/formats/protocol.hpp"
+#include "perfd/runner/temporary_file.hpp"
 
 namespace perfd {
 namespace {
 
 /// Keeps each reply small, and each wait well inside the time limit.
 constexpr std::size_t max_frames_per_step = 50;
+constexpr std::size_t max_unread_bytes = std::size_t{64} << 10U;
+constexpr std::size_t max_picture_bytes = std::size_t{256} << 20U;
 constexpr std::size_t max_output_mib_per_reply = 64;
 
 Command launch(const Build& build, const Settings& settings, std::stop_token stop) {
@@ -59,7 +64,8 @@ Game::Game(const Build& build, Settings settings, Pace pace, std::stop_token sto
   hold_still();
 }
 
-void Game::start_case(const Case& subject) {
+std::optional<double> Game::start_case(const Case& subject) {
+  std::optional<double> quickest_ms;
   explaining_errors([&] {
     activity_ = "setting up " + to_string(subject);
     round_ = {};
@@ -71,29 +77,43 @@ void Game::start_case(const Case& subject) {
     round_.framebuffer = protocol::read_setup_reply(reply);
 
     activity_ = "playing " + to_string(subject);
-    for (std::size_t left = settings_.warmup_frames; left > 0;) left -= step(left).frame_count();
+    step(settings_.warmup_frames);
+    read_steps();
+    if (!round_.channels.empty()) quickest_ms = std::ranges::min(round_.channels.at("frame_ms"));
+    round_.channels.clear();
+    round_.scopes.clear();
   });
   cpu_wait_at_start_ms_ = tree_.cpu_wait_ms();
   tree_.expect_changes();
   hold_still();
+  return quickest_ms;
 }
 
 void Game::record(std::size_t frames) {
-  explaining_errors([&] {
-    while (frames > 0) {
-      const Round played = step(frames);
-      append(round_, played);
-      frames -= played.frame_count();
-    }
-  });
+  explaining_errors([&] { step(frames); });
   hold_still();
 }
 
-Round Game::finish_case() {
+void Game::take_turn(std::size_t frames, int cpu) {
+  // Before the request, so that the game never works, or starts a thread, while it is pinned.
+  tree_.resume_on(cpu);
+  record(frames);
+}
+
+Round Game::finish_case(std::string* picture) {
   round_.cpu_wait_ms = std::max(tree_.cpu_wait_ms() - cpu_wait_at_start_ms_, 0.0);
   round_.peak_rss_kb = tree_.peak_rss_kb();
   explaining_errors([&] {
-    round_.state_hash = protocol::read_capture_reply(ask(protocol::capture_request({}))).state_hash;
+    read_steps();
+    std::optional<TemporaryFile> file;
+    if (picture != nullptr) file.emplace();
+    const protocol::Capture capture =
+        protocol::read_capture_reply(ask(protocol::capture_request(file ? file->path() : "")));
+    round_.state_hash = capture.state_hash;
+    if (!file || !capture.has_image) return;
+    // A game behind ssh writes it on another machine.
+    const std::string bytes = read_file(file->path(), max_picture_bytes);
+    if (!bytes.empty()) *picture = Picture::decode(bytes).to_png();
   });
   hold_still();
   return std::move(round_);
@@ -118,9 +138,29 @@ void Game::quit() {
   });
 }
 
-Round Game::step(std::size_t frames) {
-  frames = std::min(frames, max_frames_per_step);
-  return protocol::read_step_reply(ask(protocol::step_request(frames)), frames);
+void Game::step(std::size_t frames) {
+  while (frames > 0) {
+    const std::size_t count = std::min(frames, max_frames_per_step);
+    std::string reply;
+    try {
+      reply = ask(protocol::step_request(count));
+    } catch (const Error&) {
+      // An earlier reply may say what went wrong, and so be the better error.
+      read_steps();
+      throw;
+    }
+    unread_bytes_ += reply.size();
+    unread_steps_.emplace_back(std::move(reply), count);
+    if (unread_bytes_ > max_unread_bytes) read_steps();
+    frames -= count;
+  }
+}
+
+void Game::read_steps() {
+  unread_bytes_ = 0;
+  for (const auto& [reply, frames] : std::exchange(unread_steps_, {})) {
+    append(round_, protocol::read_step_reply(reply, frames));
+  }
 }
 
 std::string Game::ask(const std::string& request) {

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <stop_token>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "perfd/core/run.hpp"
 #include "perfd/runner/build.hpp"
@@ -28,17 +31,22 @@ class Game {
 
   const GameInfo& info() const { return info_; }
 
-  /// Sets the case up and plays its warm-up frames.
-  void start_case(const Case& subject);
+  /// Sets the case up and plays its warm-up frames. Returns the time of the quickest, if any.
+  std::optional<double> start_case(const Case& subject);
   void record(std::size_t frames);
-  Round finish_case();
+  /// Records a few frames in lockstep. Give both sides the same `cpu` for the same frames.
+  void take_turn(std::size_t frames, int cpu);
+  /// Given a `picture`, also fills it with the last frame as a PNG, if the game offers one.
+  Round finish_case(std::string* picture = nullptr);
   void quit();
 
  private:
   template <typename Work>
   auto explaining_errors(Work work);
 
-  Round step(std::size_t frames);
+  void step(std::size_t frames);
+  /// Adds the frames of `unread_steps_` to the round.
+  void read_steps();
   std::string ask(const std::string& request);
   std::string await_reply();
   /// Takes the next reply out of `pending_`, moving what stands before it to the log.
@@ -58,6 +66,10 @@ class Game {
 
   GameInfo info_;
   Round round_;
+  /// Replies, with their frame counts. Between two turns our caches are cold, and reading each as
+  /// it came would cost several times as much.
+  std::vector<std::pair<std::string, std::size_t>> unread_steps_;
+  std::size_t unread_bytes_ = 0;
   double cpu_wait_at_start_ms_ = 0;
 };
 

@@ -2,14 +2,27 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <random>
 #include <set>
+
+#include <sched.h>
 
 #include "perfd/runner/game.hpp"
 #include "perfd/runner/measure.hpp"
 
 namespace perfd {
 namespace {
+
+/// Shorter turns cancel more noise, but cool the caches more. And each costs about half a
+/// millisecond, so a very fast game plays more frames in one.
+std::size_t frames_per_turn(double frame_ms) {
+  constexpr double fewest_frames = 4;
+  constexpr double most_frames = 16;
+  constexpr double shortest_turn_ms = 7;
+  return static_cast<std::size_t>(
+      std::clamp(std::ceil(shortest_turn_ms / frame_ms), fewest_frames, most_frames));
+}
 
 struct Side {
   const Build& build;
@@ -103,14 +116,19 @@ class LiveRounds final : public RoundSource {
       for (Side* player : players) action(*player);
     };
     const auto frames = static_cast<std::size_t>(suite_.settings.frames);
-    const std::size_t turn = players.size() > 1 ? options_.turn_frames : frames;
-
-    each_in_random_order([&](Side& side) { side.game->start_case(subject); });
+    double frame_ms = HUGE_VAL;
+    each_in_random_order([&](Side& side) {
+      frame_ms = std::min(frame_ms, side.game->start_case(subject).value_or(HUGE_VAL));
+    });
+    const std::size_t turn = players.size() > 1 ? frames_per_turn(frame_ms) : frames;
     for (std::size_t played = 0; played < frames; played += turn) {
-      each_in_random_order([&](Side& side) { side.game->record(std::min(turn, frames - played)); });
+      // Our own core, because handing over to it wakes no other.
+      const int cpu = sched_getcpu();
+      each_in_random_order(
+          [&](Side& side) { side.game->take_turn(std::min(turn, frames - played), cpu); });
     }
     each_in_random_order(
-        [&](Side& side) { add_round(side.run, subject, pace, side.game->finish_case()); });
+        [&](Side& side) { collect_round(*side.game, side.run, suite_, subject, pace); });
   }
 
   const Config& judge_;

@@ -12,8 +12,6 @@ struct LockstepOptions {
   StoppingRule rule;
   /// No round starts after this long.
   Seconds time_limit{900};
-  /// Shorter turns cancel more noise, but cool the caches more.
-  std::size_t turn_frames = 4;
 };
 
 struct RunPair {

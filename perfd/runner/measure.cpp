@@ -3,7 +3,6 @@
 #include <fmt/chrono.h>
 
 #include "perfd/formats/frames.hpp"
-#include "perfd/runner/game.hpp"
 #include "perfd/runner/machine.hpp"
 
 namespace perfd {
@@ -27,7 +26,7 @@ Run measure_alone(const Build& build, const Suite& suite, std::size_t rounds,
       const Clock::time_point started = Clock::now();
       game.start_case(cases[index]);
       game.record(suite.settings.frames);
-      add_round(run, cases[index], Pace::alone, game.finish_case());
+      collect_round(game, run, suite, cases[index], Pace::alone);
       estimator.record(cases[index], Clock::now() - started);
     }
     game.quit();
@@ -45,11 +44,12 @@ Run begin_run(const Build& build, const Suite& suite) {
           .settings = suite.settings};
 }
 
-void add_round(Run& run, const Case& subject, Pace pace, Round round) {
+void collect_round(Game& game, Run& run, const Suite& suite, const Case& subject, Pace pace) {
+  const bool is_first = !run.cases.contains(subject);
   CaseRecord& record = run.cases[subject];
-  const Round& added = record.at(pace).emplace_back(std::move(round));
-  require_same_channels(record.preferring(Pace::lockstep).front(), added);
-  require_same_channels(record.any_round(), added);
+  Round round = game.finish_case(is_first && suite.pictures ? &record.picture : nullptr);
+  if (!is_first) require_same_channels(record.any_round(), round);
+  record.at(pace).push_back(std::move(round));
 }
 
 }  // namespace perfd

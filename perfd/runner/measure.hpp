@@ -4,7 +4,7 @@
 
 #include "perfd/core/config.hpp"
 #include "perfd/core/run.hpp"
-#include "perfd/runner/build.hpp"
+#include "perfd/runner/game.hpp"
 #include "perfd/runner/monitor.hpp"
 
 namespace perfd {
@@ -16,7 +16,7 @@ Run measure_alone(const Build& build, const Suite& suite, std::size_t rounds,
 /// A run that says what is about to be measured, here and now, and has no cases yet.
 Run begin_run(const Build& build, const Suite& suite);
 
-/// Throws if the round's channels are not those of the case's other rounds.
-void add_round(Run& run, const Case& subject, Pace pace, Round round);
+/// Ends the game's current case and adds its round to the run, with a picture the first time.
+void collect_round(Game& game, Run& run, const Suite& suite, const Case& subject, Pace pace);
 
 }  // namespace perfd

@@ -18,6 +18,10 @@ class ProcessTree {
   /// A waiting game's background threads would slow the other build, and so hide a regression.
   void suspend();
   void resume();
+  /// Wakes each process's main thread on `cpu` and its other threads on the CPUs after it, within
+  /// what each is allowed, and then leaves them to the scheduler. A thread tends to stay where it
+  /// last ran, so two builds would otherwise spend a whole round on cores of different speeds.
+  void resume_on(int cpu);
   /// Makes the next `suspend` look for new descendants, as it otherwise does ten times a second.
   void expect_changes() { next_scan_ = {}; }
 
@@ -33,6 +37,9 @@ class ProcessTree {
   pid_t warden_;
   /// Wrappers such as `timeout` start their own. A new child that stays in one needs no new scan.
   std::set<pid_t> groups_;
+  bool suspended_ = false;
+  /// Of each process, oldest first.
+  std::vector<std::vector<pid_t>> threads_;
   Clock::time_point next_scan_;
 };
 

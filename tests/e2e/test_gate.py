@@ -62,7 +62,7 @@ def test_diff_shows_gains_and_what_has_no_budget(repo):
     rows = [line.split() for line in text.splitlines()]
     assert "better pause at 320x180 draw_calls.mean 9 4 -55.6% exact".split() in rows
     assert any(row[:5] == "pass pause at 320x180 frame_ms.median".split() for row in rows)
-    assert "Added: channel sounds" in text
+    assert ["Added", "channel", "sounds"] in rows
 
 
 def test_a_removed_scene_does_not_pass(repo):

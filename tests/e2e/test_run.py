@@ -123,5 +123,5 @@ def test_too_little_data_is_inconclusive_and_names_the_command_that_settles_it(r
     head = repo.commit()
     repo.perfctl("run", "--rounds", 1, "-o", "head.run.json")
     settle = repo.json("diff", "base.run.json", "head.run.json", status=3)["settle"]
-    assert settle == f"perfctl diff {base[:10]} {head[:10]}"
+    assert settle.startswith(f"perfctl diff {base[:10]} {head[:10]} ")
     repo.perfctl(*settle.split()[1:])

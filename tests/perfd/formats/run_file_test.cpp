@@ -16,6 +16,7 @@ Run sample_run() {
   add_case(run, {"pause \"menu\" <é>", {64, 64}}, {round}, Pace::lockstep);
   run.commit = std::string(40, 'a');
   run.dirty = true;
+  run.cases.at(horde()).picture = std::string{"\x89PNG\0", 5};
   run.machine = {"CPU", 2, 4096, "Linux"};
   run.settings = {3, 10, 7, R"({"fog":[1,2]})", {{"MODE", "fast"}}};
   return run;

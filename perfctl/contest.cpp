@@ -1,0 +1,97 @@
+#include "perfctl/contest.hpp"
+
+#include "perfctl/console.hpp"
+#include "perfctl/delivery.hpp"
+#include "perfd/core/compare.hpp"
+#include "perfd/core/config_edits.hpp"
+#include "perfd/core/text.hpp"
+#include "perfd/formats/config_file.hpp"
+
+namespace perfd::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// One side: a revision to build, or a folder to run as it is.
+class Contender {
+ public:
+  Contender(Project& project, Revision revision)
+      : project_{&project},
+        revision_{std::move(revision)},
+        config_{project.find_config(revision_)} {}
+
+  explicit Contender(const fs::path& directory) : directory_{directory} {
+    if (!fs::is_directory(directory)) throw Error{"{} is not a folder", directory.string()};
+    if (fs::exists(directory / config_file_name)) config_ = load_config(directory);
+  }
+
+  const std::optional<Config>& own_config() const { return config_; }
+
+  Build build(const Config& fallback, const std::string& role, const Monitor& monitor) const {
+    const Config& config = config_ ? *config_ : fallback;
+    if (project_ != nullptr) return project_->build(revision_, config, role, monitor);
+    return build_in_place(directory_, config, fmt::format("{} ({})", role, directory_.string()));
+  }
+
+  /// The words that name this side to `perfctl diff`.
+  std::vector<std::string> arguments(const char* directory_flag) const {
+    if (project_ == nullptr) return {directory_flag, directory_};
+    if (revision_) return {short_hash(*revision_)};
+    return {};
+  }
+
+ private:
+  Project* project_ = nullptr;
+  Revision revision_;
+  fs::path directory_;
+  std::optional<Config> config_;
+};
+
+Revision base_revision(const Project& project, const CompareOptions& options) {
+  if (!options.base.name.empty()) return project.resolve(options.base.name);
+  const std::string head = project.resolve(options.head.name).value_or("HEAD");
+  return project.repository().merge_base_with_default_branch(head);
+}
+
+}  // namespace
+
+Exit measure_and_deliver(const CompareOptions& options) {
+  // Two folders need no git.
+  std::optional<Project> project;
+  if (options.base.directory.empty() || options.head.directory.empty()) project.emplace();
+  const Contender base = options.base.directory.empty()
+                             ? Contender{*project, base_revision(*project, options)}
+                             : Contender{options.base.directory};
+  const Contender head = options.head.directory.empty()
+                             ? Contender{*project, project->resolve(options.head.name)}
+                             : Contender{options.head.directory};
+
+  const std::optional<Config>& own = base.own_config() ? base.own_config() : head.own_config();
+  const Config judge = own ? *own : load_config(config_folder());
+  const Suite suite = options.selection.apply_to(judge);
+  prepare_delivery(options);
+
+  const Monitor monitor = progress_monitor();
+  const Build base_build = base.build(judge, "the base", monitor);
+  const Build head_build = head.build(judge, "the head", monitor);
+  const RunPair runs =
+      measure_in_lockstep(base_build, head_build, judge, suite, options.lockstep, monitor);
+
+  Report report{runs.base, runs.head, compare(runs.base, runs.head, judge.budgets)};
+  std::vector<std::string>& warnings = report.comparison.warnings;
+  if (base_build.directory == head_build.directory) {
+    warnings.emplace_back("the base and the head are the same build");
+  }
+  if (!base.own_config()) warnings.emplace_back("the base has no perf.toml, so the head's judged");
+  const Config proposed =
+      head.own_config().value_or(options.head.directory.empty() ? Config{} : judge);
+  if (base.own_config()) {
+    std::ranges::move(warn_of_edits(judge, proposed, suite.name), std::back_inserter(warnings));
+  }
+
+  std::vector<std::string> sides = base.arguments("--base-dir");
+  std::ranges::move(head.arguments("--head-dir"), std::back_inserter(sides));
+  return deliver(std::move(report), sides, options);
+}
+
+}  // namespace perfd::cli

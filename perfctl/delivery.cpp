@@ -1,0 +1,99 @@
+#include "perfctl/delivery.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <set>
+
+#include <nlohmann/json.hpp>
+
+#include "perfctl/console.hpp"
+#include "perfctl/next_command.hpp"
+#include "perfctl/project.hpp"
+#include "perfd/core/picture.hpp"
+#include "perfd/formats/file.hpp"
+#include "perfd/formats/run_file.hpp"
+#include "perfd/report/csv.hpp"
+#include "perfd/report/json_report.hpp"
+#include "perfd/report/junit.hpp"
+#include "perfd/report/markdown.hpp"
+#include "perfd/report/verdict_text.hpp"
+
+namespace perfd::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string render(const Report& report, Format format, bool every_metric) {
+  if (format == Format::json) return to_text(verdict_json(report), 2) + '\n';
+  if (format == Format::csv) return verdict_csv(report.comparison);
+  if (format == Format::markdown) return verdict_markdown(report);
+  if (format == Format::junit) return verdict_junit(report);
+  return verdict_text(report, every_metric, painter());
+}
+
+/// A scene's name is the game's text, and must not choose where a file goes.
+std::string file_name_of(const Case& subject, std::set<std::string>& taken) {
+  std::string name = subject.scene.substr(0, 80);
+  std::ranges::replace_if(
+      name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
+  if (subject.entities) name += fmt::format("-{}", *subject.entities);
+  name += '-' + to_string(subject.size);
+  while (!taken.insert(name).second) name += '_';
+  return name;
+}
+
+void write_images(Report& report, const CompareOptions& options) {
+  std::set<std::string> taken;
+  for (const Divergence& divergence : report.comparison.divergences) {
+    if (!divergence.changed_pixels) continue;
+    const fs::path folder =
+        options.save.empty() ? cache_folder(config_folder()) / "images" : fs::path{options.save};
+    fs::create_directories(folder);
+    const std::string stem = folder / file_name_of(divergence.subject, taken);
+    const std::string& before = report.base.cases.at(divergence.subject).picture;
+    const std::string& after = report.head.cases.at(divergence.subject).picture;
+    write_file(stem + image_suffixes[0], before);
+    write_file(stem + image_suffixes[1], after);
+    write_file(stem + image_suffixes[2],
+               highlight_changes(Picture::decode(before), Picture::decode(after)).to_png());
+    report.images[divergence.subject] = stem;
+  }
+}
+
+void save(const Report& report, const fs::path& folder) {
+  write_file(folder / "base.run.json", serialize_run(report.base));
+  write_file(folder / "head.run.json", serialize_run(report.head));
+  for (const auto& [name, format] : {std::pair{"report.json", Format::json},
+                                     {"report.csv", Format::csv},
+                                     {"report.md", Format::markdown},
+                                     {"junit.xml", Format::junit}}) {
+    write_file(folder / name, render(report, format, false));
+  }
+}
+
+}  // namespace
+
+void prepare_delivery(const CompareOptions& options) {
+  std::error_code error;
+  if (!options.save.empty()) fs::create_directories(options.save, error);
+  if (error) throw Error{"cannot make the folder {}: {}", options.save, error.message()};
+}
+
+Exit deliver(Report report, const std::vector<std::string>& sides, const CompareOptions& options) {
+  const Verdict verdict = report.comparison.verdict;
+  if (verdict != Verdict::pass) report.accepted = options.accept;
+  if (verdict == Verdict::fail) report.reproduce = command_to_reproduce(report, sides, options);
+  if (verdict == Verdict::inconclusive) report.settle = command_to_settle(report, sides, options);
+  write_images(report, options);
+  print_result(render(report, options.format, options.every_metric));
+  if (!options.save.empty()) save(report, options.save);
+
+  if (verdict == Verdict::pass) return Exit::pass;
+  if (!report.accepted.empty()) {
+    print_note("Accepted: " + report.accepted);
+    return Exit::pass;
+  }
+  return verdict == Verdict::fail ? Exit::budget_broken : options.on_inconclusive;
+}
+
+}  // namespace perfd::cli

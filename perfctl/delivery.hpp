@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "perfctl/commands.hpp"
+#include "perfd/report/report.hpp"
+
+namespace perfd::cli {
+
+/// Finds out before the measuring, not after it, whether the results have somewhere to go.
+void prepare_delivery(const CompareOptions& options);
+
+/// Completes the report, writes its images and files, and prints it. Returns the status to exit
+/// with. `sides` are the words that would name both builds to `perfctl diff`.
+Exit deliver(Report report, const std::vector<std::string>& sides, const CompareOptions& options);
+
+}  // namespace perfd::cli

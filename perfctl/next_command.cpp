@@ -1,0 +1,66 @@
+#include "perfctl/next_command.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include <fmt/format.h>
+
+#include "perfd/core/rule.hpp"
+
+namespace perfd::cli {
+namespace {
+
+using Words = std::vector<std::string>;
+
+std::string for_shell(const std::string& word) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view{"_-./,="}.find(static_cast<char>(letter)) != std::string::npos;
+  };
+  if (std::ranges::all_of(word, is_plain)) return word;
+  std::string quoted = "'";
+  for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string{letter};
+  return quoted + '\'';
+}
+
+std::string diff_command(const Report& report, Words words, const std::vector<Case>& cases,
+                         const CompareOptions& options, const Words& more = {}) {
+  const Selection selection = Selection::covering(report.base, cases);
+  words.insert(words.begin(), {"perfctl", "diff"});
+  if (selection.suite != Selection{}.suite) words.insert(words.end(), {"--suite", selection.suite});
+  for (const std::string& scene : selection.scenes) words.insert(words.end(), {"--scene", scene});
+  if (!selection.entities.empty()) {
+    words.insert(words.end(), {"--entities", fmt::to_string(fmt::join(selection.entities, ","))});
+  }
+  words.insert(words.end(), {"--size", fmt::to_string(fmt::join(selection.sizes, ","))});
+  if (options.lockstep.rule.whole_rounds) words.emplace_back("--whole-rounds");
+  words.insert(words.end(), more.begin(), more.end());
+  std::ranges::transform(words, words.begin(), for_shell);
+  return fmt::to_string(fmt::join(words, " "));
+}
+
+}  // namespace
+
+std::string command_to_reproduce(const Report& report, const Words& sides,
+                                 const CompareOptions& options) {
+  return diff_command(report, sides, report.comparison.changes.front().cases, options);
+}
+
+std::string command_to_settle(const Report& report, const Words& sides,
+                              const CompareOptions& options) {
+  const bool paired = report.comparison.paired;
+  std::vector<Case> undecided;
+  for (const Change& change : report.comparison.changes) {
+    if (change.verdict != Verdict::inconclusive) continue;
+    if (paired && (!change.wants || change.rounds >= looks.back())) continue;
+    undecided.insert(undecided.end(), change.cases.begin(), change.cases.end());
+  }
+  if (undecided.empty()) return {};
+  const double longer =
+      3 * std::max(options.lockstep.time_limit, LockstepOptions{}.time_limit).count();
+  const Words patience{"--max-rounds", std::to_string(looks.back()), "--time-limit",
+                       fmt::format("{:.0f}", longer)};
+  return diff_command(report, sides, undecided, options, paired ? patience : Words{});
+}
+
+}  // namespace perfd::cli

@@ -1,0 +1,16 @@
+// How a scene's cost grows with its entities and its pixels.
+#pragma once
+
+#include <vector>
+
+#include "perfd/core/verdict.hpp"
+
+namespace perfd {
+
+/// For each scene with more than one case, and each of `frame_ms` and `update_ms`.
+std::vector<CostSplit> split_costs(const Run& base, const Run& head);
+
+/// For each ladder of more than one rung.
+std::vector<Capacity> find_capacities(const Run& base, const Run& head);
+
+}  // namespace perfd

@@ -1,0 +1,162 @@
+#include "perfd/report/findings.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "perfd/core/text.hpp"
+#include "perfd/report/numbers.hpp"
+#include "perfd/report/phrases.hpp"
+
+namespace perfd {
+namespace {
+
+using Phrases = std::vector<std::string>;
+
+/// The JSON report has them all.
+constexpr std::size_t most_listed = 4;
+
+std::string listed(Phrases phrases) {
+  if (phrases.size() > most_listed + 1) {
+    const std::size_t more = phrases.size() - most_listed;
+    phrases.resize(most_listed);
+    phrases.push_back(fmt::format("and {} more", more));
+  }
+  return fmt::to_string(fmt::join(phrases, ", "));
+}
+
+std::string from_to(double before, double after) {
+  const std::string from = format_number(before);
+  const std::string to = format_number(after);
+  return from == to ? from : from + " -> " + to;
+}
+
+std::string scopes_of(const Change& change) {
+  Phrases phrases;
+  for (const Cause& cause : change.causes) {
+    phrases.push_back(fmt::format("{} {} ms", cause.scope, format_delta(cause.delta_ms)));
+  }
+  return listed(phrases);
+}
+
+std::string counters_beside(const Change& lead, const Comparison& comparison) {
+  Phrases phrases;
+  std::set<std::string> seen;
+  for (const Change& change : comparison.changes) {
+    if (change.subject == lead.subject && change.moved && change.metric.is_counter() &&
+        seen.insert(change.metric.series).second) {
+      phrases.push_back(change.metric.name() + ' ' + from_to(*change.base, *change.head));
+    }
+  }
+  return listed(phrases);
+}
+
+std::string cost_of(const Change& lead, const Comparison& comparison) {
+  const std::string channel = lead.metric.series == "update_ms" ? "update_ms" : "frame_ms";
+  for (const auto& [scene, metric, base, head] : comparison.costs) {
+    if (scene != lead.subject.scene || metric.series != channel) continue;
+    Phrases terms{from_to(base.fixed_ms, head.fixed_ms) + " ms fixed"};
+    if (base.per_entity_us) {
+      terms.push_back(from_to(*base.per_entity_us, *head.per_entity_us) + " us per entity");
+    }
+    // An update has no pixels, so that term would only show noise.
+    if (base.per_pixel_ns && channel == "frame_ms") {
+      terms.push_back(from_to(*base.per_pixel_ns, *head.per_pixel_ns) + " ns per pixel");
+    }
+    return fmt::format("{} of {} is {}", metric.name(), scene, listed(terms));
+  }
+  return {};
+}
+
+std::string capacity_of(const Change& lead, const Comparison& comparison) {
+  const auto found =
+      std::ranges::find(comparison.capacities, lead.subject.ladder(), &Capacity::ladder);
+  if (found == comparison.capacities.end() || !found->base || !found->head) return {};
+  const bool beyond = std::max(*found->base, *found->head) > found->top_rung;
+  return fmt::format("about {} entities of {}{}", from_to(*found->base, *found->head),
+                     to_string(found->ladder),
+                     beyond ? fmt::format(", extrapolated past {}", found->top_rung) : "");
+}
+
+std::string new_hitches(const HitchChange& hitches) {
+  Phrases phrases;
+  for (const Hitch& hitch : hitches.head.recurring) {
+    const auto& old = hitches.base.recurring;
+    const auto same = std::ranges::find(old, hitch.frame, &Hitch::frame);
+    if (same != old.end() && hitch.frame_ms < 1.25 * same->frame_ms) continue;
+    phrases.push_back(
+        fmt::format("frame {} ({} ms{})", hitch.frame,
+                    from_to(same != old.end() ? same->frame_ms : hitch.usual_ms, hitch.frame_ms),
+                    hitch.scope.empty() ? "" : " in " + hitch.scope));
+  }
+  return phrases.empty() ? "" : "in every round, " + listed(phrases);
+}
+
+std::string stray_hitches(const HitchChange& hitches) {
+  constexpr double least_notable = 0.01;
+  const double before = hitches.base.stray_fraction;
+  const double after = hitches.head.stray_fraction;
+  if (std::max(before, after) < least_notable) return {};
+  return fmt::format(
+      "{:.1f}% of the base's frames hitch at random and {:.1f}% of the head's; what "
+      "both share is the machine's",
+      before * 100, after * 100);
+}
+
+void explain(const Change& lead, const Comparison& comparison, std::vector<Finding>& found) {
+  found.push_back({"Scopes", scopes_of(lead)});
+  if (lead.steady) {
+    found.push_back({"Steady tail", fmt::format("{} ms without what varies from round to round",
+                                                from_to(lead.steady->base, lead.steady->head))});
+  }
+  found.push_back({"Counters", counters_beside(lead, comparison)});
+  if (!lead.metric.is_frame_time()) return;
+  found.push_back({"Cost", cost_of(lead, comparison)});
+  found.push_back({"At 60 fps", capacity_of(lead, comparison)});
+  if (const auto hitches = comparison.hitches.find(lead.subject);
+      hitches != comparison.hitches.end()) {
+    found.push_back({"Hitches", new_hitches(hitches->second)});
+    found.push_back({"Strays", stray_hitches(hitches->second)});
+  }
+}
+
+void add_divergences(const Report& report, std::vector<Finding>& found) {
+  Phrases states;
+  Phrases pictures;
+  for (const Divergence& divergence : report.comparison.divergences) {
+    const std::string subject = to_string(divergence.subject);
+    if (divergence.state_differs()) states.push_back(subject);
+    if (divergence.lost_picture) pictures.push_back(subject + " (the head has none)");
+    if (divergence.changed_pixels > 0) {
+      pictures.push_back(fmt::format("{} ({}% of pixels)", subject,
+                                     format_number(*divergence.changed_pixels * 100)));
+    }
+  }
+  if (!states.empty()) found.push_back({"State", "the hash differs in " + listed(states)});
+  if (!pictures.empty())
+    found.push_back({"Picture", "the last frame differs in " + listed(pictures)});
+  if (report.images.empty()) return;
+  const auto worst =
+      std::ranges::max_element(report.comparison.divergences, {}, &Divergence::changed_pixels);
+  found.push_back(
+      {"Images", report.images.at(worst->subject) + "-{before,after,difference}.png", true});
+}
+
+}  // namespace
+
+std::vector<Finding> findings(const Report& report) {
+  const Comparison& comparison = report.comparison;
+  std::vector<Finding> found;
+  if (const Change* lead = leading_change(comparison)) explain(*lead, comparison, found);
+  add_divergences(report, found);
+  found.push_back({"Added", listed(comparison.added)});
+  found.push_back({"Removed", listed(comparison.removed)});
+  found.push_back({"Reproduce", report.reproduce, true});
+  found.push_back({"To settle it", report.settle, true});
+  found.push_back({"Accepted", report.accepted});
+  std::erase_if(found, [](const Finding& finding) { return finding.text.empty(); });
+  return found;
+}
+
+}  // namespace perfd

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "perfd/report/report.hpp"
+
+namespace perfd {
+
+struct Finding {
+  std::string label;
+  std::string text;
+  /// Whether `text` is to be copied as it stands: a command or a path.
+  bool verbatim = false;
+};
+
+/// What follows the table of changes: why the leading one happened, where the sides diverged,
+/// what came and went, and what to run next.
+std::vector<Finding> findings(const Report& report);
+
+}  // namespace perfd

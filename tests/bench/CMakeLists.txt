@@ -1,0 +1,10 @@
+add_executable(burdened_game burdened_game.cpp)
+target_compile_definitions(burdened_game PRIVATE ASSETS="${PROJECT_SOURCE_DIR}/game/assets")
+target_link_libraries(burdened_game PRIVATE lanternfall_scenes perfd::count_allocations)
+
+add_executable(neighbour neighbour.cpp)
+target_link_libraries(neighbour PRIVATE Threads::Threads)
+
+add_executable(bench_gate gate.cpp resample.cpp rig.cpp)
+target_link_libraries(bench_gate PRIVATE perfd_report perfd_runner)
+add_dependencies(bench_gate burdened_game neighbour perfctl)
