@@ -18,14 +18,14 @@ namespace {
 
 struct Step {
   std::string commit;
-  Finding finding;
+  TestResult result;
   std::size_t rounds = 0;
   /// The verdict's sentence, or why there is none.
   std::string summary;
 };
 
-const char* name_of(Finding finding) {
-  return std::array{"good", "bad", "skipped"}.at(static_cast<std::size_t>(finding));
+const char* name_of(TestResult result) {
+  return std::array{"good", "bad", "skipped"}.at(static_cast<std::size_t>(result));
 }
 
 /// Compares commits with the good one, as a gate would.
@@ -33,7 +33,7 @@ class Investigation {
  public:
   Investigation(Project& project, const std::string& good, const CompareOptions& options)
       : project_{project},
-        judge_{project.config_for(good)},
+        judge_{options.selection.adapt(project.config_for(good))},
         suite_{options.selection.apply_to(judge_)},
         lockstep_{options.lockstep},
         good_{project.build(good, judge_, "the good commit", monitor_)} {}
@@ -65,13 +65,13 @@ class Investigation {
     return Verdict::fail;
   }
 
-  Finding test(const std::string& commit) {
+  TestResult test(const std::string& commit) {
     try {
       compare_with(commit);
     } catch (const Error& error) {
-      record({commit, Finding::unknown, 0, error.what()});
+      record({commit, TestResult::unknown, 0, error.what()});
     }
-    return steps_.back().finding;
+    return steps_.back().result;
   }
 
  private:
@@ -81,8 +81,8 @@ class Investigation {
     const RunPair runs = measure_in_lockstep(good_, suspect, judge_, suite_, lockstep_, monitor_);
     Comparison comparison = compare(runs.base, runs.head, judge_.budgets);
 
-    constexpr std::array findings{Finding::good, Finding::unknown, Finding::bad};
-    record({commit, findings.at(static_cast<std::size_t>(comparison.verdict)),
+    constexpr std::array results{TestResult::good, TestResult::unknown, TestResult::bad};
+    record({commit, results.at(static_cast<std::size_t>(comparison.verdict)),
             std::ranges::max(comparison.changes, {}, &Change::rounds).rounds,
             headline(comparison)});
     return comparison;
@@ -90,7 +90,7 @@ class Investigation {
 
   void record(Step step) {
     print_note(
-        fmt::format("{} is {}: {}", short_hash(step.commit), name_of(step.finding), step.summary));
+        fmt::format("{} is {}: {}", short_hash(step.commit), name_of(step.result), step.summary));
     steps_.push_back(std::move(step));
   }
 
@@ -105,9 +105,9 @@ class Investigation {
 
 std::string as_json(const std::vector<std::string>& suspects, const std::vector<Step>& steps) {
   Json json{{"culprit", suspects.size() == 1 ? Json(suspects[0]) : Json()}, {"suspects", suspects}};
-  for (const auto& [commit, finding, rounds, summary] : steps) {
+  for (const auto& [commit, result, rounds, summary] : steps) {
     json["steps"].push_back({{"commit", commit},
-                             {"result", name_of(finding)},
+                             {"result", name_of(result)},
                              {"rounds", rounds},
                              {"summary", summary}});
   }

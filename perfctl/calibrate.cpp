@@ -74,7 +74,7 @@ std::string as_json(const std::vector<Sensitivity>& found, Seconds round_time) {
 Exit calibrate(const CalibrateOptions& options) {
   Project project;
   const Revision revision = project.resolve(options.revision);
-  const Config config = project.config_for(revision);
+  const Config config = options.selection.adapt(project.config_for(revision));
   const Suite suite = options.selection.apply_to(config);
   const Monitor monitor = progress_monitor();
   const Build build = project.build(revision, config, "the game", monitor);

@@ -33,11 +33,12 @@ class Contender {
     return build_in_place(directory_, config, fmt::format("{} ({})", role, directory_.string()));
   }
 
-  /// The words that name this side to `perfctl diff`.
-  std::vector<std::string> arguments(const char* directory_flag) const {
-    if (project_ == nullptr) return {directory_flag, directory_};
-    if (revision_) return {short_hash(*revision_)};
-    return {};
+  bool is_folder() const { return project_ == nullptr; }
+  /// Adds the words that name this side: after `flag` if there is one. The working tree needs none.
+  void add_words(std::vector<std::string>& words, const std::string& flag) const {
+    if (!is_folder() && !revision_) return;
+    if (!flag.empty()) words.push_back(is_folder() ? flag + "-dir" : flag);
+    words.push_back(is_folder() ? directory_.string() : short_hash(*revision_));
   }
 
  private:
@@ -67,7 +68,8 @@ Exit measure_and_deliver(const CompareOptions& options) {
                              : Contender{options.head.directory};
 
   const std::optional<Config>& own = base.own_config() ? base.own_config() : head.own_config();
-  const Config judge = own ? *own : load_config(config_folder());
+  const Config written = own ? *own : load_config(config_folder());
+  const Config judge = options.selection.adapt(written);
   const Suite suite = options.selection.apply_to(judge);
   prepare_delivery(options);
 
@@ -84,13 +86,16 @@ Exit measure_and_deliver(const CompareOptions& options) {
   }
   if (!base.own_config()) warnings.emplace_back("the base has no perf.toml, so the head's judged");
   const Config proposed =
-      head.own_config().value_or(options.head.directory.empty() ? Config{} : judge);
+      head.own_config().value_or(options.head.directory.empty() ? Config{} : written);
   if (base.own_config()) {
-    std::ranges::move(warn_of_edits(judge, proposed, suite.name), std::back_inserter(warnings));
+    std::ranges::move(warn_of_edits(written, proposed, suite.name), std::back_inserter(warnings));
   }
 
-  std::vector<std::string> sides = base.arguments("--base-dir");
-  std::ranges::move(head.arguments("--head-dir"), std::back_inserter(sides));
+  // Only gate can name a folder on one side and a revision on the other.
+  const bool by_flags = base.is_folder() || head.is_folder();
+  std::vector<std::string> sides{by_flags ? "gate" : "diff"};
+  base.add_words(sides, by_flags ? "--base" : "");
+  head.add_words(sides, by_flags ? "--head" : "");
   return deliver(std::move(report), sides, options);
 }
 

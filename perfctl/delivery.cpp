@@ -61,8 +61,11 @@ void write_images(Report& report, const CompareOptions& options) {
 }
 
 void save(const Report& report, const fs::path& folder) {
-  write_file(folder / "base.run.json", serialize_run(report.base));
-  write_file(folder / "head.run.json", serialize_run(report.head));
+  for (const auto& [name, run] :
+       {std::pair{"base.run.json", &report.base}, {"head.run.json", &report.head}}) {
+    fs::remove(folder / name);
+    if (!run->cases.empty()) write_file(folder / name, serialize_run(*run));
+  }
   for (const auto& [name, format] : {std::pair{"report.json", Format::json},
                                      {"report.csv", Format::csv},
                                      {"report.md", Format::markdown},

@@ -12,7 +12,7 @@ namespace perfd::cli {
 void prepare_delivery(const CompareOptions& options);
 
 /// Completes the report, writes its images and files, and prints it. Returns the status to exit
-/// with. `sides` are the words that would name both builds to `perfctl diff`.
+/// with. `sides` are as next_command.hpp takes them.
 Exit deliver(Report report, const std::vector<std::string>& sides, const CompareOptions& options);
 
 }  // namespace perfd::cli

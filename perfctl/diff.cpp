@@ -20,16 +20,20 @@ Run measure_like(const Run& stored, const std::string& argument, const std::stri
   Project project;
   const Revision revision = project.resolve(argument);
   const Config config = project.config_for(revision);
-  const Suite suite = Selection::covering(stored, cases_of(stored)).apply_to(config);
+  Suite suite = Selection::covering(stored, cases_of(stored)).apply_to(config);
+  // The same frames, or even counters would differ. But a file does not get to set our environment.
+  auto env = std::move(suite.settings.env);
+  suite.settings = stored.settings;
+  suite.settings.env = std::move(env);
   const Monitor monitor = progress_monitor();
   return measure_alone(project.build(revision, config, role, monitor), suite, RunOptions{}.rounds,
                        monitor);
 }
 
-std::optional<Config> config_here() {
+std::optional<Config> config_here(const Selection& selection) {
   const std::filesystem::path folder = config_folder();
   if (!exists(folder / config_file_name)) return std::nullopt;
-  return load_config(folder);
+  return selection.adapt(load_config(folder));
 }
 
 /// Stored runs cannot be measured again, but the command line can still narrow them.
@@ -46,10 +50,11 @@ void keep_selected(Run& run, const Selection& selection) {
   if (run.cases.empty()) throw Error{"--scene, --entities and --size leave no case of the run"};
 }
 
-/// The revisions that would measure the same two builds together.
+/// The words that would measure the same two builds together.
 std::vector<std::string> revisions_of(const Run& base, const Run& head) {
   const auto is_commit = [](const Run& run) { return !run.commit.empty() && !run.dirty; };
-  std::vector<std::string> words{is_commit(base) ? short_hash(base.commit) : "BASE_REVISION"};
+  std::vector<std::string> words{"diff",
+                                 is_commit(base) ? short_hash(base.commit) : "BASE_REVISION"};
   if (is_commit(head)) words.push_back(short_hash(head.commit));
   return words;
 }
@@ -67,7 +72,7 @@ Exit diff(const CompareOptions& options) {
     throw Error{"a folder cannot be compared with a stored run; use `perfctl run` in it first"};
   }
 
-  const std::optional<Config> config = config_here();
+  const std::optional<Config> config = config_here(options.selection);
   prepare_delivery(options);
   if (base) keep_selected(*base, options.selection);
   if (head) keep_selected(*head, options.selection);

@@ -23,10 +23,10 @@ std::string for_shell(const std::string& word) {
   return quoted + '\'';
 }
 
-std::string diff_command(const Report& report, Words words, const std::vector<Case>& cases,
-                         const CompareOptions& options, const Words& more = {}) {
+std::string command_for(const Report& report, Words words, const std::vector<Case>& cases,
+                        const CompareOptions& options, const Words& more = {}) {
   const Selection selection = Selection::covering(report.base, cases);
-  words.insert(words.begin(), {"perfctl", "diff"});
+  words.insert(words.begin(), "perfctl");
   if (selection.suite != Selection{}.suite) words.insert(words.end(), {"--suite", selection.suite});
   for (const std::string& scene : selection.scenes) words.insert(words.end(), {"--scene", scene});
   if (!selection.entities.empty()) {
@@ -43,7 +43,7 @@ std::string diff_command(const Report& report, Words words, const std::vector<Ca
 
 std::string command_to_reproduce(const Report& report, const Words& sides,
                                  const CompareOptions& options) {
-  return diff_command(report, sides, report.comparison.changes.front().cases, options);
+  return command_for(report, sides, report.comparison.changes.front().cases, options);
 }
 
 std::string command_to_settle(const Report& report, const Words& sides,
@@ -60,7 +60,7 @@ std::string command_to_settle(const Report& report, const Words& sides,
       3 * std::max(options.lockstep.time_limit, LockstepOptions{}.time_limit).count();
   const Words patience{"--max-rounds", std::to_string(looks.back()), "--time-limit",
                        fmt::format("{:.0f}", longer)};
-  return diff_command(report, sides, undecided, options, paired ? patience : Words{});
+  return command_for(report, sides, undecided, options, paired ? patience : Words{});
 }
 
 }  // namespace perfd::cli

@@ -1,4 +1,4 @@
-// The commands that a report suggests. `sides` are the words that name both builds.
+// The commands that a report suggests. `sides` compare the same two builds: `diff 1a2b 3c4d`.
 #pragma once
 
 #include <string>

@@ -4,6 +4,7 @@
 
 #include "perfd/core/text.hpp"
 #include "perfd/formats/config_file.hpp"
+#include "perfd/formats/file.hpp"
 
 namespace perfd::cli {
 namespace {
@@ -33,7 +34,14 @@ fs::path cache_root() {
 
 Project::Project()
     : repository_{Repository::containing(fs::current_path())},
-      workspace_{repository_, cache_folder(repository_.root()) / "checkouts", cached_builds} {}
+      workspace_{repository_, cache_folder(repository_.root()) / "checkouts", cached_builds} {
+  if (config_folder() != repository_.root()) {
+    throw Error{
+        "this folder has a perf.toml, but commits are built by the one at the root of the "
+        "repository, {}; move it there, or run perfctl from there",
+        repository_.root().string()};
+  }
+}
 
 Revision Project::resolve(const std::string& argument) const {
   return argument.empty() ? Revision{} : repository_.resolve(argument);
@@ -69,6 +77,8 @@ fs::path cache_folder(const fs::path& root) {
   const std::size_t key = std::hash<std::string>{}(root.string());
   fs::path folder = cache_root() / fmt::format("{:016x}", key);
   fs::create_directories(folder);
+  // CI often keeps caches inside the tree, and a copy of the tree must not contain itself.
+  write_file(folder / ".gitignore", "*\n");
   return folder;
 }
 

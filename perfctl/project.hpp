@@ -35,7 +35,7 @@ class Project {
 std::filesystem::path config_folder();
 
 /// Where checkouts and unsaved results of the game in `root` go: under PERFD_CACHE, or the user's
-/// cache folder. Never inside the game's own tree, where its tools would find them.
+/// cache folder.
 std::filesystem::path cache_folder(const std::filesystem::path& root);
 
 /// A game to be run where it stands.

@@ -14,6 +14,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// What a run file may hold.
+constexpr std::size_t longest_label = 500;
+
 /// Like `output_path`, this complains now rather than after minutes of measuring.
 std::optional<ApiClient> upload_server(const RunOptions& options) {
   if (!options.upload) return std::nullopt;
@@ -53,6 +56,7 @@ Run measure(const RunOptions& options) {
 Exit run(const RunOptions& options) {
   const std::optional<ApiClient> server = upload_server(options);
   const fs::path output = output_path(options);
+  if (options.label.size() > longest_label) throw Error{"--label is over {} bytes", longest_label};
 
   Run measured = measure(options);
   measured.label = options.label;

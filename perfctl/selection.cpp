@@ -37,4 +37,13 @@ Suite Selection::apply_to(const Config& config) const {
   return result;
 }
 
+Config Selection::adapt(Config config) const {
+  for (Budget& budget : config.budgets) budget.may_be_absent = !scenes.empty() || !entities.empty();
+  if (!entities.empty() && each_once(entities) != each_once(config.suite(suite).entities)) {
+    std::erase_if(config.budgets,
+                  [](const Budget& budget) { return budget.metric.is_per_ladder(); });
+  }
+  return config;
+}
+
 }  // namespace perfd::cli

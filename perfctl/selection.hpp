@@ -18,6 +18,8 @@ struct Selection {
   static Selection covering(const Run& run, const std::vector<Case>& cases);
 
   Suite apply_to(const Config& config) const;
+  /// Keeps budgets that were written for the whole suite from misfiring on a part of it.
+  Config adapt(Config config) const;
 };
 
 }  // namespace perfd::cli

@@ -24,12 +24,13 @@ bool names_a_file(const std::string& argument) {
 }  // namespace
 
 std::optional<Run> find_stored_run(const std::string& argument) {
-  if (!names_a_file(argument)) {
-    if (!parse_number<std::uint64_t>(argument)) return std::nullopt;
-    const bool may_be_hash =
-        argument.size() >= shortest_usual_hash || !ApiClient::from_environment();
-    if (may_be_hash && Repository{"."}.find_commit(argument)) return std::nullopt;
-  }
+  const bool is_id = parse_number<std::uint64_t>(argument).has_value();
+  if (!is_id && !names_a_file(argument)) return std::nullopt;
+  // A compiled `main` may lie beside the branch of that name.
+  const bool surely_a_run =
+      argument.ends_with(".json") ||
+      (is_id && argument.size() < shortest_usual_hash && ApiClient::from_environment());
+  if (!surely_a_run && Repository{"."}.find_commit(argument)) return std::nullopt;
   return load_stored_run(argument);
 }
 

@@ -43,8 +43,9 @@ void serve(const ServeOptions& options) {
     const std::stop_callback pass_on{leaving, [&] { shutdown.request_stop(); }};
     watcher.run();
   }};
-  std::cout << "perfd is serving " << server.url() << '\n' << std::flush;
-  server.run(router);
+  server.run(router, [&] {
+    std::cout << "perfd is serving " << server.url() << '\n' << std::flush;
+  });
 }
 
 int run(int argc, char** argv) {

@@ -1,7 +1,6 @@
 #include "perfd/core/causes.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <set>
 
@@ -10,7 +9,6 @@
 namespace perfd {
 namespace {
 
-constexpr std::array<std::string_view, 3> phases{"update", "draw", "present"};
 /// A scope that explains less of the change than this is not worth a programmer's look.
 constexpr double least_share = 0.1;
 constexpr double cause_tail = 0.025;

@@ -5,6 +5,8 @@
 #include <set>
 #include <tuple>
 
+#include <fmt/format.h>
+
 #include "perfd/core/causes.hpp"
 #include "perfd/core/cost.hpp"
 #include "perfd/core/difference.hpp"
@@ -98,6 +100,16 @@ std::vector<std::string> warnings_of_pair(const Run& base, const Run& head) {
   return warnings;
 }
 
+/// A budget for another suite is no error, but nobody should take it for met.
+void warn_of_idle_budgets(Comparison& comparison, std::span<const Budget> budgets) {
+  std::set<std::string> idle;
+  for (const Budget& budget : budgets) idle.insert(budget.origin);
+  for (const Change& change : comparison.changes) idle.erase(change.budget->origin);
+  if (idle.empty()) return;
+  comparison.warnings.push_back(fmt::format(
+      "not applied, for want of a matching case: the budgets at {}", fmt::join(idle, ", ")));
+}
+
 std::optional<Change::Steady> steady_tail(const Run& base, const Run& head, const Change& change) {
   const Metric& metric = change.metric;
   if (!metric.is_frame_time() || metric.statistic < Statistic::p95 || !change.base ||
@@ -158,8 +170,11 @@ Comparison compare(const Run& base, const Run& head, std::span<const Budget> bud
                         .warnings = warnings_of_pair(base, head)};
   comparison.verdict = worst_of(comparison.changes);
   if (comparison.verdict != Verdict::fail && common_cases(base, head).empty()) {
-    throw Error{"the runs have no case in common: the base has {}, the head {}",
-                to_string(base.cases.begin()->first), to_string(head.cases.begin()->first)};
+    const auto example = [](const Run& run) {
+      return run.cases.empty() ? "none" : to_string(run.cases.begin()->first);
+    };
+    throw Error{"the runs have no case in common: the base has {}, the head {}", example(base),
+                example(head)};
   }
   if (budgets.empty()) {
     comparison.warnings.emplace_back("there are no budgets, so nothing can fail");
@@ -167,6 +182,7 @@ Comparison compare(const Run& base, const Run& head, std::span<const Budget> bud
     throw Error{"no budget in perf.toml matches a case of these runs, such as {}",
                 to_string(head.cases.begin()->first)};
   }
+  warn_of_idle_budgets(comparison, budgets);
 
   add_unbudgeted(comparison.changes, base, head);
   explain(comparison, base, head);

@@ -46,6 +46,8 @@ struct Budget {
   std::optional<std::string> scene;
   std::optional<int> entities;
   std::optional<Size> size;
+  /// Its channel or scope may be in a scene that was left out, and so is no typo if absent.
+  bool may_be_absent = false;
   /// Where it was written, such as `perf.toml:14`.
   std::string origin;
 

@@ -45,6 +45,8 @@ std::vector<std::string> warn_of_edits(const Config& base, const Config& head,
   if (warnings.empty() && std::ranges::any_of(head.budgets, is_new)) {
     warnings.emplace_back("this change adds or tightens budgets; they apply once it is the base");
   }
+  if (head.suspend != base.suspend)
+    warnings.emplace_back("this change edits `suspend`; the base's applied");
   if (!head.suites.contains(suite) || head.suites.at(suite) != base.suite(suite)) {
     warnings.push_back(
         fmt::format("this change edits suite \"{}\"; both sides played the base's", suite));

@@ -27,7 +27,7 @@ double cpu_wait_per_frame_ms(const Evidence& evidence) {
   for (const Round& round : evidence.rounds()) {
     waits.push_back(round.cpu_wait_ms.value_or(0) / static_cast<double>(round.frame_count()));
   }
-  return mean(waits);
+  return median(std::move(waits));
 }
 
 /// A steady neighbour slows every round alike, but shows as time spent waiting for a CPU.
@@ -35,7 +35,7 @@ double extra_cpu_wait_fraction(const Evidence& base, const Evidence& head) {
   const Metric frame_mean = Metric::of_channel("frame_ms", Statistic::mean);
   const double frame_ms = std::min(base.pooled(frame_mean), head.pooled(frame_mean));
   if (frame_ms <= 0) return 0;
-  return std::abs(cpu_wait_per_frame_ms(head) - cpu_wait_per_frame_ms(base)) / frame_ms;
+  return (cpu_wait_per_frame_ms(head) - cpu_wait_per_frame_ms(base)) / frame_ms;
 }
 
 }  // namespace
@@ -80,8 +80,9 @@ Difference::Difference(const Evidence& base, const Evidence& head, const Metric&
   estimate_ = Estimate::of_shift(before, after);
   if (metric.is_frame_time() || metric.is_in_ms()) {
     const double scatter = in_unit(std::max(standard_deviation(before), standard_deviation(after)));
-    drift_ = std::max(least_drift * std::abs(base_), scatter) +
-             extra_cpu_wait_fraction(base, head) * std::abs(base_);
+    const double head_waited = extra_cpu_wait_fraction(base, head) * std::abs(base_);
+    drift_ = std::max(least_drift * std::abs(base_), scatter) + std::abs(head_waited);
+    hidden_by_load_ = std::max(-head_waited, 0.0);
   }
 }
 

@@ -31,6 +31,8 @@ class Difference {
   bool is_exact() const { return exact_; }
   /// How much the machine alone may have moved the metric between two separate runs.
   double drift() const { return drift_; }
+  /// How large an increase a base that ran on a busier machine could be hiding.
+  double hidden_by_load() const { return hidden_by_load_; }
 
  private:
   double in_unit(double estimated) const;
@@ -42,6 +44,7 @@ class Difference {
   bool logarithmic_ = false;
   bool exact_ = false;
   double drift_ = 0;
+  double hidden_by_load_ = 0;
 };
 
 }  // namespace perfd

@@ -17,6 +17,15 @@ const std::optional<double>& once_per_round(const Round& round, const Metric& me
   return metric.kind == Kind::setup_ms ? round.setup_ms : round.peak_rss_kb;
 }
 
+/// The channels `update_ms`, `draw_ms` and `present_ms` stand for the scopes of those phases.
+const Series* find_scope(const Round& round, const std::string& name) {
+  if (const auto scope = round.scopes.find(name); scope != round.scopes.end())
+    return &scope->second;
+  if (std::ranges::find(phases, name) == phases.end()) return nullptr;
+  const auto channel = round.channels.find(name + "_ms");
+  return channel != round.channels.end() ? &channel->second : nullptr;
+}
+
 }  // namespace
 
 Evidence::Evidence(const Run& run, std::span<const Case> cases, Pace pace) {
@@ -36,8 +45,9 @@ bool Evidence::has(const Metric& metric) const {
     case Kind::channel:
       return rounds().front().channels.contains(metric.series);
     case Kind::scope:
-      return std::ranges::any_of(
-          rounds(), [&](const Round& round) { return round.scopes.contains(metric.series); });
+      return std::ranges::any_of(rounds(), [&](const Round& round) {
+        return find_scope(round, metric.series) != nullptr;
+      });
     case Kind::setup_ms:
     case Kind::peak_rss_kb:
       return std::ranges::all_of(
@@ -125,8 +135,8 @@ Interval Evidence::bounds(const Metric& metric, double tail) const {
 
 Series frames_of(const Round& round, const Metric& metric) {
   if (metric.kind == Kind::channel) return round.channels.at(metric.series);
-  const auto scope = round.scopes.find(metric.series);
-  return scope != round.scopes.end() ? scope->second : Series(round.frame_count());
+  const Series* scope = find_scope(round, metric.series);
+  return scope != nullptr ? *scope : Series(round.frame_count());
 }
 
 bool repeats_exactly(std::span<const double> per_round, const Metric& metric) {

@@ -11,6 +11,8 @@
 
 namespace perfd {
 
+inline constexpr std::array<std::string_view, 3> phases{"update", "draw", "present"};
+
 /// The frame time that `smooth_60_up_to` allows at the 95th percentile.
 constexpr double smooth_frame_ms = 16.7;
 

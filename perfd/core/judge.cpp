@@ -69,7 +69,7 @@ std::vector<Test> tests_of(const Budget& budget, const Run& base, const Run& hea
     Test test{budget, std::move(group)};
     if (reports(base, test) || reports(head, test)) tests.push_back(std::move(test));
   }
-  if (tests.empty() && !cases.empty()) reject_unknown_metric(budget, head);
+  if (tests.empty() && !cases.empty() && !budget.may_be_absent) reject_unknown_metric(budget, head);
   return tests;
 }
 
@@ -96,17 +96,22 @@ Change vanished(const Test& test, const Run& base, const Run& head) {
   return change;
 }
 
-/// Times at different resolutions say nothing about the code.
-void require_same_framebuffer(Change& change, const Run& base, const Run& head) {
+/// Why no number of rounds would make the two sides' values comparable; empty if they are.
+std::string mismatch(const Change& change, const Run& base, const Run& head) {
   for (const Case& subject : change.cases) {
-    const Size before = base.cases.at(subject).any_round().framebuffer;
-    const Size after = head.cases.at(subject).any_round().framebuffer;
-    if (before == after) continue;
-    change.verdict = Verdict::inconclusive;
-    change.wants.reset();
-    change.note =
-        fmt::format("the base drew at {}, the head at {}", to_string(before), to_string(after));
+    const CaseRecord& before = base.cases.at(subject);
+    const CaseRecord& after = head.cases.at(subject);
+    if (before.any_round().framebuffer != after.any_round().framebuffer) {
+      return fmt::format("the base drew at {}, the head at {}",
+                         to_string(before.any_round().framebuffer),
+                         to_string(after.any_round().framebuffer));
+    }
+    if (change.metric.is_frame_time() && change.budget->is_relative() &&
+        before.alone.empty() != after.alone.empty()) {
+      return "one run played alone, and the other in turns, which is slower";
+    }
   }
+  return {};
 }
 
 std::optional<Change> run_test(const Test& test, const Rule& rule, const Run& base,
@@ -122,8 +127,12 @@ std::optional<Change> run_test(const Test& test, const Rule& rule, const Run& ba
   }
   if (is_scope ? in_base || in_head : in_base && in_head) {
     Change change = rule.apply(test.budget, shared.cases);
-    require_same_framebuffer(change, base, head);
     if (!in_head) change.note = "the head no longer enters this scope";
+    if (std::string why = mismatch(change, base, head); !why.empty()) {
+      change.verdict = Verdict::inconclusive;
+      change.wants.reset();
+      change.note = std::move(why);
+    }
     return change;
   }
   if (!reports(head, test)) return vanished(test, base, head);

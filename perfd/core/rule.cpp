@@ -136,6 +136,7 @@ Change Rule::describe(const Sides& sides) const {
 void Rule::judge_increase(Change& change, const Sides& sides, double allowed) const {
   const Difference& difference = sides.difference;
   Interval& bounds = change.delta_bounds.emplace(difference.bounds(pass_tail_));
+  bounds.high += difference.hidden_by_load();
   if (!exceeds(bounds.high, allowed)) return conclude(change, Verdict::pass, Pace::lockstep);
 
   // Half the budget, not zero: or a real but affordable cost would fail whenever noise lifted it.
@@ -165,19 +166,25 @@ void Rule::judge_level(Change& change) const {
   Interval& bounds = change.head_bounds.emplace(head.bounds(change.metric, pass_tail_));
   if (!breaks(bounds.*worst, budget)) return conclude(change, Verdict::pass, pace);
   bounds.*best = head.bounds(change.metric, fail_tail_).*best;
-  conclude(change, breaks(bounds.*best, budget) ? Verdict::fail : Verdict::inconclusive, pace);
+  const double forgiven = bounds.*best + (is_max ? -change.drift : change.drift);
+  conclude(change, breaks(forgiven, budget) ? Verdict::fail : Verdict::inconclusive, pace);
 }
 
 void Rule::excuse_if_no_worse(Change& change, const Sides& sides) const {
   change.note = "the base already breaks this limit";
+  const Pace pace = pace_for_level(change.metric);
   if (change.budget->kind == Budget::Kind::max) {
     const double slack = change.exact && change.metric.is_counter() ? 0 : worse_fraction;
-    return judge_increase(change, sides, slack * std::abs(sides.difference.base()));
+    const bool surely_breaks = change.verdict == Verdict::fail;
+    judge_increase(change, sides, slack * std::abs(sides.difference.base()));
+    // Being worse is no fault in a head that may yet prove to be inside the limit.
+    if (change.verdict == Verdict::fail && !surely_breaks)
+      conclude(change, Verdict::inconclusive, pace);
+    return;
   }
-  const Pace pace = pace_for_level(change.metric);
   if (*change.head >= *change.base) return conclude(change, Verdict::pass, pace);
   const Interval before = Evidence{base_, change.cases, pace}.bounds(change.metric, fail_tail_);
-  const bool lower = change.head_bounds->high < before.low;
+  const bool lower = change.verdict == Verdict::fail && change.head_bounds->high < before.low;
   conclude(change, lower ? Verdict::fail : Verdict::inconclusive, pace);
 }
 

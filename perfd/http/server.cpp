@@ -195,12 +195,13 @@ std::string Server::url() const {
                      endpoint.port());
 }
 
-void Server::run(const Router& router) {
+void Server::run(const Router& router, const std::function<void()>& announce) {
   asio::io_context& context = network_->context;
   asio::thread_pool handlers{handler_threads};
   asio::signal_set signals{context, SIGINT, SIGTERM};
   signals.async_wait([&](beast::error_code, int) { context.stop(); });
   asio::co_spawn(context, accept_connections(network_->acceptor, router, handlers), asio::detached);
+  announce();
   context.run();
   handlers.join();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -16,8 +17,8 @@ class Server {
 
   /// `http://127.0.0.1:7077`.
   std::string url() const;
-  /// Serves until SIGINT or SIGTERM.
-  void run(const Router& router);
+  /// Serves until SIGINT or SIGTERM. From the call of `announce` on, either ends it cleanly.
+  void run(const Router& router, const std::function<void()>& announce);
 
  private:
   struct Network;

@@ -98,7 +98,9 @@ std::string describe_run(const Run& run) {
 std::string describe_sides(const Report& report) {
   std::set<std::size_t> rounds;
   bool lockstep = false;
-  for (const auto& [subject, record] : report.head.cases) {
+  // A head that has lost its only scene played nothing.
+  for (const auto& [subject, record] :
+       (report.head.cases.empty() ? report.base : report.head).cases) {
     rounds.insert(record.preferring(Pace::lockstep).size());
     lockstep |= !record.lockstep.empty();
   }

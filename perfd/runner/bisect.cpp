@@ -39,10 +39,10 @@ std::vector<std::string> bisect(const Repository& repository, const std::string&
     const std::optional<std::string> commit = next_to_test(suspects, unknown);
     if (!commit) return suspects;
 
-    const Finding finding = test(*commit, suspects.size());
-    if (finding == Finding::bad) bad = *commit;
-    if (finding == Finding::unknown) unknown.insert(*commit);
-    if (finding == Finding::good) {
+    const TestResult result = test(*commit, suspects.size());
+    if (result == TestResult::bad) bad = *commit;
+    if (result == TestResult::unknown) unknown.insert(*commit);
+    if (result == TestResult::good) {
       const std::vector<std::string> ancestors = commits_between(repository, good, *commit);
       cleared.insert(ancestors.begin(), ancestors.end());
     }

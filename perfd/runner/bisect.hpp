@@ -9,10 +9,10 @@
 
 namespace perfd {
 
-enum class Finding { good, bad, unknown };
+enum class TestResult { good, bad, unknown };
 
 /// Gets a commit, and how many are still under suspicion.
-using CommitTest = std::function<Finding(const std::string& commit, std::size_t suspects)>;
+using CommitTest = std::function<TestResult(const std::string& commit, std::size_t suspects)>;
 
 /// Searches the commits that descend from `good` and lead to `bad`, merged branches included.
 /// Returns those that may be the first bad one, newest first: just one, unless `test` could not

@@ -38,6 +38,11 @@ bool is_working_tree(const fs::path& folder) {
   return fs::exists(folder / ".git");
 }
 
+bool passes_through_link(const fs::path& root, const fs::path& path) {
+  return path.has_parent_path() && (fs::is_symlink(root / path.parent_path()) ||
+                                    passes_through_link(root, path.parent_path()));
+}
+
 void check_out_submodules(const Repository& source, const Repository& checkout) {
   for (const std::string& entry :
        split_records(checkout.git({"ls-files", "--stage", "-z"}), '\0')) {
@@ -80,6 +85,8 @@ void copy_working_tree(const Repository& source, const fs::path& folder) {
   }
   for (const std::string& path : paths) {
     const fs::path original = source.root() / path;
+    // What was deleted when a folder became a link can still be reached through that link.
+    if (passes_through_link(source.root(), path)) continue;
     if (fs::is_symlink(original) || fs::is_regular_file(original)) {
       fs::create_directories((folder / path).parent_path());
       fs::copy(original, folder / path,

@@ -53,10 +53,10 @@ auto Game::explaining_errors(Work work) {
   }
 }
 
-Game::Game(const Build& build, Settings settings, Pace pace, std::stop_token stop)
+Game::Game(const Build& build, Settings settings, Idle idle, std::stop_token stop)
     : build_{build},
       settings_{std::move(settings)},
-      suspends_{pace == Pace::lockstep && build.config.suspend},
+      suspends_{idle == Idle::suspended},
       process_{launch(build, settings_, std::move(stop))},
       tree_{process_.warden()} {
   activity_ = fmt::format("starting `{}`", build.config.run);

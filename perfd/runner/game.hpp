@@ -17,7 +17,7 @@ namespace perfd {
 
 /// One game process, driven through the protocol:
 ///
-///   Game game{build, settings, Pace::alone, stop};
+///   Game game{build, settings, Game::Idle::running, stop};
 ///   game.start_case(subject);
 ///   game.record(settings.frames);
 ///   Round round = game.finish_case();
@@ -26,8 +26,11 @@ namespace perfd {
 /// Whatever the game does wrong is an Error that says when, with the end of its log.
 class Game {
  public:
-  /// Waits for the greeting. In lockstep, the game is suspended whenever it is not being asked.
-  Game(const Build& build, Settings settings, Pace pace, std::stop_token stop);
+  /// What the game does while it is not being asked anything.
+  enum class Idle { running, suspended };
+
+  /// Waits for the greeting.
+  Game(const Build& build, Settings settings, Idle idle, std::stop_token stop);
 
   const GameInfo& info() const { return info_; }
 

@@ -19,7 +19,7 @@ namespace {
 std::size_t frames_per_turn(double frame_ms) {
   constexpr double fewest_frames = 4;
   constexpr double most_frames = 16;
-  constexpr double shortest_turn_ms = 7;
+  constexpr double shortest_turn_ms = 8;
   return static_cast<std::size_t>(
       std::clamp(std::ceil(shortest_turn_ms / frame_ms), fewest_frames, most_frames));
 }
@@ -92,7 +92,10 @@ class LiveRounds final : public RoundSource {
   }
 
   void start(Side& side, const CaseFilter& wanted, Pace pace) {
-    side.game.emplace(side.build, suite_.settings, pace, monitor_.stop);
+    // The judge decides, or a head could keep its background threads running to slow the base.
+    const bool suspends = pace == Pace::lockstep && judge_.suspend;
+    side.game.emplace(side.build, suite_.settings,
+                      suspends ? Game::Idle::suspended : Game::Idle::running, monitor_.stop);
     if (side.run.game.scenes.empty()) {
       side.run.game = side.game->info();
       if (!base_.run.game.scenes.empty() && !head_.run.game.scenes.empty()) check_the_plan();

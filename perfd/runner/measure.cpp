@@ -13,7 +13,7 @@ Run measure_alone(const Build& build, const Suite& suite, std::size_t rounds,
   std::vector<Case> cases;
   TimeEstimator estimator;
   for (std::size_t round = 1; round <= rounds; ++round) {
-    Game game{build, suite.settings, Pace::alone, monitor.stop};
+    Game game{build, suite.settings, Game::Idle::running, monitor.stop};
     if (round == 1) {
       run.game = game.info();
       suite.require_scenes(run.game.scenes);

@@ -17,7 +17,9 @@ fs::path proc(pid_t process) {
   return fs::path{"/proc"} / std::to_string(process);
 }
 
-fs::path task(pid_t process, pid_t thread) { return proc(process) / "task" / std::to_string(thread); }
+fs::path task(pid_t process, pid_t thread) {
+  return proc(process) / "task" / std::to_string(thread);
+}
 
 /// Oldest first. Any process or thread may end while we look, which is no error.
 std::vector<pid_t> threads_of(pid_t process) {
@@ -78,6 +80,7 @@ void ProcessTree::resume() {
 }
 
 void ProcessTree::resume_on(int cpu) {
+  if (!suspended_) return;
   std::vector<std::pair<pid_t, cpu_set_t>> pinned;
   for (const std::vector<pid_t>& threads : threads_) {
     for (std::size_t index = 0; index < threads.size(); ++index) {

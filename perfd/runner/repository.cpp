@@ -89,8 +89,11 @@ std::optional<std::string> Repository::read_file(const std::string& commit,
 std::vector<std::string> Repository::changed_paths(Untracked untracked) const {
   const char* listed =
       untracked == Untracked::include ? "--untracked-files=all" : "--untracked-files=no";
+  // Said outright, because a submodule's own `ignore` setting would hide edits in it.
+  const char* submodules = untracked == Untracked::include ? "--ignore-submodules=none"
+                                                           : "--ignore-submodules=untracked";
   std::vector<std::string> entries =
-      split_records(git({"status", "--porcelain", "-z", "--no-renames", listed}), '\0');
+      split_records(git({"status", "--porcelain", "-z", "--no-renames", listed, submodules}), '\0');
   constexpr std::size_t status_columns = 3;
   for (std::string& entry : entries) entry.erase(0, status_columns);
   return entries;

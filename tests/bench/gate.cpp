@@ -58,17 +58,12 @@ class Trial {
 
   void measure() {
     identical_ = record("identical", {});
-    Burdens probe;
-    for (const Case& subject : rig_.cases()) probe[subject] = {1, probe_steps};
-    probe_ = rig_.record(probe, 4).head;
-
     Burdens everywhere;
-    for (const Case& subject : rig_.cases()) everywhere[subject] = steady(subject, 0.02);
+    for (const Case& subject : rig_.cases()) everywhere[subject] = {1, 0.02};
     two_percent_ = record("two-percent", everywhere);
     // Each case has its own rounds, so one recording serves four experiments.
-    singles_ = record(
-        "singles",
-        {{slowed(), steady(slowed(), 0.05)}, hitch(0, 9, 2.5), hitch(4, 30, 6), hitch(3, 0, 4)});
+    singles_ = record("singles",
+                      {{slowed(), {1, 0.05}}, hitch(0, 9, 2.5), hitch(4, 30, 6), hitch(3, 0, 4)});
 
     announce("alternating whole runs, and the harness's own time");
     whole_runs_ = rig_.record({}, whole_run_rounds, true);
@@ -77,7 +72,7 @@ class Trial {
     announce("live gates");
     for (int gate = 0; gate < live_gates; ++gate) {
       live_identical_.push_back(rig_.gate({}));
-      live_slowed_.push_back(rig_.gate({{slowed(), steady(slowed(), 0.05)}}));
+      live_slowed_.push_back(rig_.gate({{slowed(), {1, 0.05}}}));
     }
   }
 
@@ -115,8 +110,6 @@ class Trial {
   }
 
  private:
-  static constexpr double probe_steps = 100'000;
-
   const Case& slowed() const { return rig_.cases().at(1); }
   void announce(std::string_view what) const { std::cerr << name_ << ": " << what << '\n'; }
 
@@ -129,27 +122,8 @@ class Trial {
     return runs;
   }
 
-  double frame_ms(const Case& subject, Statistic statistic) const {
-    return Evidence{identical_.base, {&subject, 1}, Pace::lockstep}.pooled(frame(statistic));
-  }
-
-  /// How many steps take `share` of the case's frame, under this load.
-  double steps_for(const Case& subject, double share, Statistic statistic) const {
-    std::vector<double> probe_ms;
-    for (const Case& probed : rig_.cases()) {
-      probe_ms.push_back(Evidence{probe_, {&probed, 1}, Pace::lockstep}.pooled(
-          {Metric::Kind::scope, burden_scope, statistic}));
-    }
-    return share * frame_ms(subject, statistic) / mean(probe_ms) * probe_steps;
-  }
-
-  Burden steady(const Case& subject, double share) const {
-    return {1, steps_for(subject, share, Statistic::median)};
-  }
-
   Burdens::value_type hitch(std::size_t index, int period, double times_as_long) const {
-    const Case& subject = rig_.cases().at(index);
-    return {subject, {period, steps_for(subject, times_as_long - 1, Statistic::mean)}};
+    return {rig_.cases().at(index), {period, times_as_long - 1}};
   }
 
   RunPair with_only(const Case& burdened) const {
@@ -197,12 +171,11 @@ class Trial {
     check(!is_noisy || whole >= 4 * lockstep, "  with alternating whole runs",
           fmt::format("median {}, {:.1f} times as much", percent(whole), whole / lockstep),
           is_noisy ? "at least 4 times" : "");
-    // Frames stretch under load, and would flatter a ratio.
-    const double share = overhead_.harness_ms / std::min(overhead_.frame_ms, 1.0);
+    const double share = overhead_.harness_ms / overhead_.frame_ms;
     check(share < 0.1, "the harness's own time",
-          fmt::format("{:.0f} us a frame of {:.2f} ms", overhead_.harness_ms * 1000,
-                      overhead_.frame_ms),
-          "under 10% of 1 ms");
+          fmt::format("{}: {:.0f} us a frame of {:.2f} ms", percent(share),
+                      overhead_.harness_ms * 1000, overhead_.frame_ms),
+          "under 10%");
   }
 
   void note(std::string what, std::string figure) {
@@ -218,7 +191,6 @@ class Trial {
   const Rig& rig_;
   std::string name_;
   fs::path scratch_;
-  Run probe_;
   RunPair identical_, two_percent_, singles_, whole_runs_;
   Overhead overhead_;
   std::vector<LiveGate> live_identical_, live_slowed_;

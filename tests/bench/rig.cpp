@@ -43,8 +43,8 @@ Rig::Rig(fs::path programs, fs::path scratch)
 Build Rig::build(const char* name, const Burdens& burdens) const {
   std::string arguments;
   for (const auto& [subject, burden] : burdens) {
-    arguments += fmt::format(" {} {} {} {:.0f}", *subject.entities, subject.size.width,
-                             burden.period, burden.steps);
+    arguments += fmt::format(" {} {} {} {}", *subject.entities, subject.size.width, burden.period,
+                             burden.share);
   }
   const fs::path folder = scratch_ / name;
   fs::create_directories(folder);
@@ -80,24 +80,25 @@ LiveGate Rig::gate(const Burdens& burdens) const {
 
 Overhead Rig::overhead() const {
   const Case subject{"horde", {256, 144}, 10};
-  // The clock runs from the start of this case to the start of the next, so that it leaves out
-  // the launch of the games. Their own loading is taken off too; all else counts as ours.
+  // The clock runs from the start of this case to the start of the next, in the second round. That
+  // leaves out the launch of the games, and the picture that is taken once. Their loading is taken
+  // off too; all else counts as ours.
   Suite suite{.entities = {*subject.entities, *subject.entities + 1}, .sizes = {subject.size}};
-  suite.settings = {.warmup_frames = 6, .frames = 2000};
+  suite.settings = {.warmup_frames = 10, .frames = 1500};
   std::vector<Clock::time_point> starts;
   const Monitor monitor{[&](const Progress&) { starts.push_back(Clock::now()); }};
   const RunPair runs = measure_in_lockstep(build("base", {}), build("head", {}), Config{}, suite,
-                                           {{.min_rounds = 1}}, monitor);
+                                           {{.min_rounds = 2}}, monitor);
 
   double frames_ms = 0;
   double setup_ms = 0;
   for (const Run* run : {&runs.base, &runs.head}) {
-    const Round& round = run->cases.at(subject).any_round();
+    const Round& round = run->cases.at(subject).lockstep.back();
     const Series& frames = round.channels.at("frame_ms");
     frames_ms += std::accumulate(frames.begin(), frames.end(), 0.0);
     setup_ms += *round.setup_ms;
   }
-  const double wall_ms = Seconds{starts[1] - starts[0]}.count() * 1000;
+  const double wall_ms = Seconds{starts[3] - starts[2]}.count() * 1000;
   const double frames = 2.0 * suite.settings.frames;
   return {frames_ms / frames, (wall_ms - setup_ms - frames_ms) / frames};
 }

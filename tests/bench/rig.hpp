@@ -13,7 +13,7 @@ namespace perfd {
 /// As burdened_game.cpp describes it.
 struct Burden {
   int period = 1;
-  double steps = 0;
+  double share = 0;
 };
 using Burdens = std::map<Case, Burden>;
 

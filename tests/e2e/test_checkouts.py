@@ -81,6 +81,7 @@ def test_each_side_gets_its_own_version_of_a_submodule(repo):
     engine.commit(script={})
     repo.git("config", "--global", "protocol.file.allow", "always")
     repo.git("submodule", "add", str(engine.path), "engine")
+    repo.git("config", "submodule.engine.ignore", "dirty")
     repo.commit(files={"perf.toml": config('build = "cp engine/game.json ."')})
 
     inside = Repo(repo.path / "engine", repo.scratch)
@@ -103,3 +104,25 @@ def test_each_side_gets_its_own_version_of_an_lfs_file(repo):
     repo.commit(script={"ai_ms": 2})
     assert repo.git("show", "HEAD:game.json").startswith("version ")
     repo.perfctl("gate", "--base", "HEAD~1", status=1)
+
+
+def test_the_cache_may_be_inside_the_tree(repo):
+    repo.env["PERFD_CACHE"] = "cache"
+    repo.write(script={"ai_ms": 2})
+    repo.perfctl("gate", status=1)
+    assert len(list(repo.path.rglob("game.py"))) == 3
+    assert repo.git("status", "--porcelain") == "M game.json"
+
+
+def test_a_folder_may_become_a_link(repo):
+    repo.commit(files={"art/hero": "old", "shared/hero": "new"})
+    (repo.path / "art/hero").unlink()
+    (repo.path / "art").rmdir()
+    os.symlink("shared", repo.path / "art")
+    repo.write({"perf.toml": config('build = "grep new art/hero"')})
+    repo.perfctl("gate")
+
+
+def test_a_perf_toml_below_the_root_is_not_silently_passed_over(repo):
+    repo.write({"tool/perf.toml": config()})
+    assert "root of the repository" in Repo(repo.path / "tool", repo.scratch).error("gate")

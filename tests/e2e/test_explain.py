@@ -144,6 +144,9 @@ def test_builds_made_elsewhere_need_no_git_and_are_not_built_again(repo, tmp_pat
     report = outside.json("gate", "--base-dir", "old build", "--head-dir", "new build", status=1)
     outside.perfctl(*shlex.split(report["reproduce"])[1:], status=1)
     repo.perfctl("gate", "--base", "HEAD", "--head-dir", tmp_path / "new build", status=1)
+    repo.commit(files={"perf.toml": config()})
+    mixed = repo.json("gate", "--base-dir", tmp_path / "old build", "--head", "HEAD", status=1)
+    repo.perfctl(*shlex.split(mixed["reproduce"])[1:], status=1)
     assert "gone is not a folder" in outside.error("gate", "--base-dir", "gone", "--head-dir", ".")
 
 

@@ -101,3 +101,30 @@ def test_the_default_base_is_where_the_branch_left_main(repo):
     repo.git("checkout", "-b", "feature", fork)
     repo.commit(script={"ai_ms": 2})
     assert repo.json("gate", status=1)["base"]["commit"] == fork
+
+
+def test_a_head_with_none_of_the_suites_scenes_fails_in_every_form(repo, tmp_path):
+    repo.commit(files={"perf.toml": config(suite='scenes = ["horde"]')})
+    repo.write(script={"scenes": [{"name": "camp"}]})
+    assert "no longer has" in repo.perfctl("gate", "--save", tmp_path / "saved", status=1).stdout
+    assert "the base has none" in repo.error("gate", "--scene", "camp")
+
+
+def test_a_narrowed_suite_sets_aside_the_budgets_that_need_all_of_it(repo):
+    ladder = '[[budgets]]\nmetric = "marginal_us"\nmax_increase = "3%"\n'
+    repo.commit(files={"perf.toml": config(budgets=MEDIAN_BUDGET + ladder)})
+    repo.write(script={"entity_us": 9})
+    for rungs, broken in ("100", []), ("10,100", ["marginal_us"]):
+        report = repo.json("diff", "main", "--entities", rungs, status=1)
+        assert [c["metric"] for c in failures(report) if "entities" not in c] == broken
+
+
+def test_a_file_named_like_a_branch_does_not_hide_it(repo):
+    repo.write({"main": "a compiled program"})
+    assert repo.json("diff", "main")["paired"]
+
+
+def test_a_revision_plays_the_same_frames_as_the_stored_run(repo):
+    repo.perfctl("run", "-o", "base.run.json")
+    repo.write({"perf.toml": config(suite="seed = 9")})
+    assert repo.json("diff", "base.run.json")["head"]["settings"]["seed"] == 1

@@ -52,11 +52,12 @@ def test_background_work_of_the_waiting_side_is_stopped(repo):
     assert {event["others_still"] for event in repo.journal("step")} == {True}
 
 
-def test_suspend_false_leaves_the_game_running(repo):
+def test_suspend_false_leaves_the_game_running_but_only_the_base_can_say_so(repo):
     script = f"trap 'touch {repo.scratch}/continued' CONT; {sys.executable} -S game.py; true"
     repo.commit(files={"perf.toml": config("suspend = false", run=script)})
     repo.perfctl("gate", "--base", "HEAD")
     assert not (repo.scratch / "continued").exists()
     repo.commit(files={"perf.toml": config(run=script)})
+    repo.write({"perf.toml": config("suspend = false", run=script)})
     repo.perfctl("gate", "--base", "HEAD")
     assert (repo.scratch / "continued").exists()

@@ -6,6 +6,7 @@
 #include <fstream>
 #include <numeric>
 #include <ostream>
+#include <set>
 #include <stdexcept>
 
 #include <nlohmann/json.hpp>
@@ -96,8 +97,9 @@ json measure_case(const Game& game, const Scene& scene, int entities, const Repo
 }  // namespace
 
 void report(const Game& game, const ReportOptions& options, std::ostream& out) {
-  if (options.frames < 1 || options.rounds < 1 || options.warmup_frames < 0) {
-    throw std::invalid_argument{"a report needs at least one round of one frame"};
+  if (options.frames < 1 || options.rounds < 1 || options.rounds > 1000 ||
+      options.warmup_frames < 0) {
+    throw std::invalid_argument{"a report needs 1 to 1000 rounds of at least one frame"};
   }
   json run = {{"format", 1},
               {"project", game.name},
@@ -118,7 +120,8 @@ void report(const Game& game, const ReportOptions& options, std::ostream& out) {
   out << '\n' << padded("case", name_width) << heading << '\n';
   for (const Scene& scene : game.scenes) {
     run["scenes"].push_back({{"name", scene.name}, {"ladder", scene.ladder}});
-    for (const int entities : scene.ladder ? options.entities : std::vector<int>{0}) {
+    const std::set<int> rungs{options.entities.begin(), options.entities.end()};
+    for (const int entities : scene.ladder ? rungs : std::set<int>{0}) {
       run["cases"].push_back(measure_case(game, scene, entities, options, out));
     }
   }

@@ -77,6 +77,45 @@ TEST(Compare, ARunThatWaitedForTheCpuIsNotBlamedForIt) {
             Verdict::inconclusive);
 }
 
+TEST(Compare, ABaseThatWaitedForTheCpuCannotClearAHead) {
+  std::vector<Round> crowded = rounds_at({8, 8.02, 7.98});
+  for (Round& round : crowded) round.cpu_wait_ms = 40;
+  EXPECT_EQ(
+      compare(stored_run(crowded), stored_run(rounds_at({6, 6.01, 5.99})), budgets(median_within_3))
+          .verdict,
+      Verdict::inconclusive);
+}
+
+TEST(Compare, FramesPlayedInTurnsAreNoBaselineForFramesPlayedAlone) {
+  EXPECT_EQ(compare(paired_run(rounds_at({4, 4})), stored_run(rounds_at({4, 4})),
+                    budgets(median_within_3))
+                .verdict,
+            Verdict::inconclusive);
+}
+
+TEST(Compare, ALimitFailsOnlyAHeadThatSurelyBreaksIt) {
+  const std::string limit = "metric = 'frame_ms.median'\nmax = 10";
+  EXPECT_EQ(judge_times(stored_run, {9.9, 9.91, 9.89}, {10.3, 10.31, 10.29}, limit).verdict,
+            Verdict::inconclusive);
+
+  perfd::Run base = paired_run(rounds_at({9, 9, 9}));
+  perfd::Run head = paired_run(rounds_at({9.6, 9.6, 9.6}));
+  add_case(base, horde(), rounds_at({9, 14, 9.1}));
+  add_case(head, horde(), rounds_at({9.6, 9.7, 12}));
+  EXPECT_EQ(compare(base, head, budgets(limit)).changes.at(0).wants, Pace::alone);
+}
+
+TEST(Compare, APhaseCanBeBudgetedAsAScopeAndAnIdleBudgetIsNamed) {
+  const perfd::Run run =
+      stored_run(std::vector<Round>(2, flat_round({{"frame_ms", 3}, {"update_ms", 2}})));
+  const Comparison comparison = compare(
+      run, run,
+      budgets("scope = 'update'\nmetric = 'scope_ms.max'\nmax = 5\n[[budgets]]\nentities = 7\n" +
+              median_within_3));
+  EXPECT_EQ(change_in(comparison, "update scope_ms.max").head, 2);
+  EXPECT_TRUE(contains(comparison.warnings.at(0), "perf.toml:7"));
+}
+
 TEST(Compare, OneExtraDrawCallIsAFactAfterOneRound) {
   EXPECT_EQ(judge_counter(9, 9, "max_increase = 0").verdict, Verdict::pass);
   const Change change = judge_counter(9, 10, "max_increase = 0");
