@@ -1,5 +1,6 @@
 #include "perfd/formats/config_file.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include <nlohmann/json.hpp>
@@ -18,6 +19,8 @@ using Path = std::vector<std::string>;
 
 /// Leaves room for `params` to sit inside a run file.
 constexpr int max_depth = max_json_depth / 2;
+/// toml++ bounds the nesting of brackets but not of dotted keys, which would overflow its stack.
+constexpr int max_dots = 10'000;
 /// A setup request must fit a pipe's buffer, so that sending it never blocks.
 constexpr std::size_t max_params_bytes = std::size_t{32} << 10U;
 
@@ -180,6 +183,9 @@ class ConfigReader {
 Config parse_config(std::string_view text, const std::string& origin) {
   if (text.size() > max_config_bytes) {
     throw Error{"{} is over the limit of {} KiB", origin, max_config_bytes / 1024};
+  }
+  if (std::ranges::count(text, '.') > max_dots) {
+    throw Error{"{} is over the limit of {} dots", origin, max_dots};
   }
   return ConfigReader{text, origin}.read();
 }

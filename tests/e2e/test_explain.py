@@ -133,7 +133,8 @@ def test_ci_chooses_what_inconclusive_means(repo):
 def test_whole_rounds_never_run_two_games_at_once(repo):
     repo.write(script={"ai_ms": 2})
     assert repo.json("gate", "--whole-rounds", status=1)["paired"]
-    assert [e["op"] for e in repo.journal() if e["op"] in ("start", "quit")] == ["start", "quit"] * 6
+    lives = [event["op"] for event in repo.journal() if event["op"] in ("start", "quit")]
+    assert lives == ["start", "quit"] * 6
 
 
 def test_builds_made_elsewhere_need_no_git_and_are_not_built_again(repo, tmp_path):

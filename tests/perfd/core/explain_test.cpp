@@ -22,11 +22,13 @@ Run ladder(const FrameTime& frame_ms, const std::vector<Size>& sizes = {{100, 10
   return run;
 }
 
-double linear(double entities, double pixels) { return 1 + 0.002 * entities + 5e-6 * pixels; }
+double linear(double entities, double pixels) {
+  return 1 + 0.002 * entities + 5e-6 * pixels;
+}
 
 TEST(Cost, SplitsIntoFixedPerEntityAndPerPixel) {
-  const Comparison comparison =
-      compare(ladder(linear), ladder([](double n, double p) { return linear(n, p) + 0.03 * n; }), {});
+  const Comparison comparison = compare(
+      ladder(linear), ladder([](double n, double p) { return linear(n, p) + 0.03 * n; }), {});
   const CostSplit& split = comparison.costs.at(0);
   EXPECT_NEAR(split.head.fixed_ms, 1, 1e-9);
   EXPECT_NEAR(*split.base.per_entity_us, 2, 1e-9);
@@ -48,7 +50,8 @@ TEST(Cost, OneSizeSaysNothingAboutPixels) {
 }
 
 TEST(Cost, WarnsWhenGrowthTurnsSuperlinearAndNotWhenItAlreadyWas) {
-  const perfd::Run quadratic = ladder([](double n, double p) { return linear(n, p) + 1e-5 * n * n; });
+  const perfd::Run quadratic =
+      ladder([](double n, double p) { return linear(n, p) + 1e-5 * n * n; });
   EXPECT_TRUE(contains(compare(ladder(linear), quadratic, {}).warnings.back(), "superlinear"));
   EXPECT_FALSE(contains(compare(quadratic, quadratic, {}).warnings.back(), "superlinear"));
 }
@@ -88,7 +91,8 @@ TEST(Causes, ANoisyScopeIsNotBlamedForItsNoise) {
     before.push_back(flat_round({{"frame_ms", 10}}, {{"ai", 1}, {"raster", 5}}));
     after.push_back(flat_round({{"frame_ms", 10.5}}, {{"ai", 1.5}, {"raster", 5 + wobble}}));
   }
-  const auto causes = change_in(compare(paired_run(before), paired_run(after), {}), "frame_ms.mean").causes;
+  const auto causes =
+      change_in(compare(paired_run(before), paired_run(after), {}), "frame_ms.mean").causes;
   ASSERT_EQ(causes.size(), 1U);
   EXPECT_EQ(causes[0].scope, "ai");
 }
@@ -139,7 +143,8 @@ TEST(Sameness, ABaseThatDisagreesWithItselfCannotConvict) {
 TEST(Picture, ReadsPpmAndPngAndMarksWhatChanged) {
   const Picture before = Picture::decode("P6\n2 1\n255\naaaaaa");
   const Picture after = Picture::decode(Picture::decode("P6\n2 1\n255\naaaaaz").to_png());
-  EXPECT_EQ(highlight_changes(before, after).rgb, (std::vector<std::uint8_t>{36, 36, 36, 200, 0, 200}));
+  EXPECT_EQ(highlight_changes(before, after).rgb,
+            (std::vector<std::uint8_t>{36, 36, 36, 200, 0, 200}));
   EXPECT_EQ(changed_fraction(before, Picture::decode("P6\n1 1\n255\naaa"), 255), 1);
   EXPECT_TRUE(contains(error_of([] { Picture::decode("GIF89a"); }), "not a PNG"));
   EXPECT_TRUE(contains(error_of([] { Picture::decode("P6\n99 99\n255\naaa"); }), "cut short"));

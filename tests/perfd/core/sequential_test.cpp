@@ -91,7 +91,9 @@ double rate_of(Verdict verdict, Noise noise, const std::vector<double>& slowdown
   return count / gates;
 }
 
-std::vector<double> six_cases(double slowdown) { return std::vector<double>(6, slowdown); }
+std::vector<double> six_cases(double slowdown) {
+  return std::vector<double>(6, slowdown);
+}
 
 class ErrorRates : public testing::TestWithParam<Noise> {};
 

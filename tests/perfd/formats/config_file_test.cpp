@@ -50,6 +50,12 @@ TEST(ConfigFile, AByteOrderMarkAndCrLfChangeNothing) {
   EXPECT_EQ(config.suite("a").settings.frames, 7);
 }
 
+std::string dotted_key(int dots) {
+  std::string key = "a";
+  for (int dot = 0; dot < dots; ++dot) key += ".a";
+  return key;
+}
+
 TEST(ConfigFile, AMistakeNamesItsLineItsKeyAndAWayForward) {
   const std::string budget = "[[budgets]]\nmetric = 'frame_ms.p95'\n";
   const std::vector<std::pair<std::string, std::string>> mistakes{
@@ -78,6 +84,8 @@ TEST(ConfigFile, AMistakeNamesItsLineItsKeyAndAWayForward) {
       {"run = 'again'", "perf.toml:3: "},
       {"x = " + std::string(100, '[') + std::string(100, ']'), "nested over"},
       {std::string(300'000, '#'), "over the limit"},
+      {dotted_key(9'000) + " = 1", "nested over"},
+      {dotted_key(120'000) + " = 1", "over the limit of 10000 dots"},
   };
   for (const auto& mistake : mistakes) {
     EXPECT_TRUE(contains(error_of([&] { parse_config(start + mistake.first); }), mistake.second));
