@@ -34,7 +34,8 @@ struct Place {
 /// hard to read and grows with the damage, so the place is found by asking it about each child.
 class Schema::Rule {
  public:
-  Rule(const Json& whole, const Json& node) : whole_{whole}, node_{resolve(whole, node)} {
+  Rule(const Json& whole, const Json& node)
+      : whole_{whole}, node_{node.contains("$ref") ? whole.at(target_of(node)) : node} {
     Json standalone = node_;
     standalone["definitions"] = whole.at("definitions");
     valijson::SchemaParser{}.populateSchema(Adapter{standalone}, compiled_);
@@ -59,9 +60,8 @@ class Schema::Rule {
   }
 
  private:
-  static const Json& resolve(const Json& whole, const Json& node) {
-    if (!node.contains("$ref")) return node;
-    return whole.at(Json::json_pointer{node["$ref"].get<std::string>().substr(1)});
+  static Json::json_pointer target_of(const Json& reference) {
+    return Json::json_pointer{reference["$ref"].get<std::string>().substr(1)};
   }
 
   std::optional<Violation> blame_child(const Json& value, const Place& place) const {

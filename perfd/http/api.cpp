@@ -21,9 +21,10 @@ Json text_or_null(const std::string& text) {
   return text.empty() ? Json() : Json(text);
 }
 
-std::string parameter(const Request& request, const std::string& name, std::string fallback = {}) {
+std::string parameter(const Request& request, const std::string& name,
+                      const std::string& fallback = {}) {
   const auto found = request.query.find(name);
-  return found != request.query.end() ? found->second : std::move(fallback);
+  return found != request.query.end() ? found->second : fallback;
 }
 
 std::size_t limit_of(const Request& request) {

@@ -129,7 +129,7 @@ class Connection {
   /// Closing with a refused body still unread would reset the connection, and lose the refusal.
   asio::awaitable<void> linger() {
     beast::error_code error;
-    stream_.socket().shutdown(tcp::socket::shutdown_send, error);
+    error = stream_.socket().shutdown(tcp::socket::shutdown_send, error);
     stream_.expires_after(linger_limit);
     std::array<char, 16384> discarded{};
     while (!error) {

@@ -69,8 +69,8 @@ std::string doubt(const Change& change) {
   if (!is_bounded(change.head_bounds ? change.head_bounds : change.delta_bounds)) {
     return counted(change.rounds, "round") + " cannot tell";
   }
-  const std::string range = fmt::format("after {} it may be anywhere from {}",
-                                        counted(change.rounds, "round"), describe_interval(change));
+  std::string range = fmt::format("after {} it may be anywhere from {}",
+                                  counted(change.rounds, "round"), describe_interval(change));
   if (!change.budget->is_relative()) return range;
   const double allowed = change.budget->allowed_increase(*change.base);
   const double margin = change.delta - change.delta_bounds->low;

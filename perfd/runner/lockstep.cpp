@@ -38,7 +38,6 @@ class LiveRounds final : public RoundSource {
              const LockstepOptions& options, const Monitor& monitor)
       : judge_{judge},
         suite_{suite},
-        options_{options},
         monitor_{monitor},
         deadline_{deadline_in(options.time_limit)},
         base_{base, begin_run(base, suite)},
@@ -136,7 +135,6 @@ class LiveRounds final : public RoundSource {
 
   const Config& judge_;
   const Suite& suite_;
-  const LockstepOptions& options_;
   const Monitor& monitor_;
   Clock::time_point deadline_;
   std::mt19937_64 random_{std::random_device{}()};

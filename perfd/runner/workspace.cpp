@@ -42,8 +42,8 @@ class Workspace::Slot {
   std::shared_ptr<const Descriptor> lease;
 };
 
-Workspace::Workspace(Repository source, fs::path folder, std::size_t capacity)
-    : source_{std::move(source)}, folder_{fs::absolute(std::move(folder))}, capacity_{capacity} {}
+Workspace::Workspace(Repository source, const fs::path& folder, std::size_t capacity)
+    : source_{std::move(source)}, folder_{fs::absolute(folder)}, capacity_{capacity} {}
 
 Build Workspace::build_commit(const std::string& commit, Config config, std::string name,
                               const Monitor& monitor) {
@@ -77,7 +77,8 @@ Build Workspace::prepare(Build build, bool for_working_tree, const Monitor& moni
   const std::string contents =
       build.dirty ? working_tree_contents : build.commit + '\n' + build.config.build;
   auto& [held_checkout, held_lease] = held_[contents];
-  if ((build.lease = held_lease.lock())) {
+  build.lease = held_lease.lock();
+  if (build.lease) {
     build.directory = held_checkout;
     return build;
   }

@@ -18,7 +18,7 @@ namespace perfd {
 /// Several processes may share a folder.
 class Workspace {
  public:
-  Workspace(Repository source, std::filesystem::path folder, std::size_t capacity);
+  Workspace(Repository source, const std::filesystem::path& folder, std::size_t capacity);
 
   /// `name` is for messages.
   Build build_commit(const std::string& commit, Config config, std::string name,

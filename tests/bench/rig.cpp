@@ -34,9 +34,9 @@ max_increase = "10%"
 
 }  // namespace
 
-Rig::Rig(fs::path programs, fs::path scratch)
-    : programs_{fs::absolute(std::move(programs))},
-      scratch_{fs::absolute(std::move(scratch))},
+Rig::Rig(const fs::path& programs, const fs::path& scratch)
+    : programs_{fs::absolute(programs)},
+      scratch_{fs::absolute(scratch)},
       config_{build("base", {}).config},
       cases_{config_.suite("default").cases({{{"horde", true}}})} {}
 

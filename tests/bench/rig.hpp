@@ -32,7 +32,7 @@ struct Overhead {
 /// Real processes: plain Lanternfall as the base, and a burdened one as the head.
 class Rig {
  public:
-  Rig(std::filesystem::path programs, std::filesystem::path scratch);
+  Rig(const std::filesystem::path& programs, const std::filesystem::path& scratch);
 
   const Config& config() const { return config_; }
   const std::vector<Case>& cases() const { return cases_; }
