@@ -71,7 +71,11 @@ Difference::Difference(const Evidence& base, const Evidence& head, const Metric&
                             .value_or(shifts[round]);
       }
     }
-    estimate_ = Estimate::of_mean(shifts);
+    // Beside a busy neighbour, the scheduler now and then starves one process for a whole round.
+    // A median is after the typical frame and can leave such rounds out; a mean or a tail cannot.
+    estimate_ = is_median_of_frames(metric) ? Estimate::of_trimmed_mean(shifts)
+                                            : Estimate::of_mean(shifts);
+    round_deviation_ = standard_deviation(shifts);
     // The head's own rounds carry the machine's noise, which the pairing has just taken out.
     head_ = base_ + amount();
     return;
@@ -92,8 +96,7 @@ Interval Difference::bounds(double tail) const {
 }
 
 double Difference::round_error() const {
-  const double deviation = estimate_.standard_error * std::sqrt(estimate_.degrees_of_freedom + 1);
-  return logarithmic_ ? base_ * deviation : deviation;
+  return logarithmic_ ? base_ * round_deviation_ : round_deviation_;
 }
 
 double Difference::in_unit(double estimated) const {

@@ -41,6 +41,7 @@ class Difference {
   double head_;
   /// Of the logarithm of head / base if `logarithmic_`, and otherwise of head - base.
   Estimate estimate_;
+  double round_deviation_ = 0;
   bool logarithmic_ = false;
   bool exact_ = false;
   double drift_ = 0;

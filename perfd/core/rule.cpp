@@ -12,6 +12,8 @@ namespace {
 constexpr double false_fail_rate = 0.01;
 /// The chance that a metric right at its limit passes. All must pass, so cases need not share it.
 constexpr double false_pass_rate = 0.05;
+/// Each look at each case is a chance for a cost just inside its budget to be estimated outside it.
+constexpr double past_budget_tail = 0.1;
 /// A report holds about a hundred metrics with no budget, and should seldom flag one by chance.
 constexpr double moved_tail = 0.0002;
 constexpr double least_notable_fraction = 0.01;
@@ -141,7 +143,7 @@ void Rule::judge_increase(Change& change, const Sides& sides, double allowed) co
 
   // Half the budget, not zero: or a real but affordable cost would fail whenever noise lifted it.
   bounds.low = difference.bounds(fail_tail_).low;
-  const bool beyond_doubt = exceeds(difference.amount() - difference.drift(), allowed) &&
+  const bool beyond_doubt = exceeds(difference.bounds(past_budget_tail).low - difference.drift(), allowed) &&
                             bounds.low - difference.drift() > allowed / 2;
   change.moved |= beyond_doubt;
   conclude(change, beyond_doubt ? Verdict::fail : Verdict::inconclusive, Pace::lockstep);

@@ -87,6 +87,20 @@ Estimate Estimate::of_mean(std::span<const double> values) {
   return {mean(values), standard_deviation(values) / std::sqrt(count), count - 1};
 }
 
+Estimate Estimate::of_trimmed_mean(std::vector<double> values) {
+  constexpr std::size_t fewest_to_trim = 12;
+  if (values.size() < fewest_to_trim) return of_mean(values);
+  std::ranges::sort(values);
+  const std::size_t cut = values.size() / 5;
+  const std::span<const double> middle = std::span{values}.subspan(cut, values.size() - 2 * cut);
+  // What was cut still adds to the doubt, as if it lay at the edge of what was kept.
+  for (double& value : values) value = std::clamp(value, middle.front(), middle.back());
+  const auto count = static_cast<double>(values.size());
+  const auto kept = static_cast<double>(middle.size());
+  return {mean(middle), standard_deviation(values) * std::sqrt((count - 1) / (kept * (kept - 1))),
+          kept - 1};
+}
+
 Estimate Estimate::of_shift(std::span<const double> before, std::span<const double> after) {
   const Estimate from = of_mean(before);
   const Estimate to = of_mean(after);

@@ -36,6 +36,9 @@ struct Estimate {
   double degrees_of_freedom = 1;
 
   static Estimate of_mean(std::span<const double> values);
+  /// Of the mean without the highest and the lowest fifth, by Tukey and McLaughlin's method. Fewer
+  /// than twelve values cannot spare any, and give `of_mean`.
+  static Estimate of_trimmed_mean(std::vector<double> values);
   /// Of `mean(after) - mean(before)`, by Welch's method.
   static Estimate of_shift(std::span<const double> before, std::span<const double> after);
 

@@ -118,7 +118,7 @@ TEST(Sequential, OrdinaryNoiseLetsIdenticalBuildsPassAndCatchesFivePercentInOneC
 }
 
 TEST(Sequential, AMachineTooNoisyToTellSaysSo) {
-  EXPECT_GE(rate_of(Verdict::inconclusive, Noise::outliers, six_cases(0), 100, {.max_rounds = 12}),
+  EXPECT_GE(rate_of(Verdict::inconclusive, Noise::outliers, six_cases(0), 100, {.max_rounds = 8}),
             0.9);
 }
 

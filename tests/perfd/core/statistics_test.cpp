@@ -50,5 +50,19 @@ TEST(Estimate, TheNoisierSideSetsTheDegreesOfFreedom) {
   EXPECT_DOUBLE_EQ(Estimate::of_shift(Values{1, 2, 3}, Values{4, 5, 6}).degrees_of_freedom, 4);
 }
 
+TEST(Estimate, ATrimmedMeanIsUnmovedByHowWildItsWildestValuesAre) {
+  Values values{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12};
+  const Estimate tame = Estimate::of_trimmed_mean(values);
+  EXPECT_DOUBLE_EQ(tame.center, 6.5);
+  // Clamped to 3 and 10, the squared deviations add up to 91; eight values are kept.
+  EXPECT_DOUBLE_EQ(tame.standard_error, std::sqrt(91.0 / (8 * 7)));
+  EXPECT_EQ(tame.degrees_of_freedom, 7);
+
+  values[10] = values[11] = 1000;
+  EXPECT_EQ(Estimate::of_trimmed_mean(values).bounds(0.01).high, tame.bounds(0.01).high);
+  values.pop_back();
+  EXPECT_EQ(Estimate::of_trimmed_mean(values).center, mean(values));
+}
+
 }  // namespace
 }  // namespace perfd
