@@ -5,9 +5,10 @@
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
 
-#include "game/engine/headless.hpp"
+#include "game/engine/window.hpp"
 #include "game/scenes/benchmark.hpp"
 #include "game/scenes/play.hpp"
+#include "game/world/world.hpp"
 #include "perfd/bench.hpp"
 
 namespace {
@@ -44,20 +45,29 @@ std::string run_file_for(std::string label) {
   return label + ".run.json";
 }
 
+std::unique_ptr<engine::Screen> open_screen(bool in_a_window, glm::ivec2 size) {
+  if (!in_a_window) return std::make_unique<engine::Offscreen>();
+  return std::make_unique<engine::Window>("Lanternfall", size, engine::Vsync::off);
+}
+
 int run(int argc, char** argv) {
   std::string assets = LANTERNFALL_ASSETS;
+  std::optional<std::string> mods;
   std::string size = "1280x720";
   std::vector<std::string> switches;
-  std::size_t enemies = 600;
-  bench::ReportOptions report;
+  std::optional<std::size_t> enemies;
+  bool in_a_window = false;
+  bench::ReportOptions report{.allocation_frames = 300};
 
-  CLI::App app{"Lanternfall: keep the lantern lit. WASD or arrows walk, Space flares, Esc quits."};
+  CLI::App app{"Lanternfall: keep the lantern lit until dawn."};
   app.add_option("--size", size, "Window size, as WxH")->capture_default_str();
-  app.add_option("--enemies", enemies, "How many enemies to play against")
-      ->check(CLI::Range(0, scenes::max_enemies))
-      ->capture_default_str();
-  app.add_option("--assets", assets, "Folder of art, settings and tuning");
+  app.add_option("--enemies", enemies, "Go straight to the endless night, against this many")
+      ->check(CLI::Range(0, world::max_enemies));
+  app.add_option("--assets", assets, "Folder of art, levels, settings and tuning");
+  app.add_option("--mods", mods, "Folder of mods; by default `mods`, beside the assets")
+      ->check(CLI::ExistingDirectory);
   app.add_option("--set", switches, "Override a switch of settings.toml, as SWITCH=VALUE");
+  app.add_flag("--window", in_a_window, "Measure in a real window, not off screen");
   auto* serve = app.add_flag("--bench-serve")->description("Let perfd or perfctl drive the game");
   auto* measure = app.add_option("--bench", report.label, "Measure the game and print a report")
                       ->type_name("LABEL")
@@ -65,12 +75,18 @@ int run(int argc, char** argv) {
   const auto bench_option = [&](const char* name, auto& value, const char* help, int least) {
     return app.add_option(name, value, help)->check(CLI::Range(least, 100'000))->needs(measure);
   };
+  app.add_option("--scenes", report.scenes, "Scenes to measure, as title,pause; all by default")
+      ->delimiter(',')
+      ->needs(measure);
   bench_option("--entities", report.entities, "Rungs to measure, as 10,100,1000", 0)
       ->delimiter(',');
   bench_option("--rounds", report.rounds, "Times to play each case", 1)->capture_default_str();
   bench_option("--frames", report.frames, "Timed frames", 1)->capture_default_str();
   bench_option("--warmup-frames", report.warmup_frames, "Frames before those", 0)
       ->capture_default_str();
+  auto* counted =
+      bench_option("--allocation-frames", report.allocation_frames,
+                   "Frames after those, for KB per frame; 300, or --frames if fewer", 0);
   app.add_option("-o,--output", report.run_file, "Run file to write; LABEL.run.json by default")
       ->needs(measure);
   try {
@@ -81,13 +97,16 @@ int run(int argc, char** argv) {
 
   report.size = parse_size(size);
   report.params = parse_switches(switches);
+  if (!*counted) report.allocation_frames = std::min(report.allocation_frames, report.frames);
+  const scenes::Sources sources{assets, mods.value_or(assets + "/../mods"), report.params};
+  const glm::ivec2 pixels{report.size.width, report.size.height};
   if (!*serve && !*measure && !bench::driver_attached()) {
-    scenes::play({assets, report.params, {report.size.width, report.size.height}, enemies});
+    scenes::play(sources, pixels, enemies);
     return 0;
   }
 
-  const engine::HeadlessContext context;
-  scenes::Benchmark benchmark{assets, report.params};
+  const std::unique_ptr<engine::Screen> screen = open_screen(in_a_window, pixels);
+  scenes::Benchmark benchmark{*screen, sources};
   if (!*measure) return bench::serve(benchmark.describe());
   if (report.run_file.empty()) report.run_file = run_file_for(report.label);
   bench::report(benchmark.describe(), report, std::cout);

@@ -7,7 +7,8 @@ if(NOT TARGET nlohmann_json::nlohmann_json)
   find_package(nlohmann_json 3.11 REQUIRED)
 endif()
 
-add_library(perfd_bench STATIC src/profiler.cpp src/recorder.cpp src/report.cpp src/serve.cpp)
+add_library(perfd_bench STATIC
+  src/frame_profile.cpp src/profiler.cpp src/recorder.cpp src/report.cpp src/serve.cpp)
 add_library(perfd::bench ALIAS perfd_bench)
 target_compile_features(perfd_bench PUBLIC cxx_std_17)
 target_include_directories(perfd_bench PUBLIC include)

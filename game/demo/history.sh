@@ -17,7 +17,7 @@ commit() {
 }
 # Sets the first key of that name.
 set_key() {
-  sed -i -E "0,/^$2 = [0-9]+/s//$2 = $3/" "assets/$1.toml"
+  sed -i -E "0,/^$2 = [0-9a-z]+/s//$2 = $3/" "assets/$1.toml"
 }
 
 git init --quiet --initial-branch main
@@ -25,29 +25,34 @@ cp -r "$project/game/assets" assets
 # The game is compiled already, so these commits need no build.
 ln -s "$lanternfall" lanternfall
 sed -e '/^build = /d' -e 's|^run = .*|run = "./lanternfall --bench-serve --assets assets"|' \
+  -e 's/^scenes = .*/scenes = ["horde", "title", "pause"]/' -e 's/^frames = 48/frames = 24/' \
   "$project/perf.toml" >perf.toml
 commit "Light the lantern"
 
 set_key tuning health 120
 commit "Give the keeper more health"
 
-set_key settings render_scale 2
-commit "Supersample the scene"
+set_key settings baked_noise false
+set_key settings selective_bars false
+commit "Compute the storm exactly, and show every health bar"
 
 set_key tuning cooldown_ticks 34
 commit "Pulse a little sooner"
 
-set_key settings render_scale 1
-commit "Render at the window's size again"
+set_key settings baked_noise true
+set_key settings selective_bars true
+commit "Bake the storm and hide idle bars again"
 
-set_key settings rain_drops 150
-commit "Thin the rain"
+set_key settings still_pause false
+set_key settings packed_backdrops false
+commit "Simplify the menus"
 
 rm assets/sprites/skitter.toml
 commit "Delete metadata that looked unused"
 
-set_key tuning attack_cooldown_ticks 55
-commit "Slow the horde's attacks"
+set_key settings still_pause true
+set_key settings packed_backdrops true
+commit "Keep the pause still and the backdrops packed again"
 
 git checkout --quiet HEAD~2 -- assets/sprites/skitter.toml
 commit "Restore the skitter's metadata"
@@ -55,8 +60,8 @@ commit "Restore the skitter's metadata"
 sed -i 's/^ticks_per_frame = .*/ticks_per_frame = 8/' assets/sprites/wraith.toml
 commit "Flutter the wraith's hem faster"
 
-set_key tuning crowd_passes 6
-commit "Make crowds overlap less"
+set_key settings split_horde false
+commit "Keep each enemy in one plain record"
 
 set_key tuning health 110
 commit "Take some of that health back"

@@ -13,7 +13,9 @@ target_include_directories(glad SYSTEM PUBLIC ${glad_dir}/include)
 target_compile_options(glad PRIVATE -w)
 
 perfd_library(lanternfall_engine
-  SOURCES device.cpp headless.cpp image.cpp screen_pass.cpp shader.cpp shelf_packer.cpp
-          sprite_batch.cpp sprite_sheets.cpp texture.cpp window.cpp
-  PUBLIC glm::glm
+  SOURCES assets.cpp backdrop.cpp blur.cpp color.cpp controls.cpp device.cpp fields.cpp
+          headless.cpp image.cpp noise.cpp packed_backdrop.cpp screen_pass.cpp shader.cpp
+          shape_painter.cpp shelf_packer.cpp sprite_batch.cpp sprite_cache.cpp sprite_sheets.cpp
+          texture.cpp window.cpp reference/plain_backdrop.cpp
+  PUBLIC glm::glm Threads::Threads
   PRIVATE glad glfw PkgConfig::egl PkgConfig::stb fmt::fmt tomlplusplus::tomlplusplus)

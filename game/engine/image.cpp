@@ -1,6 +1,7 @@
 #include "game/engine/image.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <memory>
 #include <stdexcept>
 
@@ -28,15 +29,25 @@ Image Image::load_png(const std::filesystem::path& path) {
   }
 
   Image image = filled(size, {});
-  const stbi_uc* rgba = bytes.get();
-  for (Color& pixel : image.pixels) {
-    const auto premultiplied = [&](int channel) {
-      return static_cast<std::uint8_t>((rgba[channel] * rgba[3] + 127) / 255);
-    };
-    pixel = {premultiplied(0), premultiplied(1), premultiplied(2), rgba[3]};
-    rgba += 4;
-  }
+  std::memcpy(static_cast<void*>(image.pixels.data()), bytes.get(),
+              image.pixels.size() * sizeof(Color));
   return image;
+}
+
+Image Image::placeholder() {
+  Image chequerboard = filled({16, 16}, {0, 0, 0});
+  const Image square = filled({8, 8}, {255, 0, 255});
+  chequerboard.paste(square, {0, 0});
+  chequerboard.paste(square, {8, 8});
+  return chequerboard;
+}
+
+void Image::premultiply() {
+  for (Color& pixel : pixels) {
+    for (std::uint8_t* channel : {&pixel.red, &pixel.green, &pixel.blue}) {
+      *channel = static_cast<std::uint8_t>((*channel * pixel.alpha + 127) / 255);
+    }
+  }
 }
 
 void Image::paste(const Image& source, glm::ivec2 corner) {

@@ -20,9 +20,9 @@ void require(const GlObject& object, GLenum status, PFNGLGETSHADERIVPROC get_sta
   throw std::runtime_error{std::string{"a shader does not compile: "} + log.data()};
 }
 
-void attach(const GlObject& program, GLenum stage, const char* source) {
+void attach(const GlObject& program, GLenum stage, const std::string& source) {
   const GlObject shader{glCreateShader(stage), glDeleteShader};
-  const std::array parts{"#version 330 core\n", source};
+  const std::array parts{"#version 330 core\n", source.c_str()};
   glShaderSource(shader.name(), parts.size(), parts.data(), nullptr);
   glCompileShader(shader.name());
   require(shader, GL_COMPILE_STATUS, glGetShaderiv, glGetShaderInfoLog);
@@ -31,7 +31,7 @@ void attach(const GlObject& program, GLenum stage, const char* source) {
 
 }  // namespace
 
-Shader::Shader(const char* vertex_source, const char* fragment_source)
+Shader::Shader(const std::string& vertex_source, const std::string& fragment_source)
     : program_{glCreateProgram(), glDeleteProgram} {
   attach(program_, GL_VERTEX_SHADER, vertex_source);
   attach(program_, GL_FRAGMENT_SHADER, fragment_source);
@@ -44,11 +44,33 @@ void Shader::use() const {
 }
 
 void Shader::set(const char* uniform, float value) const {
-  glUniform1f(glGetUniformLocation(program_.name(), uniform), value);
+  glUniform1f(location(uniform), value);
 }
 
 void Shader::set(const char* uniform, glm::vec2 value) const {
-  glUniform2f(glGetUniformLocation(program_.name(), uniform), value.x, value.y);
+  glUniform2f(location(uniform), value.x, value.y);
+}
+
+void Shader::set(const char* uniform, glm::vec3 value) const {
+  glUniform3f(location(uniform), value.x, value.y, value.z);
+}
+
+void Shader::set(const char* uniform, Rect value) const {
+  glUniform4f(location(uniform), value.corner.x, value.corner.y, value.size.x, value.size.y);
+}
+
+void Shader::set(const char* uniform, std::span<const glm::vec4> values) const {
+  glUniform4fv(location(uniform), static_cast<GLsizei>(values.size()),
+               reinterpret_cast<const float*>(values.data()));
+}
+
+void Shader::set(const char* uniform, const Texture& texture, int unit) const {
+  texture.bind(unit);
+  glUniform1i(location(uniform), unit);
+}
+
+int Shader::location(const char* uniform) const {
+  return glGetUniformLocation(program_.name(), uniform);
 }
 
 }  // namespace engine

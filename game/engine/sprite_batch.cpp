@@ -9,30 +9,38 @@ constexpr const char* vertex_source = R"glsl(
 layout(location = 0) in vec4 place;
 layout(location = 1) in vec4 texels;
 layout(location = 2) in vec4 instance_tint;
-uniform vec2 view_corner;
-uniform vec2 view_size;
-uniform vec2 texture_size;
-out vec2 uv;
+layout(location = 3) in vec4 instance_emitted;
+uniform vec4 view;
+out vec2 within;
+flat out vec2 first_texel;
 flat out vec4 tint;
+flat out vec4 emitted;
 void main() {
   vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1);
-  vec2 screen = (place.xy + corner * place.zw - view_corner) / view_size;
+  vec2 screen = (place.xy + corner * place.zw - view.xy) / view.zw;
   gl_Position = vec4(screen.x * 2.0 - 1.0, 1.0 - screen.y * 2.0, 0.0, 1.0);
   // Inset by a hair, so that the very edge never reads the next frame's texels.
-  uv = (texels.xy + mix(vec2(0.01), texels.zw - 0.01, corner)) / texture_size;
+  within = mix(vec2(0.01), texels.zw - 0.01, corner);
+  first_texel = texels.xy;
   tint = instance_tint;
+  emitted = instance_emitted;
 }
 )glsl";
 
 constexpr const char* fragment_source = R"glsl(
 uniform sampler2D sheet;
-in vec2 uv;
+in vec2 within;
+flat in vec2 first_texel;
 flat in vec4 tint;
-out vec4 color;
+flat in vec4 emitted;
+layout(location = 0, index = 0) out vec4 color;
+layout(location = 0, index = 1) out vec4 coverage;
 void main() {
-  vec4 texel = texture(sheet, uv);
-  bool glows = abs(texel.a * 255.0 - 254.0) < 0.5;
-  color = glows ? texel : texel * tint;
+  // Rounded before it is placed, so that where a sheet lies in the atlas cannot change a pixel.
+  vec4 texel = texelFetch(sheet, ivec2(first_texel + floor(within)), 0);
+  float shine = abs(texel.a * 255.0 - 254.0) < 0.5 ? 1.0 : emitted.a;
+  coverage = texel * tint;
+  color = vec4(coverage.rgb + emitted.rgb * coverage.a, coverage.a * (1.0 - shine));
 }
 )glsl";
 
@@ -55,22 +63,20 @@ SpriteBatch::SpriteBatch(Device& device)
   };
   attribute(0, GL_FLOAT, GL_FALSE, offsetof(Instance, place));
   attribute(1, GL_UNSIGNED_SHORT, GL_FALSE, offsetof(Instance, texel_corner));
-  attribute(2, GL_UNSIGNED_BYTE, GL_TRUE, offsetof(Instance, tint));
+  attribute(2, GL_UNSIGNED_BYTE, GL_TRUE, offsetof(Instance, style.tint));
+  attribute(3, GL_UNSIGNED_BYTE, GL_TRUE, offsetof(Instance, style.emitted));
 }
 
 void SpriteBatch::flush() {
   if (instances_.empty()) return;
   shader_.use();
-  shader_.set("view_corner", view_.corner);
-  shader_.set("view_size", view_.size);
-  shader_.set("texture_size", glm::vec2{texture_->size()});
+  shader_.set("view", view_);
   texture_->bind();
-  glEnable(GL_BLEND);
   glBindBuffer(GL_ARRAY_BUFFER, buffer_.name());
   // New storage each time, so the driver need not wait for the last draw to finish with the old.
   glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(instances_.size() * sizeof(Instance)),
                instances_.data(), GL_STREAM_DRAW);
-  device_.draw_quads(static_cast<int>(instances_.size()), &vertex_array_);
+  device_.draw_quads(static_cast<int>(instances_.size()), Blend::over_by_coverage, &vertex_array_);
   instances_.clear();
 }
 

@@ -8,20 +8,20 @@
 
 #include "game/engine/device.hpp"
 #include "game/engine/shader.hpp"
-#include "game/engine/sprite_sheets.hpp"
+#include "game/engine/sheet.hpp"
 
 namespace engine {
 
-/// A rectangle with y growing downwards.
-struct Rect {
-  glm::vec2 corner{};
-  glm::vec2 size{};
-
-  static Rect around(glm::vec2 center, glm::vec2 size) { return {center - size / 2.0F, size}; }
+struct SpriteStyle {
+  Color tint;
+  /// Its colour is added to the sprite's. Its alpha is how far the sprite shines by itself, rather
+  /// than taking the scene's light.
+  Color emitted = transparent;
 };
 
 /// Draws sprites in the order given, as instances of one quad. A draw call ends only when the
-/// texture changes or `capacity` sprites have gathered.
+/// texture changes or `capacity` sprites have gathered. The canvas's alpha ends up as how much of
+/// the scene's light each pixel takes.
 class SpriteBatch {
  public:
   static constexpr std::size_t capacity = 16384;
@@ -30,11 +30,11 @@ class SpriteBatch {
 
   /// `view` is the part of the world that fills the bound canvas.
   void begin(Rect view) { view_ = view; }
-  /// A negative width mirrors the sprite. Texels whose alpha is 254 glow: they ignore the tint.
-  void add(const Region& region, Rect place, Color tint = {}) {
+  /// A negative width mirrors the sprite. Texels whose alpha is 254 shine, like eyes in the dark.
+  void add(const Region& region, Rect place, SpriteStyle style = {}) {
     if (region.texture != texture_ || instances_.size() == capacity) flush();
     texture_ = region.texture;
-    instances_.push_back({place, Texels{region.corner}, Texels{region.size}, tint});
+    instances_.push_back({place, Texels{region.corner}, Texels{region.size}, style});
   }
   void flush();
 
@@ -44,7 +44,7 @@ class SpriteBatch {
     Rect place;
     Texels texel_corner;
     Texels texel_size;
-    Color tint;
+    SpriteStyle style;
   };
 
   Device& device_;

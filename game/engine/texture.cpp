@@ -7,10 +7,16 @@
 #include <glad/gl.h>
 
 namespace engine {
+namespace {
 
-Texture::Texture(glm::ivec2 size, const Color* pixels)
+std::size_t bytes_in_use = 0;
+
+}  // namespace
+
+Texture::Texture(glm::ivec2 size, const void* texels, TextureFormat format)
     : object_{GlObject::generate(glGenTextures, [](GLuint name) { glDeleteTextures(1, &name); })},
-      size_{size} {
+      size_{size},
+      bytes_{static_cast<std::size_t>(size.x) * size.y * format.channels} {
   GLint limit = 0;
   glGetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
   if (std::min(size.x, size.y) < 1 || std::max(size.x, size.y) > limit) {
@@ -19,18 +25,43 @@ Texture::Texture(glm::ivec2 size, const Color* pixels)
                     size.y, limit)};
   }
   bind();
-  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size.x, size.y, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+  const auto [stored, given] = format.channels == 1   ? std::pair{GL_R8, GL_RED}
+                               : format.channels == 2 ? std::pair{GL_RG8, GL_RG}
+                                                      : std::pair{GL_RGBA8, GL_RGBA};
+  glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+  glTexImage2D(GL_TEXTURE_2D, 0, stored, size.x, size.y, 0, given, GL_UNSIGNED_BYTE, texels);
+  for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER}) {
+    glTexParameteri(GL_TEXTURE_2D, filter, format.smooth ? GL_LINEAR : GL_NEAREST);
+  }
+  for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T}) {
+    glTexParameteri(GL_TEXTURE_2D, axis, format.repeats ? GL_REPEAT : GL_CLAMP_TO_EDGE);
+  }
+  bytes_in_use += bytes_;
 }
 
-void Texture::bind() const {
+Texture::~Texture() {
+  bytes_in_use -= bytes_;
+}
+
+std::size_t Texture::total_bytes() {
+  return bytes_in_use;
+}
+
+void Texture::bind(int unit) const {
+  glActiveTexture(GL_TEXTURE0 + unit);
   glBindTexture(GL_TEXTURE_2D, name());
 }
 
 void Canvas::bind() const {
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
   glViewport(0, 0, size.x, size.y);
+}
+
+void Canvas::clear(Color color) const {
+  bind();
+  const glm::vec3 rgb = color.fractions();
+  glClearColor(rgb.r, rgb.g, rgb.b, color.alpha / 255.0F);
+  glClear(GL_COLOR_BUFFER_BIT);
 }
 
 Image Canvas::read_pixels() const {
@@ -44,15 +75,20 @@ Image Canvas::read_pixels() const {
   return image;
 }
 
-RenderTarget::RenderTarget(glm::ivec2 size)
-    : texture_{size, nullptr}, framebuffer_{GlObject::generate(glGenFramebuffers, [](GLuint name) {
-        glDeleteFramebuffers(1, &name);
-      })} {
+RenderTarget::RenderTarget(glm::ivec2 size, TextureFormat format)
+    : texture_{size, nullptr, format},
+      framebuffer_{GlObject::generate(glGenFramebuffers,
+                                      [](GLuint name) { glDeleteFramebuffers(1, &name); })} {
   canvas().bind();
   glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture_.name(), 0);
   if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
     throw std::runtime_error{fmt::format("cannot render to a {}x{} texture", size.x, size.y)};
   }
+}
+
+Canvas ScratchTarget::canvas(glm::ivec2 size) {
+  if (!target_ || target_->texture().size() != size) target_.emplace(size, format_);
+  return target_->canvas();
 }
 
 }  // namespace engine

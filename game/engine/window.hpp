@@ -4,26 +4,26 @@
 
 #include <glm/vec2.hpp>
 
-#include "game/engine/texture.hpp"
+#include "game/engine/controls.hpp"
+#include "game/engine/screen.hpp"
 
 struct GLFWwindow;
 
 namespace engine {
 
-/// Directions answer to both WASD and the arrows.
-enum class Key { left, right, up, down, space, escape };
+enum class Vsync { off, on };
 
-/// The one resizable window, with an OpenGL 3.3 core context and vsync.
-class Window {
+/// The one resizable window, with an OpenGL 3.3 core context.
+class Window final : public Screen {
  public:
-  Window(const char* title, glm::ivec2 size);
+  Window(const char* title, glm::ivec2 size, Vsync vsync);
 
   /// Takes in events. False once the user has closed the window.
-  bool poll();
-  /// Whether the key is down, or was tapped since the last look.
-  bool is_down(Key key) const;
-  Canvas canvas() const;
-  void present();
+  bool poll(Controls& controls);
+
+  void resize(glm::ivec2 size) override;
+  Canvas canvas() override;
+  void present() override;
 
  private:
   struct Close {

@@ -1,39 +1,49 @@
 #pragma once
 
-#include <filesystem>
+#include <cstdint>
+#include <functional>
+#include <memory>
 #include <optional>
+#include <string>
 
-#include "game/engine/device.hpp"
-#include "game/engine/texture.hpp"
-#include "game/scenes/horde_view.hpp"
-#include "game/scenes/settings.hpp"
-#include "game/world/world.hpp"
+#include "game/engine/screen.hpp"
+#include "game/scenes/game.hpp"
 #include "perfd/bench.hpp"
 
 namespace scenes {
 
-constexpr int max_enemies = 100'000;
-
-/// Lanternfall as the benchmark API sees it, drawing off screen in the current OpenGL context.
+/// Lanternfall as the benchmark API sees it: each of its scenes, played by a script.
 class Benchmark {
  public:
-  /// A suite's `params` are switches too, and win over `overrides`.
-  Benchmark(std::filesystem::path assets, Overrides overrides)
-      : assets_{std::move(assets)}, overrides_{std::move(overrides)} {}
+  /// A suite's `params` are switches too, and win over those of `sources`.
+  Benchmark(engine::Screen& screen, Sources sources)
+      : screen_{screen}, sources_{std::move(sources)} {}
 
   /// Its callbacks refer to this object.
   perfd::bench::Game describe();
 
  private:
-  perfd::bench::Size set_up_horde(const perfd::bench::Setup& setup);
-  perfd::bench::Image pixels() const;
+  struct Script {
+    std::string name;
+    std::function<std::unique_ptr<Scene>(const perfd::bench::Setup&)> make_scene;
+    /// What is pressed in a tick. The ticks of the lead-in are negative.
+    std::function<engine::Controls(std::int32_t tick)> controls = [](std::int32_t) {
+      return engine::Controls{};
+    };
+    /// Ticks that are played while loading.
+    std::int32_t lead_in = 0;
+  };
 
-  std::filesystem::path assets_;
-  Overrides overrides_;
+  static std::vector<Script> scripts();
+  perfd::bench::Size set_up(const Script& script, const perfd::bench::Setup& setup);
+  void draw();
+  perfd::bench::Image pixels();
+
+  engine::Screen& screen_;
+  Sources sources_;
   engine::Device device_;
-  std::optional<engine::RenderTarget> screen_;
-  std::optional<world::World> world_;
-  std::optional<HordeView> view_;
+  std::optional<Game> game_;
+  std::int32_t tick_ = 0;
 };
 
 }  // namespace scenes

@@ -4,54 +4,65 @@
 #include <chrono>
 
 #include "game/engine/window.hpp"
-#include "game/scenes/horde_view.hpp"
-#include "game/world/world.hpp"
+#include "game/scenes/draw/overlay.hpp"
+#include "game/scenes/game.hpp"
 
 namespace scenes {
 namespace {
 
-using engine::Key;
+using perfd::bench::Scope;
 using Clock = std::chrono::steady_clock;
 
 constexpr Clock::duration tick_length =
     Clock::duration{std::chrono::seconds{1}} / world::ticks_per_second;
 /// After a longer stall the game slows down, rather than racing to catch up.
 constexpr int max_ticks_per_frame = 5;
-/// A player who falls with the flare key down still gets to see their score.
-constexpr int mourning_ticks = 45;
 
-world::Input read_input(const engine::Window& window) {
-  const auto axis = [&](Key less, Key more) { return window.is_down(more) - window.is_down(less); };
-  return {.move = {axis(Key::left, Key::right), axis(Key::up, Key::down)},
-          .flare = window.is_down(Key::space)};
+/// Runs the ticks that are due. False once the player has quit.
+bool catch_up(Game& game, engine::Controls& controls, Clock::time_point& simulated_until) {
+  const Scope scope{"update"};
+  const Clock::time_point now = Clock::now();
+  simulated_until = std::max(simulated_until, now - max_ticks_per_frame * tick_length);
+  for (; simulated_until + tick_length <= now; simulated_until += tick_length) {
+    if (!game.update(controls)) return false;
+    controls.forget_presses();
+  }
+  return true;
+}
+
+void finish_with_overlay(Overlay& overlay, Studio& studio, engine::Canvas canvas) {
+  {
+    const Scope scope{"wait for gpu"};
+    engine::Device::wait_until_idle();
+  }
+  overlay.end_frame(studio.device.draw_calls());
+  overlay.draw(studio.brush, canvas);
+  studio.batch.flush();
 }
 
 }  // namespace
 
-void play(const PlayOptions& options) {
-  const Settings settings = load_settings(options.assets, options.overrides);
-  const world::Tuning tuning = load_tuning(options.assets);
-  engine::Window window{"Lanternfall", options.window_size};
+void play(const Sources& sources, glm::ivec2 window_size, std::optional<std::size_t> enemies) {
+  engine::Window window{"Lanternfall", window_size, engine::Vsync::on};
   engine::Device device;
-  HordeView view{device, options.assets, settings, tuning};
+  Game game{device, sources};
+  game.endless_enemies = enemies.value_or(game.endless_enemies);
+  game.go_to({enemies ? Destination::level : Destination::title, endless_level});
 
-  world::WorldOptions night{.enemies = options.enemies, .inner_radius = 200};
-  world::World world{tuning, night};
+  engine::Controls controls;
+  std::unique_ptr<Overlay> overlay;
   Clock::time_point simulated_until = Clock::now();
-  while (window.poll() && !window.is_down(Key::escape)) {
-    const Clock::time_point now = Clock::now();
-    simulated_until = std::max(simulated_until, now - max_ticks_per_frame * tick_length);
-    for (; simulated_until + tick_length <= now; simulated_until += tick_length) {
-      const world::Input input = read_input(window);
-      const world::Player& player = world.player();
-      if (player.health == 0 && input.flare && world.now() - player.hurt_at > mourning_ticks) {
-        ++night.seed;
-        world = world::World{tuning, night};
-      } else {
-        world.tick(input);
-      }
+  while (window.poll(controls)) {
+    if (controls.take_press(engine::Button::overlay)) {
+      overlay = overlay ? nullptr : std::make_unique<Overlay>();
     }
-    view.draw(world, window.canvas());
+    if (overlay) overlay->begin_frame();
+    if (!catch_up(game, controls, simulated_until)) return;
+    {
+      const Scope scope{"draw"};
+      game.draw(window.canvas());
+    }
+    if (overlay) finish_with_overlay(*overlay, game.studio(), window.canvas());
     window.present();
   }
 }

@@ -1,22 +1,16 @@
 #pragma once
 
 #include <cstddef>
-#include <filesystem>
+#include <optional>
 
 #include <glm/vec2.hpp>
 
-#include "game/scenes/settings.hpp"
+#include "game/scenes/studio.hpp"
 
 namespace scenes {
 
-struct PlayOptions {
-  std::filesystem::path assets;
-  Overrides overrides;
-  glm::ivec2 window_size;
-  std::size_t enemies = 0;
-};
-
-/// Opens a window and plays the horde scene until the player leaves.
-void play(const PlayOptions& options);
+/// Opens a window and plays until the player leaves: from the title or, given a number of
+/// enemies, straight into the endless night.
+void play(const Sources& sources, glm::ivec2 window_size, std::optional<std::size_t> enemies);
 
 }  // namespace scenes

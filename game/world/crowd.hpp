@@ -1,31 +1,39 @@
+// The two loops that run for every enemy in every tick, in vector instructions.
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include <glm/vec2.hpp>
 
 #include "game/world/grid.hpp"
-#include "game/world/horde.hpp"
 
 namespace world {
 
-/// Keeps enemies from standing in each other.
+/// Each gives the same results.
+enum class InstructionSet { baseline, avx2 };
+
+InstructionSet best_instruction_set();
+
 class Crowd {
  public:
-  /// Enemies closer than this push each other apart. Grid cells must be at least as large.
-  static constexpr float spacing = 13;
-  /// No enemy is pushed further than this along an axis in one pass.
-  static constexpr float max_push = 1;
+  Crowd(std::size_t capacity, InstructionSet instructions);
 
-  explicit Crowd(std::size_t enemy_count) : positions_(enemy_count) {}
+  /// Sums what each enemy's neighbours do to it.
+  void press(const Grid& grid, glm::vec2 target);
+  /// Then writes where each goes, given the `share` of its step that it takes. All are by slot.
+  void move(const Grid& grid, const float* steps, float share, glm::vec2 target, float* next_x,
+            float* next_y) const;
 
-  /// Pushes overlapping enemies apart, and slows those whose way to `target` is blocked, so that
-  /// the back of a horde queues rather than crushing its front. `grid` must be up to date.
-  void separate(Horde& horde, const Grid& grid, glm::vec2 target);
+  /// The fields of crowd::Pressure, by slot.
+  struct Pressures {
+    std::vector<std::int32_t> x, y, ahead;
+  };
 
  private:
-  /// In the grid's order, so that neighbours are close in memory and all move at once.
-  std::vector<glm::vec2> positions_;
+  InstructionSet instructions_;
+  Pressures pressures_;
 };
 
 }  // namespace world

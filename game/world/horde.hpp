@@ -1,53 +1,75 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <vector>
 
 #include <glm/vec2.hpp>
 
-#include "game/world/tuning.hpp"
+#include "game/world/grid.hpp"
+#include "game/world/terrain.hpp"
 
 namespace world {
 
 /// Far enough in the past that every cooldown has run out.
 constexpr std::int32_t long_ago = -1'000'000;
 
-/// Every enemy, as one array per field, so that a pass reads only what it needs.
-struct Horde {
-  // Read or written for every enemy, every tick.
-  std::vector<float> x, y;
-  std::vector<float> step;  ///< Distance per tick, unhindered.
-  std::vector<float> pace;  ///< From 0 to 1: how much of its step the crowd ahead allows.
-
-  // Touched only near the player or on screen.
-  std::vector<std::uint8_t> kind;
-  std::vector<std::int32_t> health;
-  std::vector<std::int32_t> hurt_at;
-  std::vector<std::int32_t> attacked_at;
-
-  std::size_t size() const { return x.size(); }
-  glm::vec2 position(std::size_t enemy) const { return {x[enemy], y[enemy]}; }
+/// What is set at spawn, or changes only in a fight.
+struct Enemy {
+  /// Counts up from the first enemy of the night.
+  std::uint32_t serial = 0;
+  /// An index into Tuning::enemies.
+  std::uint32_t kind = 0;
+  std::int32_t health = 0;
+  std::int32_t hurt_at = long_ago;
+  std::int32_t attacked_at = long_ago;
+  std::int32_t wound_up_at = long_ago;
 };
 
-/// Hands out directions that never bunch up, by turning through the golden angle. It multiplies
-/// rather than calling sin and cos, whose last bits differ between maths libraries.
-class Compass {
+struct Arrival {
+  Enemy enemy;
+  glm::vec2 position;
+  /// Distance per tick, unhindered.
+  float step;
+};
+
+/// Every enemy, in the order of its grid. Nothing here allocates after construction.
+/// A subclass decides how they lie in memory.
+class Horde {
  public:
-  glm::vec2 next();
+  Horde(float half_extent, std::size_t capacity);
+  virtual ~Horde() = default;
+
+  const Grid& grid() const { return grid_; }
+  virtual const Enemy& at(Slot slot) const = 0;
+  virtual Enemy& at(Slot slot) = 0;
+
+  /// Both wait for the next `advance`, so that slots hold for the whole tick.
+  void add(const Arrival& arrival) { arriving_.push_back(arrival); }
+  void remove(Slot slot) { leaving_.push_back(slot); }
+  void clear();
+
+  /// Moves every enemy towards `target` by that `share` of its step, and around the props.
+  void advance(glm::vec2 target, float share, const Terrain& terrain);
+
+ protected:
+  // Between `move` and `sort`, an enemy's index is its old slot, or comes from the two below.
+
+  /// Writes each enemy's next position.
+  virtual void move(glm::vec2 target, float share, float* next_x, float* next_y) = 0;
+  virtual void replace_with_last(std::size_t index) = 0;
+  virtual void append(const Arrival& arrival) = 0;
+  /// Brings the enemies into the order of the grid, which has just been rebuilt.
+  virtual void sort() = 0;
 
  private:
-  glm::dvec2 heading_{1, 0};
+  void avoid(const Terrain& terrain);
+  void come_and_go();
+
+  Grid grid_;
+  std::vector<float> next_x_, next_y_;
+  std::vector<Arrival> arriving_;
+  std::vector<Slot> leaving_;
 };
-
-/// How far from the centre the spiral puts enemy number `index`. Each takes up the same area, so
-/// the screen fills to a fixed density and the rest of a large horde waits beyond its edge.
-float spiral_radius(float inner_radius, std::size_t index);
-
-/// The seed decides which kind stands where.
-Horde spawn_on_spiral(const Tuning& tuning, std::size_t count, float inner_radius,
-                      std::uint32_t seed);
-
-/// Moves every enemy one step towards `target`, until it is within `stop_at`.
-void chase(Horde& horde, glm::vec2 target, float stop_at);
 
 }  // namespace world

@@ -1,11 +1,11 @@
 #include "game/world/world.hpp"
 
 #include <algorithm>
-#include <array>
-#include <bit>
 
-#include <glm/geometric.hpp>
-
+#include "game/world/hasher.hpp"
+#include "game/world/reference/brute_tactics.hpp"
+#include "game/world/reference/record_horde.hpp"
+#include "game/world/split_horde.hpp"
 #include "perfd/scope.hpp"
 
 namespace world {
@@ -13,124 +13,131 @@ namespace {
 
 using perfd::bench::Scope;
 
-constexpr float body_radius = 10;
-constexpr float attack_reach = body_radius + 3;
-/// Beyond the corners of the screen, so that nobody appears out of thin air.
-constexpr float min_rim_radius = 400;
+std::size_t most_enemies(const Level& level, const WorldOptions& options) {
+  std::size_t total = 0;
+  for (const Wave& wave : level.waves) total += wave.count;
+  return options.endless.value_or(total);
+}
 
-/// FNV-1a, a word at a time.
-class Hasher {
- public:
-  template <typename Value>
-  void add(Value value) {
-    hash_ = (hash_ ^ std::bit_cast<std::uint32_t>(value)) * 0x100000001b3;
-  }
-  std::uint64_t hash() const { return hash_; }
+float rim_radius(const WorldOptions& options) {
+  return std::max(spiral_radius(options.inner_radius, options.endless.value_or(0)),
+                  Spawner::min_rim_radius);
+}
 
- private:
-  std::uint64_t hash_ = 0xcbf29ce484222325;
-};
+std::unique_ptr<Horde> make_horde(const Terrain& terrain, std::size_t capacity,
+                                  const WorldOptions& options) {
+  const float extent = rim_radius(options) + std::max(terrain.half_size().x, terrain.half_size().y);
+  if (!options.split_horde) return std::make_unique<reference::RecordHorde>(extent, capacity);
+  return std::make_unique<SplitHorde>(extent, capacity, options.instructions);
+}
+
+std::unique_ptr<Tactics> make_tactics(const Grid& grid, std::size_t capacity,
+                                      const WorldOptions& options) {
+  if (!options.grid_tactics) return std::make_unique<reference::BruteTactics>(grid, capacity);
+  return std::make_unique<GridTactics>(grid, capacity);
+}
 
 }  // namespace
 
-World::World(Tuning tuning, const WorldOptions& options)
+World::World(Tuning tuning, Level level, const WorldOptions& options)
     : tuning_{std::move(tuning)},
-      immortal_{options.immortal},
-      rim_radius_{std::max(spiral_radius(options.inner_radius, options.enemies), min_rim_radius)},
-      player_{.health = tuning_.player_health},
-      horde_{spawn_on_spiral(tuning_, options.enemies, options.inner_radius, options.seed)},
-      grid_{rim_radius_ + clearing_radius, Crowd::spacing, options.enemies},
-      crowd_{options.enemies} {
-  grid_.rebuild(horde_.x, horde_.y);
+      level_{std::move(level)},
+      options_{options},
+      terrain_{level_.map},
+      horde_{make_horde(terrain_, most_enemies(level_, options), options)},
+      tactics_{make_tactics(horde_->grid(), most_enemies(level_, options), options)},
+      spawner_{tuning_, *horde_, rim_radius(options)},
+      party_{tuning_.companions, terrain_},
+      growth_{tuning_.growth, options.seed} {
+  slams_.reserve(max_slams);
+  restart();
 }
 
-template <typename Visit>
-void World::for_each_enemy_within(float reach, Visit visit) const {
-  for_each_enemy_near(player_.position, {reach, reach}, [&](std::uint32_t enemy) {
-    const glm::vec2 offset = horde_.position(enemy) - player_.position;
-    if (glm::dot(offset, offset) <= reach * reach) visit(enemy);
-  });
+void World::restart() {
+  now_ = 0;
+  growth_ = {tuning_.growth, options_.seed};
+  powers_ = growth_.powers(tuning_);
+  player_ = {.health = powers_.max_health};
+  party_.gather(player_.position);
+  gems_.clear();
+  slams_.clear();
+  events_.clear();
+  spawner_.restart();
+  spawner_.fill_spiral(options_.endless.value_or(0), options_.inner_radius, options_.seed);
+  horde_->advance(player_.position, 0, terrain_);
 }
 
 void World::tick(const Input& input) {
+  if (outcome() != Outcome::undecided) return;
+  if (!growth_.offers().empty()) {
+    if (input.choice) take_upgrade(*input.choice);
+    return;
+  }
   ++now_;
-  if (player_.health == 0) return;
   move_player(input.move);
-  {
-    const Scope scope{"chase"};
-    chase(horde_, player_.position, body_radius);
-  }
+  if (!options_.endless) spawner_.send_waves(level_.waves, now_, player_.position);
   for (int pass = 0; pass < tuning_.crowd_passes; ++pass) {
-    {
-      const Scope scope{"grid"};
-      grid_.rebuild(horde_.x, horde_.y);
-    }
-    const Scope scope{"crowd"};
-    crowd_.separate(horde_, grid_, player_.position);
+    horde_->advance(player_.position, 1.0F / tuning_.crowd_passes, terrain_);
   }
-  const Scope scope{"combat"};
-  fire(tuning_.pulse, player_.pulsed_at);
-  if (input.flare) fire(tuning_.flare, player_.flared_at);
-  take_attacks();
+  lead_party();
+  fight(input.flare);
+  gather_gems();
+}
+
+std::optional<std::int32_t> World::ticks_to_dawn() const {
+  if (options_.endless) return std::nullopt;
+  return level_.dawn_s * ticks_per_second - now_;
+}
+
+Outcome World::outcome() const {
+  if (player_.health == 0) return Outcome::lost;
+  return ticks_to_dawn() == 0 ? Outcome::won : Outcome::undecided;
+}
+
+void World::take_upgrade(std::size_t offer) {
+  const int old_max_health = powers_.max_health;
+  growth_.choose(offer);
+  powers_ = growth_.powers(tuning_);
+  if (powers_.max_health > old_max_health) player_.health = powers_.max_health;
+  events_.add({Event::Kind::level_up, player_.position, 40}, now_);
 }
 
 void World::move_player(glm::vec2 direction) {
-  player_.walking = direction != glm::vec2{0, 0};
-  if (!player_.walking) return;
-  if (direction.x != 0) player_.faces_left = direction.x < 0;
-  player_.position += glm::normalize(direction) * (tuning_.player_speed / ticks_per_second);
-  const float from_center = glm::length(player_.position);
-  if (from_center > clearing_radius) player_.position *= clearing_radius / from_center;
+  const glm::vec2 stride = step_towards({0, 0}, direction, 1) * (powers_.speed / ticks_per_second);
+  player_.move_to(terrain_.nearest_footing(player_.position + stride));
 }
 
-void World::take_attacks() {
-  for_each_enemy_within(attack_reach, [&](std::uint32_t enemy) {
-    if (now_ - horde_.attacked_at[enemy] < tuning_.attack_cooldown_ticks) return;
-    horde_.attacked_at[enemy] = now_;
-    player_.health = std::max(player_.health - tuning_.enemies[horde_.kind[enemy]].damage, 0);
-    player_.hurt_at = now_;
-  });
-  if (immortal_ && player_.health == 0) player_.health = tuning_.player_health;
+void World::lead_party() {
+  const Scope scope{"companions"};
+  const Party::Situation situation{.now = now_,
+                                   .keeper = player_.position,
+                                   .keeper_is_hurt = player_.health < powers_.max_health,
+                                   .rally = powers_.rally,
+                                   .enemies = horde_->grid(),
+                                   .tactics = *tactics_,
+                                   .gems = gems_};
+  for (const Strike& strike : party_.tick(situation)) carry_out(strike);
 }
 
-void World::fire(const Burst& burst, std::int32_t& fired_at) {
-  if (now_ - fired_at < burst.cooldown_ticks) return;
-  fired_at = now_;
-  for_each_enemy_within(burst.reach, [&](std::uint32_t enemy) {
-    horde_.hurt_at[enemy] = now_;
-    horde_.health[enemy] -= burst.damage;
-    if (horde_.health[enemy] > 0) return;
-
-    ++player_.kills;
-    const glm::vec2 rim = player_.position + respawn_compass_.next() * rim_radius_;
-    horde_.x[enemy] = rim.x;
-    horde_.y[enemy] = rim.y;
-    horde_.health[enemy] = tuning_.enemies[horde_.kind[enemy]].health;
-    horde_.hurt_at[enemy] = long_ago;
-  });
+void World::gather_gems() {
+  const Scope scope{"gems"};
+  gems_.lure(player_.position, powers_.lure);
+  for (const Companion& companion : companions()) {
+    if (companion.kind->ability != Ability::fetch) continue;
+    gems_.lure(companion.position, companion.kind->burst.reach);
+  }
+  growth_.gain(gems_.fly_to(player_.position));
 }
 
 std::uint64_t World::state_hash() const {
   Hasher hasher;
-  for (const int value : {now_, player_.health, player_.kills}) hasher.add(value);
-  hasher.add(player_.position.x);
-  hasher.add(player_.position.y);
-  for (std::size_t enemy = 0; enemy < horde_.size(); ++enemy) {
-    hasher.add(horde_.x[enemy]);
-    hasher.add(horde_.y[enemy]);
-    hasher.add(horde_.health[enemy]);
+  hasher.add(now_, player_.position, player_.health, player_.kills, growth_.level(), growth_.xp());
+  for (const Companion& companion : companions()) hasher.add(companion.position);
+  for (const Gem& gem : gems()) hasher.add(gem.position, gem.xp);
+  for (Slot slot = 0; slot < horde_->grid().size(); ++slot) {
+    hasher.add(horde_->grid().position(slot), horde().at(slot).serial, horde().at(slot).health);
   }
   return hasher.hash();
-}
-
-Input autopilot(std::int32_t tick) {
-  constexpr std::array<glm::vec2, 8> ring{
-      {{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}};
-  constexpr int ticks_per_leg = 45;
-  // An early flare would clear the screen of a small horde before it had been measured.
-  constexpr int ticks_per_flare = 480;
-  return {.move = ring[tick / ticks_per_leg % ring.size()],
-          .flare = tick % ticks_per_flare == ticks_per_flare - 1};
 }
 
 }  // namespace world

@@ -73,8 +73,8 @@ Difference::Difference(const Evidence& base, const Evidence& head, const Metric&
     }
     // Beside a busy neighbour, the scheduler now and then starves one process for a whole round.
     // A median is after the typical frame and can leave such rounds out; a mean or a tail cannot.
-    estimate_ = is_median_of_frames(metric) ? Estimate::of_trimmed_mean(shifts)
-                                            : Estimate::of_mean(shifts);
+    estimate_ =
+        is_median_of_frames(metric) ? Estimate::of_trimmed_mean(shifts) : Estimate::of_mean(shifts);
     round_deviation_ = standard_deviation(shifts);
     // The head's own rounds carry the machine's noise, which the pairing has just taken out.
     head_ = base_ + amount();

@@ -143,8 +143,9 @@ void Rule::judge_increase(Change& change, const Sides& sides, double allowed) co
 
   // Half the budget, not zero: or a real but affordable cost would fail whenever noise lifted it.
   bounds.low = difference.bounds(fail_tail_).low;
-  const bool beyond_doubt = exceeds(difference.bounds(past_budget_tail).low - difference.drift(), allowed) &&
-                            bounds.low - difference.drift() > allowed / 2;
+  const bool beyond_doubt =
+      exceeds(difference.bounds(past_budget_tail).low - difference.drift(), allowed) &&
+      bounds.low - difference.drift() > allowed / 2;
   change.moved |= beyond_doubt;
   conclude(change, beyond_doubt ? Verdict::fail : Verdict::inconclusive, Pace::lockstep);
 }

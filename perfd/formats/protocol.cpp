@@ -1,5 +1,7 @@
 #include "perfd/formats/protocol.hpp"
 
+#include <algorithm>
+
 #include <nlohmann/json.hpp>
 
 #include "perfd/core/error.hpp"
@@ -11,13 +13,29 @@
 namespace perfd::protocol {
 namespace {
 
+/// What the schema asks of a step's reply, without the validator, which would cost a fast game more
+/// than the rest of its turn. The validator is still what explains a bad reply.
+bool is_sound_step_reply(const Json& reply) {
+  const auto is_sound = [&](const char* key, std::size_t most) {
+    const auto is_series = [](const Json& series) {
+      return series.is_array() && std::ranges::all_of(series, &Json::is_number);
+    };
+    const Json& named = reply[key];
+    return named.is_object() && named.size() <= most && std::ranges::all_of(named, is_series);
+  };
+  return reply.contains("channels") && is_sound("channels", 256) &&
+         reply["channels"].contains("frame_ms") &&
+         (!reply.contains("scopes") || is_sound("scopes", 1024));
+}
+
 template <typename Read>
-auto read_reply(std::string_view text, const Schema& schema, Read read) {
+auto read_reply(std::string_view text, const Schema& schema, Read read,
+                bool (*is_sound)(const Json&) = nullptr) {
   Json reply;
   try {
     reply = parse_json(text);
     if (!reply.contains("error")) {
-      schema.require(reply);
+      if (is_sound == nullptr || !is_sound(reply)) schema.require(reply);
       return read(reply);
     }
   } catch (const Error& error) {
@@ -72,7 +90,9 @@ Size read_setup_reply(std::string_view reply) {
 
 Round read_step_reply(std::string_view reply, std::size_t frames) {
   static const Schema schema{schemas::protocol, "step_reply"};
-  return read_reply(reply, schema, [&](const Json& json) { return read_frames(json, frames); });
+  return read_reply(
+      reply, schema, [&](const Json& json) { return read_frames(json, frames); },
+      is_sound_step_reply);
 }
 
 Capture read_capture_reply(std::string_view reply) {

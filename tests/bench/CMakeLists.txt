@@ -8,3 +8,11 @@ target_link_libraries(neighbour PRIVATE Threads::Threads)
 add_executable(bench_gate gate.cpp resample.cpp rig.cpp)
 target_link_libraries(bench_gate PRIVATE perfd_report perfd_runner)
 add_dependencies(bench_gate burdened_game neighbour perfctl)
+
+add_executable(bench_techniques techniques.cpp)
+target_link_libraries(bench_techniques PRIVATE perfd_runner)
+add_dependencies(bench_techniques lanternfall)
+
+add_executable(bench_update update.cpp)
+target_compile_definitions(bench_update PRIVATE ASSETS="${PROJECT_SOURCE_DIR}/game/assets")
+target_link_libraries(bench_update PRIVATE lanternfall_scenes)

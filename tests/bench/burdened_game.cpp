@@ -14,7 +14,7 @@
 #include <string>
 #include <vector>
 
-#include "game/engine/headless.hpp"
+#include "game/engine/screen.hpp"
 #include "game/scenes/benchmark.hpp"
 #include "perfd/scope.hpp"
 
@@ -69,10 +69,11 @@ class RecentFrames {
     if (times_.size() == kept) times_.erase(times_.begin());
     times_.push_back(time);
   }
-  Seconds median() const {
+  /// A frame that a neighbour interrupted was no more work, so this leans to the quick ones.
+  Seconds lower_quartile() const {
     std::array<Seconds, kept> sorted{};
     std::ranges::partial_sort_copy(times_, sorted);
-    return sorted[times_.size() / 2];
+    return sorted[times_.size() / 4];
   }
 
  private:
@@ -81,10 +82,11 @@ class RecentFrames {
 };
 
 int serve(std::span<char*> arguments) {
-  const engine::HeadlessContext context;
-  scenes::Benchmark benchmark{ASSETS, {}};
+  engine::Offscreen screen;
+  scenes::Benchmark benchmark{screen, {ASSETS}};
   bench::Game game = benchmark.describe();
-  bench::Scene& horde = game.scenes.at(0);
+  game.scenes.resize(1);
+  bench::Scene& horde = game.scenes.front();
 
   const Seconds step_time = time_of_one_step();
   RecentFrames recent;
@@ -105,7 +107,7 @@ int serve(std::span<char*> arguments) {
     update_time = Clock::now() - started;
     const bench::Scope scope{"burden"};
     const bool is_due = burden.period > 0 ? ++frame % burden.period == 0 : random() % 20 == 0;
-    if (is_due) work(static_cast<int>(burden.share * recent.median() / step_time));
+    if (is_due) work(static_cast<int>(burden.share * recent.lower_quartile() / step_time));
     drawing_since = Clock::now();
   };
   horde.present = [&, present = horde.present] {

@@ -1,6 +1,6 @@
 // Measures the gate's error rates with real processes. docs/figures.md describes the method.
 //
-//   bench_gate FOLDER_OF_PROGRAMS SCRATCH_FOLDER [quiet|noisy]
+//   bench_gate FOLDER_OF_PROGRAMS SCRATCH_FOLDER [quiet|noisy|harness]
 #include <algorithm>
 #include <cmath>
 #include <iostream>
@@ -48,6 +48,11 @@ double round_error(const RunPair& runs, Statistic statistic) {
     squares.push_back(std::pow(difference.round_error() / difference.base(), 2));
   }
   return std::sqrt(mean(squares));
+}
+
+std::string describe(const Overhead& overhead) {
+  return fmt::format("{}: {:.0f} us a frame of {:.2f} ms", percent(overhead.share()),
+                     overhead.harness_ms * 1000, overhead.frame_ms);
 }
 
 /// Everything that is measured under one kind of load.
@@ -171,11 +176,7 @@ class Trial {
     check(!is_noisy || whole >= 4 * lockstep, "  with alternating whole runs",
           fmt::format("median {}, {:.1f} times as much", percent(whole), whole / lockstep),
           is_noisy ? "at least 4 times" : "");
-    const double share = overhead_.harness_ms / overhead_.frame_ms;
-    check(share < 0.1, "the harness's own time",
-          fmt::format("{}: {:.0f} us a frame of {:.2f} ms", percent(share),
-                      overhead_.harness_ms * 1000, overhead_.frame_ms),
-          "under 10%");
+    check(overhead_.share() < 0.1, "the harness's own time", describe(overhead_), "under 10%");
   }
 
   void note(std::string what, std::string figure) {
@@ -200,8 +201,13 @@ class Trial {
 };
 
 bool run_trials(const fs::path& programs, const fs::path& scratch, const std::string& only) {
-  if (!only.empty() && only != "quiet" && only != "noisy") throw Error{"choose quiet or noisy"};
   const Rig rig{programs, scratch};
+  if (only == "harness") {
+    std::cout << describe(rig.overhead()) << '\n';
+    return true;
+  }
+  if (!only.empty() && only != "quiet" && only != "noisy")
+    throw Error{"choose quiet, noisy or harness"};
   bool all_met = true;
   for (const std::string name : {"quiet", "noisy"}) {
     if (!only.empty() && only != name) continue;
@@ -220,7 +226,7 @@ bool run_trials(const fs::path& programs, const fs::path& scratch, const std::st
 
 int main(int argc, char** argv) {
   try {
-    if (argc < 3) throw perfd::Error{"usage: bench_gate PROGRAMS SCRATCH [quiet|noisy]"};
+    if (argc < 3) throw perfd::Error{"usage: bench_gate PROGRAMS SCRATCH [quiet|noisy|harness]"};
     return perfd::run_trials(argv[1], argv[2], argc > 3 ? argv[3] : "") ? 0 : 1;
   } catch (const std::exception& error) {
     std::cerr << "bench_gate: " << error.what() << '\n';

@@ -19,7 +19,7 @@ run = "./game{}"
 
 [suites.default]
 entities = [1, 10, 50]
-sizes = ["448x252", "480x270"]
+sizes = ["176x99", "192x108"]
 warmup_frames = 6
 frames = 60
 
@@ -79,7 +79,7 @@ LiveGate Rig::gate(const Burdens& burdens) const {
 }
 
 Overhead Rig::overhead() const {
-  const Case subject{"horde", {256, 144}, 10};
+  const Case subject{"horde", {64, 36}, 10};
   // The clock runs from the start of this case to the start of the next, in the second round. That
   // leaves out the launch of the games, and the picture that is taken once. Their loading is taken
   // off too; all else counts as ours.

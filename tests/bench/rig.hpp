@@ -27,6 +27,8 @@ struct LiveGate {
 struct Overhead {
   double frame_ms = 0;
   double harness_ms = 0;
+
+  double share() const { return harness_ms / frame_ms; }
 };
 
 /// Real processes: plain Lanternfall as the base, and a burdened one as the head.

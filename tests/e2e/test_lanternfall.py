@@ -13,10 +13,10 @@ def lanternfall(*arguments, **options):
                           timeout=300, **options)
 
 
-def play(entities, frames, *options, path=None):
+def play(entities, frames, *options, path=None, scene="horde", size=(160, 90)):
     requests = [
-        {"op": "setup", "scene": "horde", "entities": entities, "width": 160, "height": 90,
-         "seed": 1},
+        {"op": "setup", "scene": scene, "entities": entities, "width": size[0],
+         "height": size[1], "seed": 1},
         {"op": "step", "frames": 2},
         {"op": "step", "frames": frames},
         {"op": "capture", **({"path": str(path)} if path else {})},
@@ -25,13 +25,13 @@ def play(entities, frames, *options, path=None):
     return [json.loads(line.removeprefix("@perfd ")) for line in output.stdout.splitlines()]
 
 
-def test_ten_thousand_enemies_take_two_draw_calls_no_allocation_and_always_the_same_state(tmp_path):
+def test_ten_thousand_enemies_take_ten_draw_calls_no_allocation_and_always_the_same_state(tmp_path):
     first, second = (play(10_000, 500, path=tmp_path / name) for name in "ab")
     places = ["greeting", "setup_reply", "step_reply", "step_reply", "capture_reply"]
     assert all(conforms(reply, "protocol.schema.json", place)
                for reply, place in zip(first, places, strict=True))
     channels = first[3]["channels"]
-    assert (set(channels["draw_calls"]), set(channels["allocations"])) == ({2}, {0})
+    assert (set(channels["draw_calls"]), set(channels["allocations"])) == ({10}, {0})
     assert channels["fragments"] == second[3]["channels"]["fragments"]
     assert first[4]["state_hash"] == second[4]["state_hash"]
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
@@ -39,13 +39,24 @@ def test_ten_thousand_enemies_take_two_draw_calls_no_allocation_and_always_the_s
 
 
 def test_the_ladder_runs_to_a_hundred_thousand_and_no_further():
-    assert play(100_000, 2)[3]["channels"]["draw_calls"] == [2, 2]
+    assert play(100_000, 2)[3]["channels"]["draw_calls"] == [10, 10]
     assert "up to 100000" in play(100_001, 1)[1]["error"]
 
 
+SCENES = ["horde", "title", "level_select", "camp", "pause", "iris", "meadow", "graveyard", "keep"]
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_no_scene_allocates_or_takes_many_draw_calls(scene):
+    replies = play(300, 1400 if scene in SCENES[-3:] else 200, scene=scene, size=(32, 18))
+    assert [one["name"] for one in replies[0]["scenes"]] == SCENES
+    assert set(replies[3]["channels"]["allocations"]) == {0}
+    assert max(replies[3]["channels"]["draw_calls"]) <= 12
+
+
 def test_a_switch_changes_the_cost_and_not_the_state():
-    plain, fine = play(100, 1), play(100, 1, "--set", "render_scale=2")
-    assert fine[3]["channels"]["fragments"][0] > 4 * plain[3]["channels"]["fragments"][0]
+    plain, fine = play(100, 1, "--set", "render_scale=1"), play(100, 1)
+    assert fine[3]["channels"]["fragments"][0] > 1.5 * plain[3]["channels"]["fragments"][0]
     assert fine[4] == plain[4]
 
 
@@ -54,14 +65,16 @@ def test_the_games_own_report_is_a_run_file(tmp_path):
                         "1", cwd=tmp_path).stdout
     assert "horde 10000" in table
     assert conforms(json.loads((tmp_path / "before.run.json").read_text()), "run.schema.json")
-    assert len(Repo(tmp_path, tmp_path).json("show", "before.run.json")["cases"]) == 13
+    assert len(Repo(tmp_path, tmp_path).json("show", "before.run.json")["cases"]) == 13 + 8
 
 
 @pytest.mark.parametrize("arguments, cause", [
     (["--bench", "x", "--set", "render_scal=2"], 'unknown key "render_scal"'),
     (["--bench", "x", "--set", "render_scale=big"], "render_scale must be a number from 1 to 2"),
     (["--bench", "x", "--size", "wide"], "1280x720"),
-    (["--bench", "x", "--assets", "nowhere"], "nowhere/settings.toml"),
+    (["--bench", "x", "--assets", "nowhere"], "no assets folder at nowhere"),
+    (["--bench", "x", "--scenes", "titel"], "the scenes are horde, title"),
+    (["--bench", "x", "--mods", "nowhere"], "nowhere"),
     ([], "cannot open a window"),
 ])
 def test_bad_options_name_their_cause(tmp_path, arguments, cause):
@@ -69,18 +82,38 @@ def test_bad_options_name_their_cause(tmp_path, arguments, cause):
     assert result.returncode == 2 and cause in result.stderr
 
 
-def test_a_mistake_in_the_tuning_names_its_line(tmp_path):
+def test_with_no_assets_at_all_every_scene_warns_and_plays(tmp_path):
+    result = lanternfall("--bench", "x", "--assets", tmp_path, "--size", "32x18", "--frames", "2",
+                         "--warmup-frames", "0", "--entities", "10", cwd=tmp_path)
+    assert result.returncode == 0 and "keep" in result.stdout
+    assert "sprites/keeper.png is missing; using a placeholder" in result.stderr
+
+
+def test_the_mods_folder_is_beside_the_assets(tmp_path):
     shutil.copytree(ROOT / "game/assets", tmp_path / "assets")
-    (tmp_path / "assets/tuning.toml").write_text("[player]\n\nspeed = -1\n")
-    assert "tuning.toml:3: speed" in play(1, 1, "--assets", tmp_path / "assets")[1]["error"]
+    plain = play(9, 1, "--assets", tmp_path / "assets")[4]
+    (tmp_path / "mods/swift").mkdir(parents=True)
+    (tmp_path / "mods/swift/tuning.toml").write_text("player.speed = 200")
+    assert play(9, 1, "--assets", tmp_path / "assets")[4] != plain
 
 
-def test_it_opens_a_window_and_escape_closes_it():
-    script = ('"$0" --size 160x90 & game=$!; '
+def test_real_keys_open_the_overlay_reload_and_quit(tmp_path):
+    # The warning about the broken mod comes once at the start, and once for each reload.
+    (tmp_path / "colors.toml").write_text("text = 1")
+    script = ('"$0" --size 160x90 --mods "$1" 2>"$1/log" & game=$!; '
               "xdotool search --sync --onlyvisible --name Lanternfall mousemove --window %1 9 9; "
+              'while (($(wc -l <"$1/log") < 2)); do xdotool key F1 F5; sleep 0.1; done; '
               "while kill -0 $game 2>/dev/null; do xdotool key Escape; sleep 0.1; done; wait $game")
-    subprocess.run(["xvfb-run", "-a", "bash", "-c", script, BIN / "lanternfall"], check=True,
-                   timeout=120)
+    subprocess.run(["xvfb-run", "-a", "bash", "-c", script, BIN / "lanternfall", tmp_path],
+                   check=True, timeout=120)
+
+
+def test_it_measures_in_a_real_window(tmp_path):
+    subprocess.run(["xvfb-run", "-a", BIN / "lanternfall", "--bench", "x", "--window", "--scenes",
+                    "pause", "--size", "120x70", "--frames", "2", "--warmup-frames", "1"],
+                   check=True, timeout=120, cwd=tmp_path)
+    [case] = json.loads((tmp_path / "x.run.json").read_text())["cases"]
+    assert case["rounds"][0]["framebuffer"] == "120x70"
 
 
 def test_the_demos_deleted_metadata_breaks_the_draw_call_budget(tmp_path):
@@ -89,9 +122,10 @@ def test_the_demos_deleted_metadata_breaks_the_draw_call_budget(tmp_path):
     demo = Repo(tmp_path / "demo", tmp_path)
     culprit = demo.git("log", "--format=%H", "--grep", "Delete metadata")
     report = demo.json("gate", "--base", culprit + "~1", "--head", culprit, "--size", "64x36",
-                       "--entities", 1000, "--max-rounds", 1, status=1)
+                       "--scene", "horde", "--entities", 1000, "--max-rounds", 1,
+                       status=1)
     [change] = failures(report)
-    assert (change["metric"], change["base"]) == ("draw_calls.max", 2) and change["head"] > 100
+    assert (change["metric"], change["base"]) == ("draw_calls.max", 10) and change["head"] > 100
 
 
 def test_the_example_game_can_be_measured(repo):

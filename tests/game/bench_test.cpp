@@ -7,7 +7,7 @@
 #include "perfd/formats/file.hpp"
 #include "perfd/formats/protocol.hpp"
 #include "perfd/formats/run_file.hpp"
-#include "perfd/scope.hpp"
+#include "perfd/frame_profile.hpp"
 #include "tests/support/checks.hpp"
 
 namespace perfd {
@@ -76,6 +76,23 @@ TEST(Bench, ScopesNestUnderTheirPhaseAndAreZeroWhenTheyDoNotRun) {
   EXPECT_EQ(path[2], 0);
   EXPECT_LE(path[1], round.scopes.at("update/ai")[1]);
   EXPECT_LE(round.scopes.at("update/ai")[1], round.channels.at("frame_ms")[1]);
+}
+
+TEST(Bench, AFrameProfileListsTheLastFramesScopesWithTheirCalls) {
+  bench::FrameProfile profile;
+  for (const int calls : {5, 3}) {
+    profile.begin_frame();
+    {
+      const Scope outer{calls == 5 ? "earlier" : "outer"};
+      for (int call = 0; call < calls; ++call) const Scope inner{"inner"};
+    }
+    profile.end_frame();
+  }
+  ASSERT_EQ(profile.scopes().size(), 2U);
+  const bench::ScopeTime& inner = profile.scopes()[1];
+  EXPECT_STREQ(profile.scopes()[0].name, "outer");
+  EXPECT_EQ(std::pair(inner.depth, inner.calls), std::pair(1, 3));
+  EXPECT_EQ(bench::detail::active_profiler, nullptr);
 }
 
 TEST(Bench, AScopeOnAnotherThreadIsIgnored) {

@@ -22,6 +22,7 @@ void Profiler::enter(const char* name) noexcept {
     return;
   }
   current_ = child;
+  ++nodes_[child].calls;
   nodes_[child].entered_at = Clock::now();
 }
 
@@ -36,7 +37,10 @@ void Profiler::leave() noexcept {
 }
 
 void Profiler::start_frame() noexcept {
-  for (std::size_t index = 0; index < used_; ++index) nodes_[index].elapsed = {};
+  for (std::size_t index = 0; index < used_; ++index) {
+    nodes_[index].elapsed = {};
+    nodes_[index].calls = 0;
+  }
 }
 
 std::string Profiler::path(std::size_t scope) const {
@@ -51,7 +55,7 @@ std::size_t Profiler::child_named(const char* name) noexcept {
     if (nodes_[child].name == name || std::strcmp(nodes_[child].name, name) == 0) return child;
   }
   if (used_ == nodes_.size()) return root;
-  nodes_[used_] = {name, current_, root, parent.first_child, {}, {}};
+  nodes_[used_] = {name, current_, root, parent.first_child, {}, {}, 0};
   parent.first_child = used_;
   return used_++;
 }

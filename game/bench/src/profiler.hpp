@@ -20,7 +20,7 @@ class Profiler {
 
   void enter(const char* name) noexcept;
   void leave() noexcept;
-  /// Zeroes the times. The tree stays, so a scope keeps its index from frame to frame.
+  /// Zeroes the times and calls. The tree stays, so a scope keeps its index from frame to frame.
   void start_frame() noexcept;
 
   /// Scopes have the indexes 1 to `scope_count()`.
@@ -28,6 +28,10 @@ class Profiler {
   bool overflowed() const { return overflowed_; }
   bool is_top_level(std::size_t scope) const { return nodes_[scope].parent == root; }
   double elapsed_ms(std::size_t scope) const { return milliseconds(nodes_[scope].elapsed); }
+  int calls(std::size_t scope) const { return nodes_[scope].calls; }
+  const char* name(std::size_t scope) const { return nodes_[scope].name; }
+  /// 0 for a top-level scope.
+  std::size_t parent(std::size_t scope) const { return nodes_[scope].parent; }
   std::string path(std::size_t scope) const;
 
  private:
@@ -41,6 +45,7 @@ class Profiler {
     std::size_t next_sibling = root;
     Clock::time_point entered_at;
     Clock::duration elapsed{};
+    int calls = 0;
   };
 
   std::size_t child_named(const char* name) noexcept;

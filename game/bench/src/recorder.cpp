@@ -29,6 +29,15 @@ Clock::time_point run_phase(const char* name, const std::function<void()>& phase
 
 }  // namespace
 
+const Scene& find_scene(const Game& game, const std::string& name) {
+  std::string known;
+  for (const Scene& scene : game.scenes) {
+    if (scene.name == name) return scene;
+    known += (known.empty() ? "" : ", ") + scene.name;
+  }
+  throw std::runtime_error{"no scene \"" + name + "\"; the scenes are " + known};
+}
+
 Recorder::Recorder(const Game& game, const Scene& scene, const Setup& setup)
     : game_{game}, scene_{scene} {
   if (!scene.setup) throw std::runtime_error{"scene \"" + scene.name + "\" has no setup callback"};

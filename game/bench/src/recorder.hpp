@@ -18,6 +18,9 @@ struct Recording {
   Columns scopes;
 };
 
+/// Throws, listing the scenes, if there is none of that name.
+const Scene& find_scene(const Game& game, const std::string& name);
+
 /// Plays one case of a scene and times its frames.
 class Recorder {
  public:

@@ -85,7 +85,12 @@ json measure_case(const Game& game, const Scene& scene, int entities, const Repo
     round["scopes"] = recording.scopes;
     if (scene.state_hash) round["state_hash"] = recorder.state_hash();
     entry["rounds"].push_back(std::move(round));
-    for (const auto& [channel, values] : recording.channels) {
+    detail::Columns shown = recording.channels;
+    if (options.allocation_frames > 0) {
+      const auto frames = static_cast<std::size_t>(options.allocation_frames);
+      shown["allocated_kb"] = recorder.play(frames).channels["allocated_kb"];
+    }
+    for (const auto& [channel, values] : shown) {
       all_frames[channel].insert(all_frames[channel].end(), values.begin(), values.end());
     }
   }
@@ -101,6 +106,7 @@ void report(const Game& game, const ReportOptions& options, std::ostream& out) {
       options.warmup_frames < 0) {
     throw std::invalid_argument{"a report needs 1 to 1000 rounds of at least one frame"};
   }
+  for (const std::string& name : options.scenes) detail::find_scene(game, name);
   json run = {{"format", 1},
               {"project", game.name},
               {"label", options.label},
@@ -120,6 +126,8 @@ void report(const Game& game, const ReportOptions& options, std::ostream& out) {
   out << '\n' << padded("case", name_width) << heading << '\n';
   for (const Scene& scene : game.scenes) {
     run["scenes"].push_back({{"name", scene.name}, {"ladder", scene.ladder}});
+    const std::vector<std::string>& wanted = options.scenes;
+    if (!wanted.empty() && std::count(wanted.begin(), wanted.end(), scene.name) == 0) continue;
     const std::set<int> rungs{options.entities.begin(), options.entities.end()};
     for (const int entities : scene.ladder ? rungs : std::set<int>{0}) {
       run["cases"].push_back(measure_case(game, scene, entities, options, out));

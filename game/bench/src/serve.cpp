@@ -1,10 +1,14 @@
 // The game's side of protocol 1.
+#include <array>
+#include <charconv>
+#include <cmath>
 #include <cstdlib>
 #include <fstream>
 #include <iostream>
 #include <optional>
 #include <stdexcept>
 #include <string_view>
+#include <utility>
 
 #include <nlohmann/json.hpp>
 
@@ -25,13 +29,6 @@ json greeting(const Game& game) {
   }
   return {{"protocol", 1},       {"game", game.name},         {"renderer", game.renderer},
           {"debug", game.debug}, {"gpu_sync", game.gpu_sync}, {"scenes", scenes}};
-}
-
-const Scene& find_scene(const Game& game, const std::string& name) {
-  for (const Scene& scene : game.scenes) {
-    if (scene.name == name) return scene;
-  }
-  throw std::runtime_error{"no scene \"" + name + "\""};
 }
 
 Setup read_setup(const json& request) {
@@ -55,35 +52,59 @@ void write_ppm(const Image& image, const std::string& path) {
   if (!file.flush()) throw std::runtime_error{"cannot write " + path};
 }
 
+std::string to_line(const json& value) {
+  return value.dump(-1, ' ', false, json::error_handler_t::replace);
+}
+
+/// Straight to text: a tree of JSON values would cost a fast game more than the rest of its turn.
+void append_columns(std::string& text, const detail::Columns& columns) {
+  text += '{';
+  for (const auto& [name, values] : columns) {
+    text += (text.back() == '{' ? "" : ",") + to_line(name) + ':';
+    char separator = '[';
+    for (const double value : values) {
+      if (!std::isfinite(value))
+        throw std::runtime_error{"\"" + name + "\" is not a finite number"};
+      std::array<char, 32> digits{};
+      text += std::exchange(separator, ',');
+      text.append(digits.data(), std::to_chars(digits.data(), &digits.back(), value).ptr);
+    }
+    text += ']';
+  }
+  text += '}';
+}
+
 class Responder {
  public:
   explicit Responder(const Game& game) : game_{game} {}
 
   /// The reply, or nothing when it is time to quit.
-  std::optional<json> answer(const json& request) {
+  std::optional<std::string> answer(const json& request) {
     const std::string operation = request.at("op");
-    if (operation == "setup") return setup(request);
+    if (operation == "setup") return to_line(setup(request));
     if (operation == "step") return step(request);
-    if (operation == "capture") return capture(request);
+    if (operation == "capture") return to_line(capture(request));
     if (operation == "quit") return std::nullopt;
     throw std::runtime_error{"unknown op \"" + operation + "\""};
   }
 
  private:
   json setup(const json& request) {
-    recorder_.emplace(game_, find_scene(game_, request.at("scene")), read_setup(request));
+    recorder_.emplace(game_, detail::find_scene(game_, request.at("scene")), read_setup(request));
     return {{"width", recorder_->framebuffer().width}, {"height", recorder_->framebuffer().height}};
   }
 
-  json step(const json& request) {
+  std::string step(const json& request) {
     const auto frames = request.at("frames").get<std::int64_t>();
     if (frames < 1 || frames > max_frames_per_step) {
       throw std::runtime_error{"frames must be from 1 to " + std::to_string(max_frames_per_step)};
     }
     const detail::Recording recording = recorder().play(static_cast<std::size_t>(frames));
-    json reply;
-    reply["channels"] = recording.channels;
-    reply["scopes"] = recording.scopes;
+    std::string reply = R"({"channels":)";
+    append_columns(reply, recording.channels);
+    reply += R"(,"scopes":)";
+    append_columns(reply, recording.scopes);
+    reply += '}';
     return reply;
   }
 
@@ -107,10 +128,9 @@ class Responder {
   std::optional<detail::Recorder> recorder_;
 };
 
-void send(std::ostream& replies, const json& reply) {
+void send(std::ostream& replies, const std::string& reply) {
   // One write, so that another thread's logging cannot land inside the reply.
-  const std::string text = reply.dump(-1, ' ', false, json::error_handler_t::replace);
-  replies << "@perfd " + text + '\n' << std::flush;
+  replies << "@perfd " + reply + '\n' << std::flush;
 }
 
 }  // namespace
@@ -126,14 +146,14 @@ int serve(const Game& game) {
 
 int serve(const Game& game, std::istream& requests, std::ostream& replies) {
   Responder responder{game};
-  send(replies, greeting(game));
+  send(replies, to_line(greeting(game)));
   for (std::string line; std::getline(requests, line);) {
     try {
-      const std::optional<json> reply = responder.answer(json::parse(line));
+      const std::optional<std::string> reply = responder.answer(json::parse(line));
       if (!reply) break;
       send(replies, *reply);
     } catch (const std::exception& error) {
-      send(replies, {{"error", error.what()}});
+      send(replies, to_line({{"error", error.what()}}));
     }
   }
   return EXIT_SUCCESS;

@@ -105,6 +105,10 @@ struct ReportOptions {
   /// Rounds share this process, so they are weaker evidence than a driver's.
   int rounds = 1;
   std::map<std::string, std::string> params = {};
+  /// Played after the timed frames, for the table's KB per frame. With 0, the timed ones count.
+  int allocation_frames = 0;
+  /// Empty means all.
+  std::vector<std::string> scenes = {};
 };
 
 /// Measures every scene with no driver and prints a table. Throws if a scene or the file fails.
