@@ -28,6 +28,8 @@ Image Image::load_png(const std::filesystem::path& path) {
         fmt::format("cannot read {}: {}", path.string(), stbi_failure_reason())};
   }
 
+  if (std::min(size.x, size.y) < 1) throw std::runtime_error{path.string() + " has no pixels"};
+
   Image image = filled(size, {});
   std::memcpy(static_cast<void*>(image.pixels.data()), bytes.get(),
               image.pixels.size() * sizeof(Color));

@@ -19,7 +19,8 @@ void SpriteCache::prerender(const Painter& paint) {
     // Upside down, because a sprite's first row is its top and a render target's its bottom.
     paint(variant, {{-corner.x, size.y - corner.y}, {size.x, -size.y}});
     regions_.push_back({&target_->texture(), corner, cell_size_});
-    for (std::size_t axis = axes_.size(); axis-- > 0 && ++variant[axis] == axes_[axis];) {
+    for (std::size_t axis = axes_.size(); axis-- > 0;) {
+      if (++variant[axis] < axes_[axis]) break;
       variant[axis] = 0;
     }
   }

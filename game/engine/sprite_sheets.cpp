@@ -14,7 +14,11 @@ namespace {
 constexpr int gutter = 1;
 
 void read_metadata(Fields& file, Sheet& sheet) {
+  const int frames_beneath = sheet.frame_count;
   file.number("frames", sheet.frame_count, 1, 4096);
+  if (sheet.frame_count == 0) file.reject("frames", "a sheet needs `frames`");
+  // They were written for another picture.
+  if (sheet.frame_count != frames_beneath) sheet.animations.clear();
   file.number("ticks_per_frame", sheet.ticks_per_frame, 1, 600);
   file.table("animations", [&](Fields& animations) {
     for (const std::string& name : animations.keys()) {
@@ -26,6 +30,7 @@ void read_metadata(Fields& file, Sheet& sheet) {
 
 /// Returns whether the metadata fits the picture. If not, the frames are taken to be square.
 bool cut(Assets& assets, const std::string& name, glm::ivec2 size, Sheet& sheet) {
+  sheet.frame_count = 0;
   const bool is_described = assets.merge("sprites/" + name + ".toml", sheet, read_metadata) &&
                             size.x % sheet.frame_count == 0;
   if (!is_described) sheet = {.frame_count = std::max(size.x / size.y, 1)};

@@ -1,6 +1,7 @@
 #include "game/scenes/title.hpp"
 
 #include <array>
+#include <utility>
 
 #include "game/scenes/draw/scenery.hpp"
 #include "game/world/hasher.hpp"
@@ -21,7 +22,11 @@ void Title::load(Studio& studio) {
 
 std::optional<Destination> Title::update(const engine::Controls& controls) {
   ++tick_;
-  if (controls.was_pressed(engine::Button::back)) return {{Destination::quit}};
+  // Only the second press quits: a gamepad's Start is the first thing that its player tries.
+  const std::size_t quit = title_items.size() - 1;
+  if (controls.was_pressed(engine::Button::back) && std::exchange(menu_.cursor, quit) == quit) {
+    return {{Destination::quit}};
+  }
   if (menu_.update(controls, title_items.size())) return {{title_destinations[menu_.cursor]}};
   return std::nullopt;
 }

@@ -32,7 +32,8 @@ class Events {
   /// Newest first, each with a number that no other has.
   template <typename Visit>
   void for_each_since(std::int32_t tick, Visit visit) const {
-    for (std::uint32_t number = count_; number-- > 0 && count_ - number <= ring_.size();) {
+    for (std::uint32_t age = 0; age < count_ && age < ring_.size(); ++age) {
+      const std::uint32_t number = count_ - 1 - age;
       const Event& event = ring_[number % ring_.size()];
       if (event.at < tick) break;
       visit(event, number);

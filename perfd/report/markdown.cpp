@@ -21,7 +21,7 @@ std::string one_line(std::string_view text) {
 }
 
 /// So that a scene's name cannot become markup, a link or a mention.
-std::string escaped(std::string_view text) {
+std::string as_plain_text(std::string_view text) {
   const std::string line = one_line(text);
   std::string result;
   for (std::size_t at = 0; at < line.size(); ++at) {
@@ -59,7 +59,7 @@ std::string change_table(const std::vector<const Change*>& changes) {
       "|---|---|---|--:|--:|--:|--:|--:|---|\n";
   for (const Change* change : std::span{changes}.first(std::min(changes.size(), most_rows))) {
     std::vector<std::string> cells = describe_columns(*change);
-    std::ranges::transform(cells, cells.begin(), escaped);
+    std::ranges::transform(cells, cells.begin(), as_plain_text);
     if (change->verdict == Verdict::fail) cells[0] = "**" + cells[0] + "**";
     table += fmt::format("| {} |\n", fmt::join(cells, " | "));
   }
@@ -74,19 +74,19 @@ std::string verdict_markdown(const Report& report) {
   const Comparison& comparison = report.comparison;
   std::string text =
       fmt::format("### perfd: {}{}\n\n{}\n", to_string(comparison.verdict),
-                  report.accepted.empty() ? "" : ", accepted", escaped(headline(comparison)));
+                  report.accepted.empty() ? "" : ", accepted", as_plain_text(headline(comparison)));
   text += change_table(notable_changes(comparison)) + '\n';
   for (const auto& [label, detail, verbatim] : findings(report)) {
-    text += fmt::format("- **{}:** {}\n", label, verbatim ? code(detail) : escaped(detail));
+    text += fmt::format("- **{}:** {}\n", label, verbatim ? code(detail) : as_plain_text(detail));
   }
   for (std::size_t at = 0; at < std::min(comparison.warnings.size(), most_warnings); ++at) {
-    text += fmt::format("- **Warning:** {}\n", escaped(comparison.warnings[at]));
+    text += fmt::format("- **Warning:** {}\n", as_plain_text(comparison.warnings[at]));
   }
   if (comparison.warnings.size() > most_warnings) {
     text += fmt::format("- And {} more.\n", comparison.warnings.size() - most_warnings);
   }
-  return text +
-         fmt::format("\n<sub>{} {}</sub>\n", tally(comparison), escaped(describe_sides(report)));
+  return text + fmt::format("\n<sub>{} {}</sub>\n", tally(comparison),
+                            as_plain_text(describe_sides(report)));
 }
 
 }  // namespace perfd

@@ -32,6 +32,7 @@ std::vector<Technique> techniques() {
       {"bloom", "small_emissive=false", few, {"texture_kb"}},
       {"storm noise", "baked_noise=false", few, {"texture_kb"}},
       {"atlas and layers", "atlas=false layers=false", horde, {"draw_calls"}},
+      {"atlas alone", "atlas=false", horde, {"draw_calls"}},
       {"flat looks", "flat_looks=false", horde, {"draw/characters"}},
       {"hot and cold", "split_horde=false", horde, {"update_ms"}},
       {"health bars", "selective_bars=false", horde, {"fragments"}},

@@ -57,7 +57,9 @@ test("the dashboard fills as commits are measured", async (t) => {
   commit("Start", {});
   commit("<img src=x> breaks it", { fault_at: "start", fault: "exit" });
   commit("Slow it down", { ai_ms: 5 });
-  await page.getByRole("button", { name: /Start run \d/ }).waitFor();
+  for (const name of [/Start run \d/, /breaks it failed/, /Slow it down run \d/]) {
+    await page.getByRole("button", { name }).waitFor();
+  }
 
   const legendAtRightEdge = async (title) => {
     const chart = page.getByRole("figure").filter({ hasText: title });

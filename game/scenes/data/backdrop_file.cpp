@@ -10,6 +10,8 @@ namespace {
 
 using engine::Fields;
 
+constexpr std::size_t max_texels = 32'000'000;
+
 struct BackdropFile {
   struct Layer {
     std::string picture;
@@ -41,8 +43,15 @@ std::unique_ptr<engine::Backdrop> load_backdrop(engine::Assets& assets, const st
   std::ranges::copy(file.palette, palette.begin());
   std::vector<engine::BackdropLayer> layers;
   layers.reserve(file.layers.size());
+  std::size_t texels = 0;
   for (const auto& [picture, parallax] : file.layers) {
-    layers.push_back(engine::BackdropLayer::encode(assets.image("backdrops/" + picture), parallax));
+    const engine::Image image = assets.image("backdrops/" + picture);
+    texels += image.pixels.size();
+    if (texels > max_texels) {
+      assets.warn("backdrop \"" + name + "\" has over 32 million pixels; skipping its last layers");
+      break;
+    }
+    layers.push_back(engine::BackdropLayer::encode(image, parallax));
   }
   if (layers.empty()) {
     layers.push_back(engine::BackdropLayer::encode(engine::Image::filled({1, 1}, {0, 0, 0}), 0));

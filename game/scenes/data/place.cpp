@@ -13,6 +13,17 @@ using engine::Fields;
 
 constexpr std::size_t max_map_side = 128;
 
+/// A mod may change both the enemies and the waves, so names are looked up once all is merged.
+struct NamedWave {
+  std::string enemy;
+  world::Wave wave;
+};
+
+struct PlaceFile {
+  Place place{.level = {.map = {}, .waves = {}}};
+  std::vector<NamedWave> waves;
+};
+
 void read_map(Fields& file, std::vector<std::string>& map) {
   file.texts("map", map);
   const auto is_uneven = [&](const std::string& row) { return row.size() != map[0].size(); };
@@ -30,13 +41,11 @@ void read_map(Fields& file, std::vector<std::string>& map) {
   }
 }
 
-void read_waves(Fields& file, std::vector<world::Wave>& waves, const world::Tuning& tuning) {
-  std::vector<std::string_view> kinds;
-  kinds.reserve(tuning.enemies.size());
-  for (const world::EnemyKind& kind : tuning.enemies) kinds.emplace_back(kind.name);
+void read_waves(Fields& file, std::vector<NamedWave>& waves) {
   int total = 0;
-  file.list("waves", waves, 256, [&](Fields& fields, world::Wave& wave) {
-    wave.kind = fields.choice("enemy", kinds);
+  file.list("waves", waves, 256, [&](Fields& fields, NamedWave& named) {
+    world::Wave& wave = named.wave;
+    fields.text("enemy", named.enemy);
     fields.number("count", wave.count, 1, world::max_enemies);
     fields.number("from_s", wave.from_s, 0, 3600);
     fields.number("over_s", wave.over_s, 1, 3600);
@@ -56,22 +65,36 @@ void read_solution(Fields& fields, world::Level& level) {
   }
 }
 
+void read_place(Fields& file, PlaceFile& read) {
+  Place& place = read.place;
+  file.text("title", place.title);
+  file.text("blurb", place.blurb);
+  file.text("ground", place.ground);
+  file.color("moonlight", place.moonlight);
+  file.number("fog", place.fog, 0, 1);
+  file.number("dawn_s", place.level.dawn_s, 1, 3600);
+  read_map(file, place.level.map);
+  read_waves(file, read.waves);
+  file.table("solution", [&](Fields& fields) { read_solution(fields, place.level); });
+}
+
 }  // namespace
 
 Place load_place(engine::Assets& assets, const std::string& name, const world::Tuning& tuning) {
-  Place loaded;
-  assets.merge("levels/" + name + ".toml", loaded, [&](Fields& file, Place& place) {
-    file.text("title", place.title);
-    file.text("blurb", place.blurb);
-    file.text("ground", place.ground);
-    file.color("moonlight", place.moonlight);
-    file.number("fog", place.fog, 0, 1);
-    file.number("dawn_s", place.level.dawn_s, 1, 3600);
-    read_map(file, place.level.map);
-    read_waves(file, place.level.waves, tuning);
-    file.table("solution", [&](Fields& fields) { read_solution(fields, place.level); });
-  });
-  return loaded;
+  PlaceFile file;
+  if (!assets.merge("levels/" + name + ".toml", file, read_place)) return {};
+  for (auto& [enemy, wave] : file.waves) {
+    wave.kind =
+        std::ranges::find(tuning.enemies, enemy, &world::EnemyKind::name) - tuning.enemies.begin();
+    if (wave.kind < tuning.enemies.size()) {
+      file.place.level.waves.push_back(wave);
+    } else {
+      assets.warn(
+          fmt::format(R"(level "{}" has a wave of "{}", which is not in the tuning; skipping it)",
+                      name, enemy));
+    }
+  }
+  return file.place;
 }
 
 }  // namespace scenes

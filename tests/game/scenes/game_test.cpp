@@ -143,7 +143,8 @@ TEST_F(Playing, MenusLeadFromTheTitleThroughADawnToTheNextNightAndBackOut) {
   EXPECT_EQ(world().outcome(), world::Outcome::won);
   press(Button::confirm);
   EXPECT_EQ(world().level().dawn_s, 120);
-  for (const Button button : {Button::back, Button::up, Button::confirm, Button::back})
+  for (const Button button :
+       {Button::back, Button::up, Button::confirm, Button::back, Button::back})
     EXPECT_TRUE(press(button));
   EXPECT_FALSE(press(Button::back));
 }
@@ -171,8 +172,9 @@ TEST_F(Playing, ABrokenModIsNamedAndIgnored) {
       {"colors.toml", "text = 'white'", "text must be a colour"},
       {"levels/horde.toml", "map = ['..', '.']", "equally long rows"},
       {"levels/horde.toml", "map = ['..', '.x']", "row 2 of the map"},
-      {"levels/horde.toml", "waves = [{ enemy = 'imp' }]", "enemy must be one of shambler"},
+      {"levels/horde.toml", "waves = [{ enemy = 'imp' }]", "a wave of \"imp\", which is not"},
       {"levels/horde.toml", "ground = 'lava.png'", "lava.png is missing"},
+      {"sprites/keeper.png", "P6\n5 0\n255\n", "keeper.png"},
       {"sprites/keeper.toml", "animations.walk = [99]", "walk must be a number from 0 to 5"},
   };
   for (const auto& [file, text, warning] : mistakes) {

@@ -9,7 +9,7 @@
 namespace perfd {
 namespace {
 
-using Values = std::vector<std::optional<double>>;
+using Points = std::vector<std::optional<double>>;
 
 Run run_of(const std::string& commit, double frame_ms) {
   Run run = stored_run(rounds_at({frame_ms}));
@@ -26,7 +26,7 @@ class Stored : public testing::Test {
  protected:
   Stored() { store.set_branch({{{"c"}, {"b"}, {"a"}}}); }
 
-  Values medians(const std::string& machine = "") const {
+  Points medians(const std::string& machine = "") const {
     return store.history({"frame_ms.median", machine, 10}).lines.at(0).values;
   }
 
@@ -49,7 +49,7 @@ TEST_F(Stored, HistoryHasGapsWhereCommitsHaveNoRun) {
   add(store, run_of("c", 6));
   add(store, run_of("a", 4));
   store.record_failure("b", "no such file");
-  EXPECT_EQ(medians(), (Values{4, std::nullopt, 6}));
+  EXPECT_EQ(medians(), (Points{4, std::nullopt, 6}));
   EXPECT_EQ(store.history({"frame_ms.median", "", 2}).entries.at(0).failure, "no such file");
   EXPECT_EQ(store.unmeasured_commits(10), std::vector<std::string>{"b"});
   EXPECT_TRUE(store.unmeasured_commits(1).empty());
@@ -64,15 +64,15 @@ TEST_F(Stored, HistoryKeepsOutOtherMachinesAndDirtyTrees) {
   perfd::Run laptop = run_of("c", 90);
   laptop.game.renderer = "laptop";
   add(store, laptop, RunSource::uploaded);
-  EXPECT_EQ(medians(), (Values{4, std::nullopt, std::nullopt}));
-  EXPECT_EQ(medians("laptop"), (Values{std::nullopt, std::nullopt, 90}));
+  EXPECT_EQ(medians(), (Points{4, std::nullopt, std::nullopt}));
+  EXPECT_EQ(medians("laptop"), (Points{std::nullopt, std::nullopt, 90}));
 }
 
 TEST_F(Stored, AForcePushLosesNoRun) {
   const RunId id = add(store, run_of("c", 6));
   add(store, run_of("a", 4));
   store.set_branch({{{"d"}, {"a"}}});
-  EXPECT_EQ(medians(), (Values{4, std::nullopt}));
+  EXPECT_EQ(medians(), (Points{4, std::nullopt}));
   EXPECT_TRUE(store.run_file(id).has_value());
 }
 
