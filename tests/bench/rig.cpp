@@ -14,14 +14,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Small, and rasterised on one thread, or the whole benchmark would take well over an hour.
 constexpr const char* config_text = R"toml(name = "lanternfall"
 run = "./game{}"
 
 [suites.default]
 entities = [1, 10, 50]
-sizes = ["176x99", "192x108"]
+sizes = ["96x54", "112x63"]
 warmup_frames = 6
 frames = 60
+env.LP_NUM_THREADS = "0"
 
 [[budgets]]
 metric = "frame_ms.median"
