@@ -4,7 +4,9 @@
 #include <cstddef>
 #include <string>
 
-#include "perfctl/selection.hpp"
+#include "perfd/core/changepoints.hpp"
+#include "perfd/core/selection.hpp"
+#include "perfd/core/summary.hpp"
 #include "perfd/runner/lockstep.hpp"
 
 namespace perfd::cli {
@@ -48,6 +50,8 @@ struct CompareOptions {
   Exit on_inconclusive = Exit::inconclusive;
   /// A folder for both runs, every form of the report, and the images.
   std::string save;
+  /// For diff: whether to pass over a comparison that the server has.
+  bool fresh = false;
 };
 
 struct CalibrateOptions {
@@ -58,6 +62,12 @@ struct CalibrateOptions {
   Format format = Format::text;
 };
 
+struct ChangePointOptions {
+  std::string file;
+  double least_change_percent = 100 * usual_least_change;
+  Format format = Format::text;
+};
+
 Exit run(const RunOptions& options);
 Exit show(const std::string& argument, const ShowOptions& options);
 Exit diff(const CompareOptions& options);
@@ -65,7 +75,8 @@ Exit gate(const CompareOptions& options);
 /// The base is the good commit, and the head the bad one.
 Exit bisect(const CompareOptions& options);
 Exit calibrate(const CalibrateOptions& options);
+Exit changepoints(const ChangePointOptions& options);
 
-void print_run(const Run& run, const ShowOptions& options);
+void print_run(const Run& run, const Summary& summary, const ShowOptions& options);
 
 }  // namespace perfd::cli

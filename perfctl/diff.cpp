@@ -1,15 +1,19 @@
 #include <algorithm>
 
+#include <nlohmann/json.hpp>
+
 #include "perfctl/commands.hpp"
 #include "perfctl/console.hpp"
 #include "perfctl/contest.hpp"
 #include "perfctl/delivery.hpp"
 #include "perfctl/project.hpp"
 #include "perfctl/stored_run.hpp"
+#include "perfd/client/api_client.hpp"
 #include "perfd/core/compare.hpp"
 #include "perfd/core/evidence.hpp"
 #include "perfd/core/text.hpp"
 #include "perfd/formats/config_file.hpp"
+#include "perfd/formats/run_file.hpp"
 #include "perfd/runner/measure.hpp"
 
 namespace perfd::cli {
@@ -59,6 +63,44 @@ std::vector<std::string> revisions_of(const Run& base, const Run& head) {
   return words;
 }
 
+/// The newest that the server decided of the same commits and suite, if it still has the frames.
+std::optional<RunPair> find_comparison(const ApiClient& server, const std::string& base,
+                                       const std::string& head, const std::string& suite) {
+  try {
+    const Json reply = server.get("comparisons", {{"base", base}, {"head", head}});
+    for (const Json& found : reply.at("comparisons")) {
+      if (found.at("suite") != suite || found.at("verdict") == "inconclusive") continue;
+      const auto run = [&](const char* side) {
+        return parse_run(server.download_run(found.at(side)), "it");
+      };
+      return RunPair{run("base_run"), run("head_run")};
+    }
+  } catch (const Error& error) {
+    print_note(fmt::format("Not using the server's comparison: {}", error.what()));
+  }
+  return std::nullopt;
+}
+
+Exit diff_revisions(const CompareOptions& options) {
+  const std::optional<ApiClient> server = ApiClient::from_environment();
+  const Selection& selection = options.selection;
+  if (!server || options.fresh || options.base.name.empty() || options.head.name.empty() ||
+      !selection.scenes.empty() || !selection.sizes.empty() || !selection.entities.empty()) {
+    return measure_and_deliver(options);
+  }
+  const Project project;
+  const Revision base = project.resolve(options.base.name);
+  const std::optional<RunPair> runs =
+      find_comparison(*server, *base, *project.resolve(options.head.name), selection.suite);
+  if (!runs) return measure_and_deliver(options);
+
+  prepare_delivery(options);
+  print_note(fmt::format("Measured by {}; --fresh measures here instead", server->url()));
+  return deliver(
+      {runs->base, runs->head, compare(runs->base, runs->head, project.config_for(base).budgets)},
+      revisions_of(runs->base, runs->head), options);
+}
+
 }  // namespace
 
 Exit diff(const CompareOptions& options) {
@@ -67,7 +109,7 @@ Exit diff(const CompareOptions& options) {
   }
   std::optional<Run> base = find_stored_run(options.base.name);
   std::optional<Run> head = find_stored_run(options.head.name);
-  if (!base && !head) return measure_and_deliver(options);
+  if (!base && !head) return diff_revisions(options);
   if (!options.base.directory.empty() || !options.head.directory.empty()) {
     throw Error{"a folder cannot be compared with a stored run; use `perfctl run` in it first"};
   }

@@ -1,10 +1,7 @@
 #include <exception>
-#include <functional>
 
-#include <CLI/CLI.hpp>
-
-#include "perfctl/commands.hpp"
 #include "perfctl/console.hpp"
+#include "perfctl/remote_flags.hpp"
 #include "perfd/core/rule.hpp"
 
 namespace perfd::cli {
@@ -13,21 +10,6 @@ namespace {
 constexpr const char* footer =
     "Exit status: 0 pass, 1 budget broken, 2 could not do the job, 3 inconclusive.\n"
     "PERFD_URL and PERFD_TOKEN name the server; PERFD_CACHE moves the cached builds.";
-
-template <typename Value>
-void add_choice(CLI::App& command, const std::string& flag, Value& value,
-                const std::vector<std::pair<std::string, Value>>& choices,
-                const std::string& help) {
-  std::vector<std::string> names;
-  names.reserve(choices.size());
-  for (const auto& [name, choice] : choices) names.push_back(name);
-  const auto choose = [&value, choices](const std::string& chosen) {
-    for (const auto& [name, choice] : choices) {
-      if (name == chosen) value = choice;
-    }
-  };
-  command.add_option_function<std::string>(flag, choose, help)->check(CLI::IsMember(names));
-}
 
 void add_selection(CLI::App& command, Selection& selection) {
   command.add_option("--suite", selection.suite, "A suite of perf.toml")->capture_default_str();
@@ -59,11 +41,6 @@ CLI::Option* add_rounds(CLI::App& command, const char* flag, std::size_t& rounds
 void add_whole_rounds(CLI::App& command, bool& whole_rounds) {
   command.add_flag("--whole-rounds", whole_rounds,
                    "Run one build at a time, for a game too large to run twice; noisier");
-}
-
-void add_text_or_json(CLI::App& command, Format& format) {
-  add_choice(command, "--format", format, {{"text", Format::text}, {"json", Format::json}},
-             "How to print the result");
 }
 
 void add_lockstep(CLI::App& command, LockstepOptions& options) {
@@ -116,6 +93,8 @@ class CommandLine {
     define_gate();
     define_bisect();
     define_calibrate();
+    define_changepoints();
+    remote_.define();
     app_.footer(footer);
   }
 
@@ -131,7 +110,7 @@ class CommandLine {
   }
 
  private:
-  CLI::App& add_command(const char* name, const char* help, const std::function<Exit()>& action) {
+  CLI::App& add_command(const char* name, const char* help, const Action& action) {
     return *app_.add_subcommand(name, help)->callback([this, action] { chosen_ = action; });
   }
 
@@ -163,6 +142,7 @@ class CommandLine {
     // Metrics with no budget get no further rounds, and three would show only the largest changes.
     diff_.lockstep.rule.min_rounds = 8;
     add_compare(command, diff_, base, head);
+    command.add_flag("--fresh", diff_.fresh, "Measure even if the server has this comparison");
   }
 
   void define_gate() {
@@ -195,8 +175,23 @@ class CommandLine {
     add_text_or_json(command, calibrate_.format);
   }
 
+  void define_changepoints() {
+    CLI::App& command = add_command("changepoints", "Find the steps in a history",
+                                    [this] { return changepoints(changepoints_); });
+    command
+        .add_option("FILE", changepoints_.file, "CSV: a column of commits, and one for each series")
+        ->required();
+    command
+        .add_option("--min-change", changepoints_.least_change_percent, "Leave out smaller steps")
+        ->check(CLI::Range(0.0, 1000.0).description(""))
+        ->type_name("PERCENT")
+        ->capture_default_str();
+    add_text_or_json(command, changepoints_.format);
+  }
+
   CLI::App app_{"Measures a game, and stops it from getting slower.", "perfctl"};
-  std::function<Exit()> chosen_;
+  Action chosen_;
+  RemoteCommands remote_{app_, chosen_};
   RunOptions run_;
   std::string shown_;
   ShowOptions show_;
@@ -204,6 +199,7 @@ class CommandLine {
   CompareOptions gate_;
   CompareOptions bisect_;
   CalibrateOptions calibrate_;
+  ChangePointOptions changepoints_;
 };
 
 }  // namespace

@@ -62,7 +62,7 @@ Exit run(const RunOptions& options) {
   measured.label = options.label;
   const std::string run_file = serialize_run(measured);
   write_file(output, run_file);
-  print_run(measured, options.show);
+  print_run(measured, summarize(measured), options.show);
   print_note("Every frame is in " + output.string());
   if (server) {
     print_note(

@@ -31,17 +31,16 @@ std::optional<Run> find_stored_run(const std::string& argument) {
       argument.ends_with(".json") ||
       (is_id && argument.size() < shortest_usual_hash && ApiClient::from_environment());
   if (!surely_a_run && Repository{"."}.find_commit(argument)) return std::nullopt;
-  return load_stored_run(argument);
+  const auto [text, origin] = read_stored_run(argument);
+  return parse_run(text, origin);
 }
 
-Run load_stored_run(const std::string& argument) {
+StoredRunFile read_stored_run(const std::string& argument) {
   const std::optional<std::int64_t> id = parse_number<std::int64_t>(argument);
-  if (!id || names_a_file(argument)) {
-    return parse_run(read_file(argument, max_run_file_bytes), argument);
-  }
+  if (!id || names_a_file(argument)) return {read_file(argument, max_run_file_bytes), argument};
   const std::optional<ApiClient> server = ApiClient::from_environment();
   if (!server) throw Error{"there is no file \"{}\"; if it is a run's id, set PERFD_URL", argument};
-  return parse_run(server->download_run(*id), fmt::format("run {} of {}", *id, server->url()));
+  return {server->download_run(*id), fmt::format("run {} of {}", *id, server->url())};
 }
 
 }  // namespace perfd::cli

@@ -11,7 +11,12 @@ namespace perfd::cli {
 /// revision instead.
 std::optional<Run> find_stored_run(const std::string& argument);
 
-/// Like `find_stored_run`, but throws.
-Run load_stored_run(const std::string& argument);
+struct StoredRunFile {
+  std::string text;
+  /// Names it in errors.
+  std::string origin;
+};
+/// `argument` is a file, or an id on the server.
+StoredRunFile read_stored_run(const std::string& argument);
 
 }  // namespace perfd::cli

@@ -1,82 +1,153 @@
 #include <csignal>
-#include <cstdio>
 #include <cstdlib>
 #include <iostream>
-#include <thread>
 
 #include <CLI/CLI.hpp>
 
 #include "perfd/core/text.hpp"
 #include "perfd/http/routes.hpp"
-#include "perfd/http/server.hpp"
 #include "perfd/runner/file_lock.hpp"
-#include "perfd/service/log.hpp"
+#include "perfd/service/job_files.hpp"
+#include "perfd/service/local_executor.hpp"
+#include "perfd/service/worker.hpp"
+#include "perfd/store/backup.hpp"
 
 namespace perfd {
 namespace {
 
+namespace fs = std::filesystem;
+
 constexpr int could_not_run = 2;
 
-struct ServeOptions {
-  WatchOptions watch;
-  std::string data = "perfd-data";
-  std::string listen = "127.0.0.1:7077";
-};
-
-void serve(const ServeOptions& options) {
-  std::signal(SIGPIPE, SIG_IGN);
-  http::Server server{options.listen};
-  const std::filesystem::path data = options.data;
-  std::filesystem::create_directories(data);
-  const std::optional<Descriptor> lock = try_lock(data / "perfd.lock");
-  if (!lock) throw Error{"another perfd is using {}", options.data};
-
-  Store store{data / "perfd.db"};
-  std::stop_source shutdown;
-  Watcher watcher{options.watch, data, store, shutdown.get_token()};
-  const http::Api api{store, watcher};
-  const char* token = std::getenv("PERFD_TOKEN");
-  const http::Router router{http::make_routes(api), token != nullptr ? token : ""};
-  if (token == nullptr) log_entry("PERFD_TOKEN is not set, so uploads will be refused");
-
-  const std::jthread measuring{[&](const std::stop_token& leaving) {
-    const std::stop_callback pass_on{leaving, [&] { shutdown.request_stop(); }};
-    watcher.run();
-  }};
-  server.run(router, [&] {
-    std::cout << "perfd is serving " << server.url() << '\n' << std::flush;
-  });
+Descriptor claim_folder(const fs::path& data) {
+  fs::create_directories(data);
+  std::optional<Descriptor> lock = try_lock(data / "perfd.lock");
+  if (!lock) throw Error{"another perfd is using {}", data.string()};
+  return std::move(*lock);
 }
 
-int run(int argc, char** argv) {
-  ServeOptions options;
-  WatchOptions& watch = options.watch;
-  double poll_s = watch.poll_interval.count();
+void serve(ServerSettings settings) {
+  // Either is then an error that a write returns.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  take_secrets(settings);
+  set_log_format(settings.log_format);
+  settings.public_url.erase(settings.public_url.find_last_not_of('/') + 1);
 
+  http::Server server{settings.listen};
+  const Descriptor lock = claim_folder(settings.data);
+  LocalExecutor executor;
+  Service service{std::move(settings), executor};
+  const http::Guard guard{service.access, service.settings, server.is_on_loopback()};
+  const http::Router router{http::make_routes(service, server.responses()), guard};
+  const char* advice = "set PERFD_TOKEN, or nobody can upload, queue or triage";
+  server.run(
+      router,
+      [&] {
+        service.start();
+        log_event(Severity::info, "started",
+                  {{"url", server.url()}, {"note", service.access.has_tokens() ? "" : advice}});
+        std::cout << "perfd is serving " << server.url() << '\n' << std::flush;
+      },
+      [&] { service.stop(); });
+  log_event(Severity::info, "stopping");
+}
+
+class ServeCommand {
+ public:
+  explicit ServeCommand(CLI::App& command) : command_{command} {
+    command.option_defaults()->always_capture_default();
+    command.footer("PERFD_TOKEN is the admin token. Measuring a commit runs its code.");
+    CLI::Option* config =
+        command.add_option("--config", config_, "A TOML file of several projects");
+    command.add_option("--data", flags_.data, "Folder for the database and the checkouts");
+    command.add_option("--listen", flags_.listen, "HOST:PORT; port 0 takes any free one");
+
+    const auto add = [&](const char* flag, auto& value, const char* help) {
+      return command.add_option(flag, value, help)->excludes(config);
+    };
+    add("--repo", project_.repository, "The game's repository: a path or a URL");
+    add("--name", project_.name, "The project's; by default, the one in perf.toml");
+    add("--branch", project_.branches,
+        "A name or a pattern; may repeat. By default, the default branch")
+        ->default_str("");
+    add("--suite", project_.suite, "A suite of perf.toml");
+    add("--depth", project_.depth, "How many of the newest commits to measure")
+        ->check(CLI::Range(0, 100'000));
+    add("--rounds", project_.rounds, "For each commit, in lockstep with the anchor")
+        ->check(CLI::Range(1, 200));
+    add("--solo-rounds", project_.solo_rounds, "For each commit, alone")->check(CLI::Range(1, 200));
+    add("--poll", project_.poll_s, "Seconds between fetches")->check(CLI::Range(0.1, 86'400.0));
+    add("--job-limit", project_.job_limit_s, "Seconds that a job may take")
+        ->check(CLI::Range(1, 604'800));
+    add("--keep-frames", flags_.keep_frames, "How many of the newest runs keep their frames")
+        ->check(CLI::Range(1, 1'000'000'000));
+    add("--public-url", flags_.public_url, "Where people reach the dashboard, for links");
+    command.add_flag("--open-reading", flags_.open_reading, "Let anyone read, even off loopback")
+        ->excludes(config);
+    add("--log-format", log_format_, "For standard error")->check(CLI::IsMember({"text", "json"}));
+    command.callback([this] { serve(settings()); });
+  }
+
+ private:
+  ServerSettings settings() const {
+    if (!config_.empty()) {
+      ServerSettings settings = load_settings(config_);
+      if (command_.count("--data") > 0) settings.data = flags_.data;
+      if (command_.count("--listen") > 0) settings.listen = flags_.listen;
+      return settings;
+    }
+    if (project_.repository.empty())
+      throw Error{"serve needs --repo PATH_OR_URL, or --config FILE"};
+    ServerSettings settings = flags_;
+    settings.projects = {project_};
+    settings.log_format = log_format_ == "json" ? LogFormat::json : LogFormat::text;
+    return settings;
+  }
+
+  const CLI::App& command_;
+  std::string config_;
+  ServerSettings flags_;
+  ProjectSettings project_;
+  std::string log_format_ = "text";
+};
+
+int run(int argc, char** argv) {
   CLI::App app{"Measures a game's commits, keeps every frame, and serves a dashboard.", "perfd"};
   app.set_version_flag("--version", "perfd " PERFD_VERSION);
-  app.require_subcommand();
-  CLI::App& command = *app.add_subcommand("serve", "Follow a branch, measure it, and serve");
-  command.option_defaults()->always_capture_default();
-  command.footer("PERFD_TOKEN is the token that writes need. Measuring a commit runs its code.");
-  command.add_option("--repo", watch.repository, "The game's repository: a path or a URL")
+  app.require_subcommand(1);
+  ServeCommand serve_command{
+      *app.add_subcommand("serve", "Follow branches, measure them, and serve")};
+
+  fs::path data = ServerSettings{}.data;
+  std::string argument;
+  const auto add_on_database = [&](const char* name, const char* help,
+                                   std::function<void()> action) {
+    CLI::App& command = *app.add_subcommand(name, help)->callback(std::move(action));
+    command.add_option("FILE", argument, "The backup")->required();
+    command.add_option("--data", data, "perfd's data folder")->capture_default_str();
+  };
+  add_on_database("backup", "Copy the database, even while perfd runs", [&] {
+    back_up(data / "perfd.db", argument);
+    std::cout << "Backed up to " << printable(argument) << '\n';
+  });
+  add_on_database("restore", "Put a backup in the database's place; stop perfd first", [&] {
+    const Descriptor lock = claim_folder(data);
+    const std::optional<fs::path> attic = restore(argument, data / "perfd.db");
+    std::cout << "Restored" << (attic ? "; the old database is in " + attic->string() : "") << '\n';
+  });
+  // For perfd's own use, and so in no group that the help lists.
+  app.add_subcommand("work")
+      ->group("")
+      ->callback([&] { std::cout << serialize_result(do_job(parse_order(argument))); })
+      ->add_option("ORDER", argument)
       ->required();
-  command.add_option("--data", options.data, "Folder for the database and the checkouts");
-  command.add_option("--listen", options.listen, "HOST:PORT; port 0 takes any free one");
-  command.add_option("--branch", watch.branch, "By default, the repository's default branch");
-  command.add_option("--suite", watch.suite, "A suite of perf.toml");
-  command.add_option("--depth", watch.depth, "How many of the newest commits to measure")
-      ->check(CLI::Range(0, 100'000));
-  command.add_option("--rounds", watch.rounds, "Fresh game processes for each commit")
-      ->check(CLI::Range(1, 200));
-  command.add_option("--poll", poll_s, "Seconds between fetches")->check(CLI::Range(0.1, 86'400.0));
+
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? EXIT_SUCCESS : could_not_run;
   }
-  watch.poll_interval = Seconds{poll_s};
-  serve(options);
   return EXIT_SUCCESS;
 }
 

@@ -8,6 +8,7 @@ namespace perfd::schemas {
 extern const std::string_view config;
 extern const std::string_view protocol;
 extern const std::string_view run;
+extern const std::string_view server;
 extern const std::string_view openapi;
 
 }  // namespace perfd::schemas

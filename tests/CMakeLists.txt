@@ -9,7 +9,7 @@ target_compile_definitions(unit_tests PRIVATE PROJECT_ROOT="${PROJECT_SOURCE_DIR
 # Optimising the tests' own code would double the time they take to compile.
 target_compile_options(unit_tests PRIVATE -O0)
 target_link_libraries(unit_tests PRIVATE
-  lanternfall_scenes perfd::count_allocations perfd_report perfd_store
+  lanternfall_scenes perfd::count_allocations perfd_http perfd_report perfd_schemas
   SQLiteCpp GTest::gmock rapidcheck)
 
 add_custom_target(tests DEPENDS unit_tests sparks)

@@ -49,6 +49,28 @@ std::string ApiClient::download_run(std::int64_t id) const {
   return request(fmt::format("runs/{}", id), std::nullopt);
 }
 
+Json ApiClient::get(const std::string& route,
+                    const std::map<std::string, std::string>& query) const {
+  std::string target = route;
+  for (const auto& [name, value] : query) {
+    if (value.empty()) continue;
+    target += fmt::format("{}{}={}", target == route ? '?' : '&', name, percent_encode(value));
+  }
+  return parse_reply(request(target, std::nullopt));
+}
+
+Json ApiClient::post(const std::string& route, const Json& body) const {
+  return parse_reply(request(route, to_text(body)));
+}
+
+Json ApiClient::parse_reply(const std::string& body) const {
+  try {
+    return parse_json(body);
+  } catch (const Error&) {
+    throw Error{"{} did not answer in JSON; is it a perfd server?", url_};
+  }
+}
+
 std::string ApiClient::request(const std::string& route,
                                std::optional<std::string_view> body) const {
   Reply reply = perform({url_ + "/api/v1/" + route, token_, body, max_run_file_bytes});

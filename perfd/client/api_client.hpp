@@ -1,9 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
+
+#include "perfd/formats/json.hpp"
 
 namespace perfd {
 
@@ -22,8 +25,13 @@ class ApiClient {
   std::int64_t upload_run(std::string_view run_file) const;
   std::string download_run(std::int64_t id) const;
 
+  /// `route` follows /api/v1/. Parameters with no value are left out.
+  Json get(const std::string& route, const std::map<std::string, std::string>& query = {}) const;
+  Json post(const std::string& route, const Json& body) const;
+
  private:
   std::string request(const std::string& route, std::optional<std::string_view> body) const;
+  Json parse_reply(const std::string& body) const;
 
   std::string url_;
   std::string token_;

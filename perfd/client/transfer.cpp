@@ -25,7 +25,17 @@ std::size_t collect(char* bytes, std::size_t, std::size_t count, void* context) 
   return count;
 }
 
+int should_abort(void* stop, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
+  return static_cast<const std::stop_token*>(stop)->stop_requested() ? 1 : 0;
+}
+
 }  // namespace
+
+std::string percent_encode(std::string_view text) {
+  const std::unique_ptr<char, void (*)(void*)> encoded{
+      curl_easy_escape(nullptr, std::string{text}.c_str(), 0), curl_free};
+  return encoded.get();
+}
 
 Reply perform(const Transfer& transfer) {
   const std::unique_ptr<CURL, void (*)(CURL*)> handle{curl_easy_init(), curl_easy_cleanup};
@@ -47,6 +57,9 @@ Reply perform(const Transfer& transfer) {
   set(CURLOPT_ERRORBUFFER, detail.data());
   set(CURLOPT_WRITEFUNCTION, collect);
   set(CURLOPT_WRITEDATA, &sink);
+  set(CURLOPT_NOPROGRESS, 0L);
+  set(CURLOPT_XFERINFOFUNCTION, should_abort);
+  set(CURLOPT_XFERINFODATA, &transfer.stop);
   if (!transfer.token.empty()) {
     if (transfer.token.find_first_of("\r\n") != std::string::npos) {
       throw Error{"the token has a line break in it"};

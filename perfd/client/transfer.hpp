@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <string_view>
 
@@ -14,12 +15,16 @@ struct Transfer {
   /// JSON to POST. Without it, the request is a GET.
   std::optional<std::string_view> body;
   std::size_t max_reply_bytes = std::size_t{1} << 20U;
+  std::stop_token stop;
 };
 
 struct Reply {
   long status = 0;
   std::string body;
 };
+
+/// Makes any text safe as a value in a query.
+std::string percent_encode(std::string_view text);
 
 /// One HTTP or HTTPS request. Any status is a reply; throws only if there is none.
 Reply perform(const Transfer& transfer);

@@ -31,6 +31,11 @@ double median(std::vector<double> values) {
   return percentile(std::move(values), 0.5);
 }
 
+double median_between(std::span<const double> values, std::size_t first, std::size_t end) {
+  const std::span part = values.subspan(first, end - first);
+  return median({part.begin(), part.end()});
+}
+
 double compute(Statistic statistic, std::vector<double> values) {
   switch (statistic) {
     case Statistic::mean:

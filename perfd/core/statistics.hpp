@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <span>
 #include <vector>
 
@@ -13,6 +14,8 @@ double mean(std::span<const double> values);
 /// Interpolates linearly between the two nearest values. `fraction` is from 0 to 1.
 double percentile(std::vector<double> values, double fraction);
 double median(std::vector<double> values);
+/// Of the values from `first` up to, but not including, `end`.
+double median_between(std::span<const double> values, std::size_t first, std::size_t end);
 double compute(Statistic statistic, std::vector<double> values);
 /// Of a sample; 0 for a single value.
 double standard_deviation(std::span<const double> values);

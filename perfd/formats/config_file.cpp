@@ -1,26 +1,17 @@
 #include "perfd/formats/config_file.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 #include <nlohmann/json.hpp>
-#include <toml++/toml.h>
 
 #include "perfd/core/error.hpp"
 #include "perfd/core/text.hpp"
 #include "perfd/formats/file.hpp"
-#include "perfd/formats/schema.hpp"
 #include "schemas/schemas.hpp"
 
 namespace perfd {
 namespace {
 
-using Path = std::vector<std::string>;
+using Path = TomlDocument::Path;
 
-/// Leaves room for `params` to sit inside a run file.
-constexpr int max_depth = max_json_depth / 2;
-/// toml++ bounds the nesting of brackets but not of dotted keys, which would overflow its stack.
-constexpr int max_dots = 10'000;
 /// A setup request must fit a pipe's buffer, so that sending it never blocks.
 constexpr std::size_t max_params_bytes = std::size_t{32} << 10U;
 
@@ -29,24 +20,12 @@ double read_percentage(std::string_view text) {
   return parse_number<double>(text.substr(first, text.find_first_of(" %") - first)).value() / 100;
 }
 
-/// Reads the values as JSON, which the schema can check, and keeps the TOML for its line numbers.
 class ConfigReader {
  public:
-  ConfigReader(std::string_view text, std::string origin) : origin_{std::move(origin)} {
-    try {
-      table_ = toml::parse(text);
-    } catch (const toml::parse_error& error) {
-      const auto line = error.source().begin.line;
-      if (text.find('\0') != std::string_view::npos) throw Error{"{}: save it as UTF-8", origin_};
-      throw Error{"{}:{}: {}", origin_, line, error.description()};
-    }
-  }
+  explicit ConfigReader(const TomlDocument& document) : document_{document} {}
 
   Config read() const {
-    static const Schema schema{schemas::config};
-    const Json json = to_json(table_, 0);
-    if (const auto violation = schema.check(json)) reject(violation->path, violation->message);
-
+    const Json& json = document_.json();
     Config config{.name = json["name"], .build = json.value("build", ""), .run = json["run"]};
     using Seconds = std::chrono::duration<double>;
     config.timeout = Seconds{json.value("timeout_s", config.timeout.count())};
@@ -65,18 +44,6 @@ class ConfigReader {
   }
 
  private:
-  std::string origin_of(const Path& path) const {
-    const toml::node* node = &table_;
-    for (const std::string& key : path) {
-      node = node->is_array() ? node->as_array()->get(std::stoul(key)) : node->as_table()->get(key);
-    }
-    return path.empty() ? origin_ : fmt::format("{}:{}", origin_, node->source().begin.line);
-  }
-
-  [[noreturn]] void reject(const Path& path, std::string_view why) const {
-    throw Error{"{}: {}", origin_of(path), why};
-  }
-
   /// Runs `parse`, blaming its error on a key.
   template <typename Parse>
   auto at(Path path, const char* key, Parse parse) const {
@@ -84,29 +51,8 @@ class ConfigReader {
       return parse();
     } catch (const Error& error) {
       path.emplace_back(key);
-      reject(path, error.what());
+      document_.reject(path, error.what());
     }
-  }
-
-  Json to_json(const toml::node& node, int depth) const {
-    const auto line = node.source().begin.line;
-    if (depth > max_depth) throw Error{"{}:{}: nested over {} deep", origin_, line, max_depth};
-    if (const toml::table* table = node.as_table()) {
-      Json object = Json::object();
-      for (const auto& [key, value] : *table) object[key.str()] = to_json(value, depth + 1);
-      return object;
-    }
-    if (const toml::array* array = node.as_array()) {
-      Json list = Json::array();
-      for (const toml::node& value : *array) list.push_back(to_json(value, depth + 1));
-      return list;
-    }
-    if (const auto* text = node.as_string()) return text->get();
-    if (const auto* flag = node.as_boolean()) return flag->get();
-    if (const auto* whole = node.as_integer()) return whole->get();
-    const auto* number = node.as_floating_point();
-    if (number != nullptr && std::isfinite(number->get())) return number->get();
-    throw Error{"{}:{}: dates, times, inf and nan have no use here; quote it", origin_, line};
   }
 
   Suite read_suite(const std::string& name, const Json& json) const {
@@ -126,14 +72,16 @@ class ConfigReader {
     settings.env = json.value("env", settings.env);
     settings.params = to_text(json.value("params", Json::object()));
     if (settings.params.size() > max_params_bytes) {
-      reject({"suites", name, "params"}, fmt::format("params is over {} bytes", max_params_bytes));
+      document_.reject({"suites", name, "params"},
+                       fmt::format("params is over {} bytes", max_params_bytes));
     }
     return suite;
   }
 
   /// One table may set several limits; each becomes a budget.
   void read_budget(const Path& path, const Json& json, std::vector<Budget>& budgets) const {
-    Budget budget{.ignore_below_ms = json.value("ignore_below_ms", 0.0), .origin = origin_of(path)};
+    Budget budget{.ignore_below_ms = json.value("ignore_below_ms", 0.0),
+                  .origin = document_.origin_of(path)};
     budget.metric = at(path, "metric", [&] {
       return Metric::parse(json["metric"].get<std::string>(), json.value("scope", ""));
     });
@@ -145,7 +93,7 @@ class ConfigReader {
     }
 
     const auto forbid = [&](bool misplaced, const char* key, std::string_view why) {
-      if (misplaced && json.contains(key)) reject({path[0], path[1], key}, why);
+      if (misplaced && json.contains(key)) document_.reject({path[0], path[1], key}, why);
     };
     forbid(budget.metric.is_per_ladder(), "entities",
            budget.metric.name() + " describes a whole ladder, so `entities` cannot narrow it");
@@ -174,20 +122,14 @@ class ConfigReader {
     if (json.contains("min")) add(Budget::Kind::min, json["min"]);
   }
 
-  std::string origin_;
-  toml::table table_;
+  const TomlDocument& document_;
 };
 
 }  // namespace
 
 Config parse_config(std::string_view text, const std::string& origin) {
-  if (text.size() > max_config_bytes) {
-    throw Error{"{} is over the limit of {} KiB", origin, max_config_bytes / 1024};
-  }
-  if (std::ranges::count(text, '.') > max_dots) {
-    throw Error{"{} is over the limit of {} dots", origin, max_dots};
-  }
-  return ConfigReader{text, origin}.read();
+  static const Schema schema{schemas::config};
+  return ConfigReader{TomlDocument{text, origin, schema}}.read();
 }
 
 Config load_config(const std::filesystem::path& folder) {

@@ -1,16 +1,15 @@
 #pragma once
 
-#include <cstddef>
 #include <filesystem>
 #include <string>
 #include <string_view>
 
 #include "perfd/core/config.hpp"
+#include "perfd/formats/toml_document.hpp"
 
 namespace perfd {
 
 constexpr const char* config_file_name = "perf.toml";
-constexpr std::size_t max_config_bytes = std::size_t{256} << 10U;
 
 /// Errors begin with `origin` and the line: `perf.toml:7: unknown key "frmaes"; try "frames"`.
 Config parse_config(std::string_view text, const std::string& origin = config_file_name);

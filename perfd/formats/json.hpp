@@ -17,4 +17,7 @@ Json parse_json(std::string_view text);
 /// Bytes that are not UTF-8, as a game's log may hold, become U+FFFD.
 std::string to_text(const Json& value, int indent = -1);
 
+/// Null for no text.
+Json text_or_null(const std::string& text);
+
 }  // namespace perfd

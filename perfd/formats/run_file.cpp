@@ -5,7 +5,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "perfd/core/error.hpp"
 #include "perfd/formats/base64.hpp"
 #include "perfd/formats/frames.hpp"
 #include "perfd/formats/schema.hpp"
@@ -13,8 +12,6 @@
 
 namespace perfd {
 namespace {
-
-constexpr int format = 1;
 
 constexpr std::array pace_keys{std::pair{Pace::alone, "rounds"},
                                std::pair{Pace::lockstep, "lockstep_rounds"}};
@@ -60,8 +57,7 @@ Round read_round(const Json& json, const Case& subject) {
 }
 
 void read_case(const Json& json, Run& run) {
-  Case subject{json["scene"], Size::parse(json["size"].get<std::string>())};
-  if (json.contains("entities")) subject.entities = json["entities"].get<int>();
+  const Case subject = read_case_fields(json);
   if (run.cases.contains(subject)) throw Error{"it has {} twice", to_string(subject)};
   CaseRecord& record = run.cases[subject];
   try {
@@ -73,41 +69,52 @@ void read_case(const Json& json, Run& run) {
         require_same_channels(record.any_round(), record.at(pace).back());
       }
     }
+    if (record.preferring(Pace::alone).empty()) throw Error{"there are no rounds"};
   } catch (const Error& error) {
     throw Error{"in {}, {}", to_string(subject), error.what()};
   }
 }
 
-Run read_run(const Json& json) {
-  Run run{.dirty = json.value("dirty", false), .game = read_game_info(json)};
-  for (const auto& [field, key] : text_keys) run.*field = json.value(key, "");
-  const Json machine = json.value("machine", Json::object());
-  run.machine = {machine.value("cpu", ""), machine.value("cores", 0), machine.value("memory_mb", 0),
-                 machine.value("os", "")};
-  const Json& settings = json["settings"];
-  run.settings = {settings["warmup_frames"], settings["frames"], settings["seed"],
-                  to_text(settings.value("params", Json::object())),
-                  settings.value("env", Json::object())};
-  for (const Json& entry : json["cases"]) read_case(entry, run);
-  return run;
-}
-
 }  // namespace
 
 Run parse_run(std::string_view text, std::string_view origin) {
+  const Json json = parse_run_json(text, origin);
+  if (json.value("thinned", false)) {
+    throw Error{
+        "{} has no frames: retention has thinned it to its summary; name its commit instead",
+        origin};
+  }
+  return read_run(json, origin);
+}
+
+Json parse_run_json(std::string_view text, std::string_view origin) {
   static const Schema schema{schemas::run};
   try {
-    const Json json = parse_json(text);
+    Json json = parse_json(text);
     schema.require(json);
-    return read_run(json);
+    return json;
   } catch (const Error& error) {
-    throw Error{"{} is not a valid run file: {}", origin, error.what()};
+    throw invalid_run_file(origin, error.what());
   }
+}
+
+Run read_run(const Json& json, std::string_view origin) {
+  try {
+    Run run = read_run_header(json);
+    for (const Json& entry : json["cases"]) read_case(entry, run);
+    return run;
+  } catch (const Error& error) {
+    throw invalid_run_file(origin, error.what());
+  }
+}
+
+Error invalid_run_file(std::string_view origin, std::string_view why) {
+  return Error{"{} is not a valid run file: {}", origin, why};
 }
 
 std::string serialize_run(const Run& run) {
   Json json = run_header(run);
-  json["format"] = format;
+  json["format"] = run_file_format;
   for (const auto& [subject, record] : run.cases) {
     Json entry = case_fields(subject);
     for (const auto& [pace, key] : pace_keys) {
@@ -143,10 +150,29 @@ Json run_header(const Run& run) {
   return json;
 }
 
+Run read_run_header(const Json& json) {
+  Run run{.dirty = json.value("dirty", false), .game = read_game_info(json)};
+  for (const auto& [field, key] : text_keys) run.*field = json.value(key, "");
+  const Json machine = json.value("machine", Json::object());
+  run.machine = {machine.value("cpu", ""), machine.value("cores", 0), machine.value("memory_mb", 0),
+                 machine.value("os", "")};
+  const Json& settings = json["settings"];
+  run.settings = {settings["warmup_frames"], settings["frames"], settings["seed"],
+                  to_text(settings.value("params", Json::object())),
+                  settings.value("env", Json::object())};
+  return run;
+}
+
 Json case_fields(const Case& subject) {
   Json json{{"scene", subject.scene}, {"size", to_string(subject.size)}};
   if (subject.entities) json["entities"] = *subject.entities;
   return json;
+}
+
+Case read_case_fields(const Json& json) {
+  Case subject{json["scene"], Size::parse(json["size"].get<std::string>())};
+  if (json.contains("entities")) subject.entities = json["entities"].get<int>();
+  return subject;
 }
 
 }  // namespace perfd

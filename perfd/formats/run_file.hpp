@@ -4,20 +4,29 @@
 #include <string>
 #include <string_view>
 
+#include "perfd/core/error.hpp"
 #include "perfd/core/run.hpp"
 #include "perfd/formats/json.hpp"
 
 namespace perfd {
 
+constexpr int run_file_format = 1;
 constexpr std::size_t max_run_file_bytes = std::size_t{256} << 20U;
 
 /// `origin` names the text in errors.
 Run parse_run(std::string_view text, std::string_view origin);
 std::string serialize_run(const Run& run);
 
+/// The two halves of `parse_run`: checking the schema, and reading what has passed it.
+Json parse_run_json(std::string_view text, std::string_view origin);
+Run read_run(const Json& json, std::string_view origin);
+Error invalid_run_file(std::string_view origin, std::string_view why);
+
 /// The fields of a run file that say what was measured, and where: all but the cases.
 Json run_header(const Run& run);
+Run read_run_header(const Json& json);
 /// `scene`, `size` and, for a rung, `entities`.
 Json case_fields(const Case& subject);
+Case read_case_fields(const Json& json);
 
 }  // namespace perfd

@@ -1,7 +1,6 @@
-find_package(OpenSSL REQUIRED)
-
 perfd_library(perfd_http
-  SOURCES api.cpp router.cpp routes.cpp server.cpp
+  SOURCES api.cpp api_alerts.cpp api_history.cpp api_jobs.cpp api_operations.cpp api_runs.cpp
+          guard.cpp router.cpp routes.cpp server.cpp
   PUBLIC perfd_service
-  PRIVATE perfd_formats perfd_report perfd_schemas perfd_web Boost::url OpenSSL::Crypto)
+  PRIVATE perfd_schemas perfd_web Boost::url)
 target_compile_definitions(perfd_http PRIVATE PERFD_VERSION="${PROJECT_VERSION}")

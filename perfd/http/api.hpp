@@ -1,27 +1,74 @@
+// The handlers, as schemas/openapi.json describes them, and what they share.
 #pragma once
 
-#include "perfd/http/message.hpp"
-#include "perfd/service/watcher.hpp"
-#include "perfd/store/store.hpp"
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "perfd/core/spelling.hpp"
+#include "perfd/http/server.hpp"
+#include "perfd/service/documents.hpp"
+#include "perfd/service/service.hpp"
 
 namespace perfd::http {
 
-/// The handlers under /api/v1, as schemas/openapi.json describes them.
-class Api {
- public:
-  Api(Store& store, const Watcher& watcher) : store_{store}, watcher_{watcher} {}
+using Handler = Response(Service& service, const Request& request);
 
-  Response health(const Request& request) const;
-  Response status(const Request& request) const;
-  Response list_runs(const Request& request) const;
-  Response upload_run(const Request& request) const;
-  Response download_run(const Request& request) const;
-  Response summarize_run(const Request& request) const;
-  Response history(const Request& request) const;
+Handler get_overview, get_history, get_change_points, get_ledger;
+Handler get_runs, post_run, get_run, get_run_summary, post_exclusion;
+Handler get_comparisons, get_comparison;
+Handler get_jobs, post_job, get_job, get_job_log, post_cancel, post_retry;
+Handler get_alerts, get_alert, post_triage;
+Handler get_health, get_status, get_tokens, post_token, post_revoke;
+Response get_metrics(const Service& service, const ResponseCounts& responses);
 
- private:
-  Store& store_;
-  const Watcher& watcher_;
-};
+Response json_response(const Json& json);
+
+/// `{name: [...]}`.
+template <typename Item>
+Response list_response(const char* name, const std::vector<Item>& items) {
+  Json list = Json::array();
+  for (const Item& item : items) list.push_back(document(item));
+  return json_response({{name, std::move(list)}});
+}
+
+// Each of the rest throws a Refusal that says what was expected.
+
+std::string parameter(const Request& request, const std::string& name,
+                      const std::string& fallback = {});
+std::int64_t number_parameter(const Request& request, const std::string& name,
+                              std::int64_t fallback, std::int64_t least, std::int64_t most);
+std::size_t limit_of(const Request& request);
+/// For paging: only ids below this one.
+Id before_of(const Request& request);
+
+template <Spelled Enum>
+std::optional<Enum> choice_parameter(const Request& request, const std::string& name) {
+  const std::string text = parameter(request, name);
+  if (const auto choice = parse_spelling<Enum>(text); choice || text.empty()) return choice;
+  throw Refusal{400, fmt::format("{} is \"{}\"; expected one of {}", name, text,
+                                 fmt::join(spellings_of(Enum{}), ", "))};
+}
+
+/// The body, checked against that schema of openapi.json.
+Json body_of(const Request& request, const std::string& schema);
+
+/// Of /api/v1/things/{id}. 0 if it is not a number.
+Id id_of(const Request& request);
+
+/// What was found for `id_of`, or else a 404.
+template <typename Thing>
+Thing or_not_found(std::optional<Thing> thing, const char* noun, const Request& request) {
+  if (!thing) throw Refusal{404, fmt::format("there is no {} {}", noun, request.path.at(3))};
+  return std::move(*thing);
+}
+
+/// An empty name means the first.
+Follower& project_named(Service& service, const std::string& name);
+/// A commit of the project's own repository.
+std::string resolve_revision(Follower& project, const std::string& revision);
 
 }  // namespace perfd::http

@@ -12,8 +12,11 @@ struct Request {
   /// Decoded: `/api/v1/runs` is {"api", "v1", "runs"}.
   std::vector<std::string> path;
   std::map<std::string, std::string> query;
-  std::string authorization;
+  /// Headers; empty if absent.
+  std::string authorization, host, origin;
   std::string body;
+  /// The name of the token, once the router has checked it.
+  std::string caller;
 };
 
 struct Response {
@@ -21,6 +24,12 @@ struct Response {
   std::string body;
   std::string content_type = "application/json";
   std::map<std::string, std::string> headers;
+};
+
+/// What a handler throws to answer with an error.
+struct Refusal {
+  unsigned status;
+  std::string message;
 };
 
 /// `{"error": message}`.

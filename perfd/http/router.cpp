@@ -1,11 +1,7 @@
 #include "perfd/http/router.hpp"
 
-#include <algorithm>
-
-#include <boost/algorithm/string/predicate.hpp>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
-#include <openssl/crypto.h>
 
 #include "perfd/formats/json.hpp"
 #include "perfd/service/log.hpp"
@@ -23,60 +19,44 @@ bool matches(std::string_view pattern, const std::vector<std::string>& path) {
   return pattern.size() < 2;
 }
 
-bool presents(const Request& request, const std::string& token) {
-  constexpr std::string_view scheme = "Bearer ";
-  const std::string& header = request.authorization;
-  // In constant time, so that the time of a refusal gives nothing away.
-  return header.size() == scheme.size() + token.size() && boost::istarts_with(header, scheme) &&
-         CRYPTO_memcmp(header.data() + scheme.size(), token.data(), token.size()) == 0;
-}
-
 }  // namespace
 
 Response error_response(unsigned status, const std::string& message) {
   return {status, to_text({{"error", message}}) + '\n'};
 }
 
-Router::Router(std::vector<Route> routes, std::string token)
-    : routes_{std::move(routes)}, token_{std::move(token)} {}
-
-const Route* Router::find(const Request& request) const {
-  const auto found = std::ranges::find_if(routes_, [&](const Route& route) {
-    return route.method == request.method && matches(route.pattern, request.path);
-  });
-  return found != routes_.end() ? &*found : nullptr;
-}
-
-std::optional<Response> Router::refuse_early(const Request& request) const {
-  if (find(request) == nullptr) {
-    std::vector<std::string> allowed;
-    for (const Route& route : routes_) {
-      if (matches(route.pattern, request.path)) allowed.push_back(route.method);
+std::variant<const Route*, Response> Router::admit(Request& request) const {
+  std::vector<std::string> allowed;
+  for (const Route& route : routes_) {
+    if (!matches(route.pattern, request.path)) continue;
+    allowed.push_back(route.method);
+    if (route.method != request.method) continue;
+    try {
+      if (route.role) request.caller = guard_.admit(request, *route.role);
+      return &route;
+    } catch (const Refusal& refusal) {
+      Response response = error_response(refusal.status, refusal.message);
+      if (refusal.status == 401) response.headers["WWW-Authenticate"] = "Bearer";
+      return response;
     }
-    if (allowed.empty()) return error_response(404, "no such route; see /api/v1/openapi.json");
-    const std::string methods = fmt::to_string(fmt::join(allowed, ", "));
-    Response response = error_response(405, "this route takes " + methods);
-    response.headers["Allow"] = methods;
-    return response;
   }
-  if (request.method == "GET" || (!token_.empty() && presents(request, token_))) return {};
-  Response response = error_response(
-      401, token_.empty() ? "this perfd takes no writes, as it was started without PERFD_TOKEN"
-                          : "a write needs the server's token, as `Authorization: Bearer TOKEN`");
-  response.headers["WWW-Authenticate"] = "Bearer";
+  if (allowed.empty()) return error_response(404, "no such route; see /api/v1/openapi.json");
+  const std::string methods = fmt::to_string(fmt::join(allowed, ", "));
+  Response response = error_response(405, "this route takes " + methods);
+  response.headers["Allow"] = methods;
   return response;
 }
 
-Response Router::respond(const Request& request) const {
+Response respond(const Route& route, const Request& request) {
   try {
-    if (std::optional<Response> refusal = refuse_early(request)) return std::move(*refusal);
-    return find(request)->handler(request);
+    return route.handler(request);
   } catch (const Refusal& refusal) {
     return error_response(refusal.status, refusal.message);
   } catch (const std::exception& error) {
-    log_entry(
-        fmt::format("{} /{}: {}", request.method, fmt::join(request.path, "/"), error.what()));
-    return error_response(500, error.what());
+    log_event(Severity::error, "request.failed",
+              {{"method", route.method}, {"route", route.pattern}, {"why", error.what()}});
+    return error_response(dynamic_cast<const DiskFull*>(&error) != nullptr ? 507 : 500,
+                          error.what());
   }
 }
 

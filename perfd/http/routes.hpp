@@ -2,12 +2,12 @@
 
 #include <vector>
 
-#include "perfd/http/api.hpp"
-#include "perfd/http/router.hpp"
+#include "perfd/http/server.hpp"
+#include "perfd/service/service.hpp"
 
 namespace perfd::http {
 
-/// Everything that perfd serves. `api` must outlive the routes.
-std::vector<Route> make_routes(const Api& api);
+/// Everything that perfd serves. Both arguments must outlive the routes.
+std::vector<Route> make_routes(Service& service, const ResponseCounts& responses);
 
 }  // namespace perfd::http

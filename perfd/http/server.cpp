@@ -32,8 +32,10 @@ using Parser = beast::http::request_parser<beast::http::string_body>;
 /// Failures on a socket are everyday events, so they come back as values.
 constexpr auto await = asio::as_tuple(asio::use_awaitable);
 
-constexpr std::size_t max_body_mib = 64;
-constexpr std::size_t handler_threads = 4;
+constexpr std::size_t max_connections = 256;
+/// Writes have threads of their own, so that a queue of uploads never holds up a reader.
+constexpr std::size_t reading_threads = 4;
+constexpr std::size_t writing_threads = 2;
 constexpr auto idle_limit = 30s;
 constexpr auto transfer_limit = 120s;
 constexpr auto linger_limit = 5s;
@@ -43,37 +45,59 @@ std::optional<Request> read_head(const Parser::value_type& message) {
   if (!url) return std::nullopt;
   Request request{.method = message.method_string(),
                   .path = {url->segments().begin(), url->segments().end()},
-                  .authorization = message[beast::http::field::authorization]};
+                  .authorization = message[beast::http::field::authorization],
+                  .host = message[beast::http::field::host],
+                  .origin = message[beast::http::field::origin]};
   if (request.method == "HEAD") request.method = "GET";
   for (const auto& parameter : url->params()) request.query[parameter.key] = parameter.value;
   return request;
 }
 
+Response too_large(std::size_t limit) {
+  return error_response(413, fmt::format("the body is over the limit of {} KiB", limit >> 10U));
+}
+
 /// Nothing if the client has gone, or gone quiet.
-std::optional<Response> explain(beast::error_code error) {
+std::optional<Response> explain(beast::error_code error, std::size_t body_limit) {
   using Cause = beast::http::error;
-  if (error == Cause::body_limit) {
-    return error_response(413, fmt::format("the body is over the limit of {} MiB", max_body_mib));
-  }
+  if (error == Cause::body_limit) return too_large(body_limit);
   if (error == Cause::header_limit) return error_response(431, "the headers are over 8 KiB");
   if (error.category() != make_error_code(Cause::bad_method).category()) return std::nullopt;
   if (error == Cause::end_of_stream) return std::nullopt;
   return error_response(400, "this is not valid HTTP: " + error.message());
 }
 
-asio::awaitable<Response> respond(const Router& router, const Request& request) {
-  co_return router.respond(request);
+asio::awaitable<Response> handle(const Route& route, const Request& request) {
+  co_return respond(route, request);
 }
 
-class Connection {
- public:
-  Connection(tcp::socket socket, const Router& router, asio::thread_pool& handlers)
-      : stream_{std::move(socket)}, router_{router}, handlers_{handlers} {}
+/// What all connections share.
+struct Site {
+  const Router& router;
+  ResponseCounts& responses;
+  asio::thread_pool readers{reading_threads};
+  asio::thread_pool writers{writing_threads};
+};
 
-  static asio::awaitable<void> serve(Connection self) {
+/// Each open connection holds a copy, so its use count is their number.
+using Seat = std::shared_ptr<const int>;
+
+class Client {
+ public:
+  Client(tcp::socket socket, Site& site, Seat seat)
+      : stream_{std::move(socket)}, site_{site}, seat_{std::move(seat)} {}
+
+  static asio::awaitable<void> turn_away(Client self) {
+    Response response = error_response(
+        503, fmt::format("perfd is at its limit of {} connections", max_connections));
+    response.headers["Retry-After"] = "1";
+    if (co_await self.send(response, false, false)) co_await self.linger();
+  }
+
+  static asio::awaitable<void> serve(Client self) {
     for (bool again = true; again;) {
       Parser parser;
-      parser.body_limit(max_body_mib << 20U);
+      parser.body_limit(max_upload_bytes);
       std::optional<Response> response = co_await self.answer(parser);
       if (!response) co_return;
       again = parser.is_done() && parser.keep_alive();
@@ -87,11 +111,17 @@ class Connection {
   asio::awaitable<std::optional<Response>> answer(Parser& parser) {
     stream_.expires_after(idle_limit);
     const auto head = co_await beast::http::async_read_header(stream_, buffer_, parser, await);
-    if (const auto error = std::get<0>(head)) co_return explain(error);
+    if (const auto error = std::get<0>(head)) co_return explain(error, max_upload_bytes);
 
     std::optional<Request> request = read_head(parser.get());
     if (!request) co_return error_response(400, "the request's path is not a valid URL");
-    if (std::optional<Response> refusal = router_.refuse_early(*request)) co_return refusal;
+    const std::variant<const Route*, Response> admission = site_.router.admit(*request);
+    if (const Response* refusal = std::get_if<Response>(&admission)) co_return *refusal;
+    const Route& route = *std::get<const Route*>(admission);
+    if (parser.content_length().value_or(0) > route.max_body_bytes) {
+      co_return too_large(route.max_body_bytes);
+    }
+    parser.body_limit(route.max_body_bytes);
     if (request->method == "GET" && !parser.is_done()) {
       co_return error_response(400, "a GET takes no body");
     }
@@ -104,17 +134,20 @@ class Connection {
     // Beast reads no more at a time than the buffer has room for.
     if (!parser.is_done()) buffer_.reserve(std::size_t{64} << 10U);
     const auto rest = co_await beast::http::async_read(stream_, buffer_, parser, await);
-    if (const auto error = std::get<0>(rest)) co_return explain(error);
+    if (const auto error = std::get<0>(rest)) co_return explain(error, route.max_body_bytes);
     request->body = std::move(parser.get().body());
-    co_return co_await asio::co_spawn(handlers_, respond(router_, *request), asio::use_awaitable);
+    asio::thread_pool& pool = request->method == "GET" ? site_.readers : site_.writers;
+    co_return co_await asio::co_spawn(pool, handle(route, *request), asio::use_awaitable);
   }
 
   asio::awaitable<bool> send(Response& response, bool keep_alive, bool head_only) {
     beast::http::response<beast::http::string_body> message;
+    ++site_.responses.at(response.status / 100);
     message.result(response.status);
     message.set("Content-Type", response.content_type);
     message.set("Cache-Control", "no-cache");
     message.set("X-Content-Type-Options", "nosniff");
+    message.set("Cross-Origin-Resource-Policy", "same-origin");
     message.set("Content-Security-Policy", "default-src 'self'; frame-ancestors 'none'");
     for (const auto& [name, value] : response.headers) message.set(name, value);
     message.keep_alive(keep_alive);
@@ -140,12 +173,16 @@ class Connection {
 
   beast::tcp_stream stream_;
   beast::flat_buffer buffer_;
-  const Router& router_;
-  asio::thread_pool& handlers_;
+  Site& site_;
+  Seat seat_;
 };
 
-asio::awaitable<void> accept_connections(tcp::acceptor& acceptor, const Router& router,
-                                         asio::thread_pool& handlers) {
+asio::awaitable<void> accept_connections(tcp::acceptor& acceptor, Site& site) {
+  const Seat served = std::make_shared<const int>();
+  const Seat turned_away = std::make_shared<const int>();
+  const auto has_room = [](const Seat& seat) {
+    return std::cmp_less_equal(seat.use_count(), max_connections);
+  };
   asio::steady_timer pause{acceptor.get_executor()};
   for (;;) {
     auto [error, socket] = co_await acceptor.async_accept(await);
@@ -155,8 +192,14 @@ asio::awaitable<void> accept_connections(tcp::acceptor& acceptor, const Router& 
       co_await pause.async_wait(await);
       continue;
     }
-    asio::co_spawn(acceptor.get_executor(),
-                   Connection::serve({std::move(socket), router, handlers}), asio::detached);
+    // Even a refusal holds a descriptor for a while, so past as many again there is none.
+    const auto executor = acceptor.get_executor();
+    if (has_room(served)) {
+      asio::co_spawn(executor, Client::serve({std::move(socket), site, served}), asio::detached);
+    } else if (has_room(turned_away)) {
+      asio::co_spawn(executor, Client::turn_away({std::move(socket), site, turned_away}),
+                     asio::detached);
+    }
   }
 }
 
@@ -176,6 +219,7 @@ tcp::endpoint resolve(asio::io_context& context, const std::string& address) {
 struct Server::Network {
   asio::io_context context{1};
   tcp::acceptor acceptor{context};
+  ResponseCounts responses{};
 };
 
 Server::Server(const std::string& address) : network_{std::make_unique<Network>()} {
@@ -195,15 +239,26 @@ std::string Server::url() const {
                      endpoint.port());
 }
 
-void Server::run(const Router& router, const std::function<void()>& announce) {
+bool Server::is_on_loopback() const {
+  return network_->acceptor.local_endpoint().address().is_loopback();
+}
+
+const ResponseCounts& Server::responses() const {
+  return network_->responses;
+}
+
+void Server::run(const Router& router, const std::function<void()>& announce,
+                 const std::function<void()>& hurry) {
   asio::io_context& context = network_->context;
-  asio::thread_pool handlers{handler_threads};
+  Site site{router, network_->responses};
   asio::signal_set signals{context, SIGINT, SIGTERM};
   signals.async_wait([&](beast::error_code, int) { context.stop(); });
-  asio::co_spawn(context, accept_connections(network_->acceptor, router, handlers), asio::detached);
+  asio::co_spawn(context, accept_connections(network_->acceptor, site), asio::detached);
   announce();
   context.run();
-  handlers.join();
+  hurry();
+  site.readers.join();
+  site.writers.join();
 }
 
 }  // namespace perfd::http

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <atomic>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>
@@ -8,7 +11,10 @@
 
 namespace perfd::http {
 
-/// HTTP/1.1 on one network thread. Handlers run on a pool, so that SQLite never stalls a socket.
+/// How many responses of each class have been sent: index 4 counts the 4xx.
+using ResponseCounts = std::array<std::atomic<std::uint64_t>, 6>;
+
+/// HTTP/1.1 on one network thread. Handlers run on pools, so that SQLite never stalls a socket.
 class Server {
  public:
   /// Listens on `HOST:PORT` at once. Port 0 takes any free one.
@@ -17,8 +23,12 @@ class Server {
 
   /// `http://127.0.0.1:7077`.
   std::string url() const;
-  /// Serves until SIGINT or SIGTERM. From the call of `announce` on, either ends it cleanly.
-  void run(const Router& router, const std::function<void()>& announce);
+  bool is_on_loopback() const;
+  const ResponseCounts& responses() const;
+  /// Serves until SIGINT or SIGTERM. From the call of `announce` on, either ends it cleanly:
+  /// `hurry` is called, and then the handlers at work are waited for.
+  void run(const Router& router, const std::function<void()>& announce,
+           const std::function<void()>& hurry);
 
  private:
   struct Network;

@@ -5,7 +5,6 @@
 
 #include <fmt/format.h>
 
-#include "perfd/core/summary.hpp"
 #include "perfd/core/text.hpp"
 
 namespace perfd {
@@ -38,8 +37,7 @@ std::string line(const Row& row) {
 
 }  // namespace
 
-std::string run_csv(const Run& run) {
-  Summary summary = summarize(run);
+std::string run_csv(Summary summary) {
   std::map<Case, Metrics> ladders;
   for (LadderSummary& ladder : summary.ladders) ladders[ladder.subject] = std::move(ladder.metrics);
   std::set<std::string> names;

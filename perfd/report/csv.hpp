@@ -2,13 +2,13 @@
 
 #include <string>
 
-#include "perfd/core/run.hpp"
+#include "perfd/core/summary.hpp"
 #include "perfd/core/verdict.hpp"
 
 namespace perfd {
 
 /// A row for each case and a column for each metric. A rung's row repeats its ladder's metrics.
-std::string run_csv(const Run& run);
+std::string run_csv(Summary summary);
 /// A row for each change.
 std::string verdict_csv(const Comparison& comparison);
 

@@ -4,7 +4,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "perfd/core/summary.hpp"
 #include "perfd/formats/run_file.hpp"
 #include "perfd/report/phrases.hpp"
 
@@ -117,25 +116,6 @@ void add_explanations(Json& json, const Report& report) {
 }
 
 }  // namespace
-
-Json summary_json(const Run& run) {
-  const Summary summary = summarize(run);
-  Json json = run_header(run);
-  json["warnings"] = summary.warnings;
-  json["cases"] = json["ladders"] = Json::array();
-  for (const CaseSummary& entry : summary.cases) {
-    Json& item = json["cases"].emplace_back(case_fields(entry.subject));
-    item["rounds"] = entry.rounds;
-    item["frames"] = entry.frames;
-    item["metrics"] = entry.metrics;
-    item["scopes"] = entry.scopes;
-    if (!entry.state_hash.empty()) item["state_hash"] = entry.state_hash;
-  }
-  for (const LadderSummary& entry : summary.ladders) {
-    json["ladders"].emplace_back(case_fields(entry.subject))["metrics"] = entry.metrics;
-  }
-  return json;
-}
 
 Json verdict_json(const Report& report) {
   const Comparison& comparison = report.comparison;

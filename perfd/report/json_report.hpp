@@ -6,8 +6,6 @@
 
 namespace perfd {
 
-/// The run's header, with metrics in place of frames.
-Json summary_json(const Run& run);
 Json verdict_json(const Report& report);
 
 }  // namespace perfd

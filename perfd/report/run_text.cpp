@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include "perfd/core/evidence.hpp"
-#include "perfd/core/summary.hpp"
 #include "perfd/core/text.hpp"
 #include "perfd/report/numbers.hpp"
 #include "perfd/report/phrases.hpp"
@@ -108,8 +107,7 @@ std::string heading(const Run& run, const Summary& summary, Painter paint) {
 
 }  // namespace
 
-std::string run_text(const Run& run, bool with_scopes, Painter paint) {
-  const Summary summary = summarize(run);
+std::string run_text(const Run& run, const Summary& summary, bool with_scopes, Painter paint) {
   std::map<Case, Group> groups;
   for (const CaseSummary& entry : summary.cases) groups[entry.subject.ladder()].push_back(&entry);
   std::map<Case, std::string> footers;

@@ -2,12 +2,12 @@
 
 #include <string>
 
-#include "perfd/core/run.hpp"
+#include "perfd/core/summary.hpp"
 #include "perfd/report/table.hpp"
 
 namespace perfd {
 
 /// A table for each scene and window size; `with_scopes` adds each one's scopes beneath it.
-std::string run_text(const Run& run, bool with_scopes, Painter paint);
+std::string run_text(const Run& run, const Summary& summary, bool with_scopes, Painter paint);
 
 }  // namespace perfd

@@ -14,6 +14,8 @@ void borrow_from(const Repository& source, const Repository& checkout) {
       source.git_line({"rev-parse", "--path-format=absolute", "--git-common-dir"});
   const fs::path ours = checkout.root() / ".git";
 
+  // We hold the only lease, so a lock can only be left over from a run that was killed.
+  remove_stale_locks(ours);
   checkout.git({"init", "--quiet", "--template=",
                 "--object-format=" + source.git_line({"rev-parse", "--show-object-format"})});
   write_file(ours / "objects/info/alternates", (theirs / "objects").string() + '\n');
@@ -22,8 +24,6 @@ void borrow_from(const Repository& source, const Repository& checkout) {
   // Builds often ask `git describe` for a version.
   write_file(ours / "packed-refs",
              source.git({"for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"}));
-  // We hold the only lease, so a lock can only be left over from a run that was killed.
-  fs::remove(ours / "index.lock");
 
   // The source's remotes, credentials and filters apply. What comes after them wins.
   write_file(ours / "overrides",

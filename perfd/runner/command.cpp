@@ -21,6 +21,7 @@ Outcome run_command(const Command& command, Seconds limit, Output output) {
       if (outcome.output.size() > max_result_bytes) outcome.failure = "printed too much";
     } else {
       outcome.log.append(bytes);
+      if (command.echo) command.echo(bytes);
     }
   }
   return outcome;

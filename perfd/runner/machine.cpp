@@ -5,7 +5,9 @@
 #include <fmt/core.h>
 #include <sched.h>
 #include <sys/sysinfo.h>
+#include <sys/times.h>
 #include <sys/utsname.h>
+#include <unistd.h>
 
 namespace perfd {
 namespace {
@@ -33,6 +35,22 @@ Machine this_machine() {
           .cores = CPU_COUNT(&allowed),
           .memory_mb = static_cast<int>(memory.totalram * memory.mem_unit >> 20U),
           .os = fmt::format("{} {}", system.sysname, system.release)};
+}
+
+double LoadMeter::foreign_cores() const {
+  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - started_;
+  return std::max(0.0, (foreign_cpu_seconds() - foreign_at_start_s_) / elapsed.count());
+}
+
+double LoadMeter::foreign_cpu_seconds() {
+  std::string heading;
+  double user = 0, nice = 0, system = 0, idle = 0, io_wait = 0, irq = 0, soft_irq = 0, stolen = 0;
+  std::ifstream{"/proc/stat"} >> heading >> user >> nice >> system >> idle >> io_wait >> irq >>
+      soft_irq >> stolen;
+  tms own{};
+  times(&own);
+  const clock_t own_ticks = own.tms_utime + own.tms_stime + own.tms_cutime + own.tms_cstime;
+  return (user + nice + system + stolen - own_ticks) / sysconf(_SC_CLK_TCK);
 }
 
 }  // namespace perfd

@@ -25,6 +25,8 @@ struct Progress {
 struct Monitor {
   std::function<void(const Progress&)> report = [](const Progress&) {};
   std::stop_token stop;
+  /// If set, gets what builds print.
+  std::function<void(std::string_view)> echo;
 };
 
 /// Predicts how long cases will take from how long they took.

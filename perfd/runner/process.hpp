@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <stop_token>
@@ -34,6 +35,8 @@ struct Command {
   /// Added to our own environment, less PERFD_TOKEN and whatever ties git to a repository.
   std::map<std::string, std::string> environment;
   std::stop_token stop;
+  /// `run_command` passes it the log as it comes.
+  std::function<void(std::string_view)> echo;
 
   static std::vector<std::string> shell(const std::string& script) { return {"sh", "-c", script}; }
 };

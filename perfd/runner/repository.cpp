@@ -36,6 +36,7 @@ Repository Repository::mirror(const std::string& address, const fs::path& folder
     Repository{".", stop}.git({"clone", "--quiet", "--bare", "--", source, draft});
     fs::rename(draft, folder);
   }
+  remove_stale_locks(folder);
   Repository repository{fs::canonical(folder), stop};
   repository.git({"config", "--", "remote.origin.url", source});
   return repository;
@@ -131,6 +132,15 @@ std::string Repository::shallow_clone_advice() const {
   if (git_line({"rev-parse", "--is-shallow-repository"}) != "true") return {};
   return "; this is a shallow clone, so run `git fetch --unshallow` first "
          "(on GitHub Actions, check out with `fetch-depth: 0`)";
+}
+
+void remove_stale_locks(const fs::path& git_folder) {
+  if (!fs::is_directory(git_folder)) return;
+  std::vector<fs::path> locks;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator{git_folder}) {
+    if (entry.path().extension() == ".lock") locks.push_back(entry.path());
+  }
+  for (const fs::path& lock : locks) fs::remove(lock);
 }
 
 std::vector<std::string> split_records(std::string_view output, char terminator) {

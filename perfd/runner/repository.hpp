@@ -22,7 +22,8 @@ class Repository {
 
   /// The one whose working tree holds `folder`. Throws if there is none.
   static Repository containing(const std::filesystem::path& folder);
-  /// A bare copy of `address` in `folder`, cloned unless it is there already.
+  /// A bare copy of `address` in `folder`, cloned unless it is there already. The caller
+  /// must be its only writer.
   static Repository mirror(const std::string& address, const std::filesystem::path& folder,
                            const std::stop_token& stop);
 
@@ -57,6 +58,9 @@ class Repository {
   std::filesystem::path root_;
   std::stop_token stop_;
 };
+
+/// Clears what a killed git leaves in its folder. No other git may be at work there.
+void remove_stale_locks(const std::filesystem::path& git_folder);
 
 /// The pieces of git's output, each of which ends with `terminator`.
 std::vector<std::string> split_records(std::string_view output, char terminator);

@@ -106,7 +106,8 @@ Build Workspace::prepare(Build build, bool for_working_tree, const Monitor& moni
 void run_build(const Build& build, const Monitor& monitor) {
   if (build.config.build.empty()) return;
   monitor.report({"building " + build.name});
-  const Command command{Command::shell(build.config.build), build.directory, {}, monitor.stop};
+  const Command command{
+      Command::shell(build.config.build), build.directory, {}, monitor.stop, monitor.echo};
   const Outcome outcome = run_command(command, build.config.build_timeout, Output::is_log);
   if (!outcome.failure.empty()) {
     throw Error{"the build of {} failed: `{}` {}{}", build.name, build.config.build,

@@ -1,4 +1,8 @@
+find_package(OpenSSL REQUIRED)
+
 perfd_library(perfd_service
-  SOURCES log.cpp watcher.cpp
-  PUBLIC perfd_runner perfd_store
-  PRIVATE perfd_formats)
+  SOURCES access.cpp chore.cpp dispatcher.cpp documents.cpp follower.cpp job_files.cpp ledger.cpp
+          local_executor.cpp log.cpp notifier.cpp outcome.cpp review.cpp service.cpp settings.cpp
+          worker.cpp
+  PUBLIC perfd_runner perfd_store perfd_formats
+  PRIVATE perfd_client perfd_report perfd_schemas OpenSSL::Crypto)

@@ -1,81 +1,154 @@
+#include "perfd/store/history.hpp"
+
 #include <algorithm>
-#include <map>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <unordered_map>
 
-#include <SQLiteCpp/SQLiteCpp.h>
-#include <SQLiteCpp/VariadicBind.h>
-
-#include "perfd/store/store.hpp"
+#include "perfd/store/connection.hpp"
 
 namespace perfd {
 namespace {
 
-using SQLite::Statement;
+/// A point as it is stored. The layout is part of the database's format.
+#pragma pack(push, 1)
+struct Record {
+  std::int32_t case_id;
+  double raw, steady;
+  /// `anchor` is NaN if there was none.
+  float error, anchor;
+};
+#pragma pack(pop)
+static_assert(sizeof(Record) == 28 && std::endian::native == std::endian::little);
 
-std::vector<std::string> column_of(const SQLite::Database& database, const char* query) {
-  Statement select{database, query};
-  std::vector<std::string> values;
-  while (select.executeStep()) values.push_back(select.getColumn(0).getString());
-  return values;
+template <typename Visit>
+void for_each_record(std::string_view records, Visit visit) {
+  for (; records.size() >= sizeof(Record); records.remove_prefix(sizeof(Record))) {
+    Record record;
+    std::memcpy(&record, records.data(), sizeof record);
+    Point point{record.raw, record.steady, record.error};
+    if (!std::isnan(record.anchor)) point.anchor = double{record.anchor};
+    visit(Id{record.case_id}, point);
+  }
 }
 
-std::vector<History::Entry> entries_of(const SQLite::Database& database, const std::string& machine,
-                                       std::size_t limit) {
-  Statement select{database, R"sql(
-    SELECT hash, author, committed_at, subject, failure,
-           (SELECT id FROM runs WHERE commit_hash = hash AND machine = ? AND NOT dirty
-            ORDER BY uploaded, id DESC LIMIT 1)
-    FROM commits WHERE position NOTNULL ORDER BY position DESC LIMIT ?)sql"};
-  SQLite::bind(select, machine, static_cast<std::int64_t>(limit));
-  std::vector<History::Entry> entries;
-  while (select.executeStep()) {
-    const auto text = [&](int column) { return select.getColumn(column).getString(); };
-    History::Entry& entry = entries.emplace_back(History::Entry{
-        .commit = {text(0), text(1), select.getColumn(2).getInt64(), text(3)}, .failure = text(4)});
-    if (!select.isColumnNull(5)) entry.run = select.getColumn(5).getInt64();
-  }
-  std::ranges::reverse(entries);
-  return entries;
+Id id_of_case(Connection& db, const Case& subject) {
+  const auto [width, height] = subject.size;
+  const int entities = subject.entities.value_or(-1);
+  const auto known =
+      db.first<Id>("SELECT id FROM cases WHERE (scene, width, height, entities) = (?, ?, ?, ?)",
+                   subject.scene, width, height, entities);
+  return known ? *known
+               : db.insert("INSERT INTO cases VALUES (NULL, ?, ?, ?, ?)", subject.scene, width,
+                           height, entities);
 }
 
-std::vector<History::Line> lines_of(const SQLite::Database& database, const std::string& metric,
-                                    std::span<const History::Entry> entries) {
-  Statement select{database, R"sql(
-    SELECT scene, width, height, entities, value FROM series JOIN points ON series_id = id
-    WHERE metric = ? AND run_id = ?)sql"};
-  std::map<Case, std::vector<std::optional<double>>> values;
-  for (std::size_t index = 0; index < entries.size(); ++index) {
-    if (!entries[index].run) continue;
-    select.reset();
-    SQLite::bind(select, metric, *entries[index].run);
-    while (select.executeStep()) {
-      Case subject{select.getColumn(0).getString(),
-                   {select.getColumn(1).getInt(), select.getColumn(2).getInt()}};
-      if (const int entities = select.getColumn(3).getInt(); entities >= 0) {
-        subject.entities = entities;
-      }
-      values.try_emplace(subject, entries.size()).first->second[index] =
-          select.getColumn(4).getDouble();
-    }
-  }
-  std::vector<History::Line> lines;
-  lines.reserve(values.size());
-  for (auto& [subject, line] : values) lines.push_back({subject, std::move(line)});
-  return lines;
+Case case_with_id(const Connection& db, Id id) {
+  Rows rows = db.query("SELECT scene, width, height, entities FROM cases WHERE id = ?", id);
+  rows.next();
+  Case subject;
+  int entities = 0;
+  rows >> subject.scene >> subject.size.width >> subject.size.height >> entities;
+  if (entities >= 0) subject.entities = entities;
+  return subject;
 }
 
 }  // namespace
 
-History Store::history(const HistoryQuery& query) const {
-  const std::scoped_lock lock{mutex_};
-  History history{.machine = query.machine};
-  history.metrics = column_of(*database_, "SELECT DISTINCT metric FROM series ORDER BY metric");
-  history.machines = column_of(*database_, R"sql(
-    SELECT machine FROM runs JOIN commits ON hash = commit_hash WHERE NOT dirty
-    GROUP BY machine ORDER BY min(uploaded), max(id) DESC)sql");
-  if (history.machine.empty() && !history.machines.empty()) history.machine = history.machines[0];
-  history.entries = entries_of(*database_, history.machine, query.limit);
-  history.lines = lines_of(*database_, query.metric, history.entries);
-  return history;
+void read_row(Rows& rows, HistoryEntry& entry) {
+  Commit& commit = entry.commit;
+  rows >> commit.hash >> commit.author >> commit.committed_at >> commit.subject >> entry.position >>
+      entry.failure >> entry.run >> entry.uploaded >> entry.under_load >> entry.anchor;
+}
+
+std::vector<HistoryEntry> history_of(const Connection& db, const Branch& branch,
+                                     const HistoryRange& range) {
+  std::vector<HistoryEntry> entries =
+      db.all<HistoryEntry>(R"sql(
+    SELECT hash, author, committed_at, subject, position, failure,
+           runs.id, source = 'uploaded', under_load, anchor
+    FROM branch_commits JOIN commits USING (hash)
+    LEFT JOIN runs ON runs.id = (
+      SELECT coalesce(max(id) FILTER (WHERE source = 'measured'), max(id))
+      FROM runs INDEXED BY runs_by_commit
+      WHERE commit_hash = hash AND machine = ?1 AND suite IN (?2, '')
+        AND source != 'compared' AND NOT dirty AND NOT excluded)
+    WHERE branch_id = ?3 AND position BETWEEN ?4 AND ?5 AND (NOT ?6 OR source = 'measured')
+    ORDER BY position DESC LIMIT ?7)sql",
+                           range.machine, branch.suite, branch.id, range.oldest, range.newest,
+                           range.results_only, range.limit);
+  std::ranges::reverse(entries);
+  return entries;
+}
+
+std::map<Case, Line> lines_of(const Connection& db, std::span<const HistoryEntry> entries,
+                              const std::string& metric,
+                              const std::function<bool(const Case&)>& wanted) {
+  std::map<Case, Line> lines;
+  std::unordered_map<Id, Line*> line_of_case;
+  for (std::size_t index = 0; index < entries.size(); ++index) {
+    if (entries[index].run == 0) continue;
+    const auto records = db.first<std::string>(
+        "SELECT records FROM points WHERE run_id = ? AND metric = ?", entries[index].run, metric);
+    if (!records) continue;
+    for_each_record(*records, [&](Id case_id, const Point& point) {
+      const auto [known, is_new] = line_of_case.try_emplace(case_id);
+      if (is_new) {
+        const Case subject = case_with_id(db, case_id);
+        if (wanted(subject)) known->second = &(lines[subject] = Line(entries.size()));
+      }
+      if (known->second != nullptr) (*known->second)[index] = point;
+    });
+  }
+  return lines;
+}
+
+void add_points(Connection& db, Id run, const Points& points) {
+  std::map<Case, Id> case_ids;
+  for (const auto& [metric, by_case] : points) {
+    std::string records;
+    for (const auto& [subject, point] : by_case) {
+      Id& case_id = case_ids[subject];
+      if (case_id == 0) case_id = id_of_case(db, subject);
+      const Record record{static_cast<std::int32_t>(case_id), point.raw, point.steady,
+                          static_cast<float>(point.error),
+                          static_cast<float>(point.anchor.value_or(NAN))};
+      records.append(reinterpret_cast<const char*>(&record), sizeof record);
+    }
+    db.execute("INSERT INTO points VALUES (?, ?, ?)", run, metric, Bytes{records});
+  }
+}
+
+Points stored_points(const Connection& db, Id run) {
+  Points points;
+  for (Rows rows = db.query("SELECT metric, records FROM points WHERE run_id = ?", run);
+       rows.next();) {
+    std::string metric, records;
+    rows >> metric >> records;
+    for_each_record(records, [&](Id case_id, const Point& point) {
+      points[metric][case_with_id(db, case_id)] = point;
+    });
+  }
+  return points;
+}
+
+std::vector<std::string> metrics_of(const Connection& db, Id run) {
+  return db.all<std::string>("SELECT metric FROM points WHERE run_id = ? ORDER BY metric", run);
+}
+
+std::vector<std::string> list_machines(const Connection& db) {
+  return db.all<std::string>("SELECT name FROM machines ORDER BY newest_run DESC");
+}
+
+std::optional<Id> measured_run(const Connection& db, const std::string& commit,
+                               const std::string& suite, const std::string& machine) {
+  return db.first<Id>(R"sql(
+    SELECT id FROM runs INDEXED BY runs_by_commit
+    WHERE commit_hash = ?1 AND suite = ?2 AND ?3 IN ('', machine)
+      AND source = 'measured' AND NOT excluded
+    ORDER BY id DESC)sql",
+                      commit, suite, machine);
 }
 
 }  // namespace perfd

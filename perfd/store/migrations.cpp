@@ -1,5 +1,6 @@
 #include "perfd/store/migrations.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include <SQLiteCpp/SQLiteCpp.h>
@@ -63,12 +64,169 @@ CREATE TABLE points (
   value REAL NOT NULL,
   PRIMARY KEY (series_id, run_id)
 ) STRICT, WITHOUT ROWID;
+)sql",
+                                R"sql(
+-- `commits` now holds every commit that has been on a followed branch of any project.
+DROP INDEX commits_by_position;
+ALTER TABLE commits DROP COLUMN position;
+
+CREATE TABLE branches (
+  id INTEGER PRIMARY KEY,
+  project TEXT NOT NULL,
+  name TEXT NOT NULL,
+  suite TEXT NOT NULL,
+  tip TEXT NOT NULL,
+  anchor TEXT NOT NULL DEFAULT '',   -- the commit that others are measured against
+  machine TEXT NOT NULL DEFAULT '',  -- the one that perfd last measured it on
+  deleted INTEGER NOT NULL DEFAULT 0,
+  UNIQUE (project, name)
+) STRICT;
+
+-- A branch's first parents. Position 0 is the oldest.
+CREATE TABLE branch_commits (
+  branch_id INTEGER NOT NULL REFERENCES branches,
+  position INTEGER NOT NULL,
+  hash TEXT NOT NULL REFERENCES commits,
+  PRIMARY KEY (branch_id, position)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX branch_commits_by_hash ON branch_commits (hash, branch_id);
+
+CREATE VIEW live_commits AS
+  SELECT hash FROM branch_commits JOIN branches ON id = branch_id WHERE NOT deleted;
+
+ALTER TABLE runs ADD COLUMN source TEXT NOT NULL DEFAULT 'measured';  -- or uploaded, or compared
+UPDATE runs SET source = 'uploaded' WHERE uploaded;
+ALTER TABLE runs DROP COLUMN uploaded;
+ALTER TABLE runs ADD COLUMN anchor TEXT NOT NULL DEFAULT '';
+ALTER TABLE runs ADD COLUMN under_load INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE runs ADD COLUMN excluded INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE runs ADD COLUMN thinned INTEGER NOT NULL DEFAULT 0;  -- it has no row in `run_files`
+CREATE INDEX runs_with_frames ON runs (project, id) WHERE NOT thinned;
+CREATE INDEX runs_by_project ON runs (project, id);
+-- 1 for the form in packing.hpp, and 0 for zstd of the text.
+ALTER TABLE run_files ADD COLUMN packed INTEGER NOT NULL DEFAULT 0;
+
+-- What outlives a run's frames: JSON, compressed with zstd. At the start, perfd makes the summary
+-- and the points of any run that has none.
+CREATE TABLE summaries (
+  run_id INTEGER PRIMARY KEY REFERENCES runs,
+  content BLOB NOT NULL
+) STRICT;
+
+DROP TABLE points;
+DROP TABLE series;
+CREATE TABLE machines (name TEXT PRIMARY KEY, newest_run INTEGER NOT NULL) STRICT;
+CREATE TABLE cases (
+  id INTEGER PRIMARY KEY,
+  scene TEXT NOT NULL,
+  width INTEGER NOT NULL,
+  height INTEGER NOT NULL,
+  entities INTEGER NOT NULL,  -- -1 for none, since UNIQUE would take two NULLs to differ
+  UNIQUE (scene, width, height, entities)
+) STRICT;
+
+-- One metric of all of a run's cases, as the records in history.cpp. A history then reads one row
+-- for each commit, and a new run writes only at the table's end.
+CREATE TABLE points (
+  run_id INTEGER NOT NULL REFERENCES runs,
+  metric TEXT NOT NULL,
+  records BLOB NOT NULL,
+  UNIQUE (run_id, metric)
+) STRICT;
+
+-- Two commits that took turns until the base's budgets were decided.
+CREATE TABLE comparisons (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  project TEXT NOT NULL,
+  suite TEXT NOT NULL,
+  base TEXT NOT NULL,
+  head TEXT NOT NULL,
+  base_run INTEGER NOT NULL REFERENCES runs,
+  head_run INTEGER NOT NULL REFERENCES runs,
+  verdict TEXT NOT NULL,
+  summary TEXT NOT NULL,
+  report BLOB NOT NULL  -- the verdict's JSON, compressed with zstd
+) STRICT;
+CREATE INDEX comparisons_by_head ON comparisons (head, base);
+
+-- Times here and below are seconds since 1970, and 0 is none. jobs.hpp explains the columns.
+CREATE TABLE jobs (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  project TEXT NOT NULL,
+  kind TEXT NOT NULL,
+  branch TEXT NOT NULL,
+  base TEXT NOT NULL,
+  head TEXT NOT NULL,
+  priority INTEGER NOT NULL,
+  position INTEGER NOT NULL,
+  time_limit_s INTEGER NOT NULL,
+  requested_by TEXT NOT NULL,
+  alert_id INTEGER NOT NULL,
+  created_at INTEGER NOT NULL,
+  state TEXT NOT NULL DEFAULT 'queued',
+  crashes INTEGER NOT NULL DEFAULT 0,
+  started_at INTEGER NOT NULL DEFAULT 0,
+  finished_at INTEGER NOT NULL DEFAULT 0,
+  error TEXT NOT NULL DEFAULT '',
+  run_id INTEGER NOT NULL DEFAULT 0,
+  comparison_id INTEGER NOT NULL DEFAULT 0
+) STRICT;
+CREATE INDEX jobs_by_turn ON jobs (state, priority DESC, position DESC, id);
+CREATE INDEX jobs_by_head ON jobs (head);
+
+CREATE TABLE job_logs (
+  job_id INTEGER PRIMARY KEY REFERENCES jobs,
+  skipped_bytes INTEGER NOT NULL,  -- of a long log, only the end is kept
+  content BLOB NOT NULL            -- compressed with zstd
+) STRICT;
+
+-- alerts.hpp explains the columns.
+CREATE TABLE alerts (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  project TEXT NOT NULL,
+  branch TEXT NOT NULL,
+  culprit TEXT NOT NULL,
+  author TEXT NOT NULL,
+  committed_at INTEGER NOT NULL,
+  subject TEXT NOT NULL,
+  landed_in TEXT NOT NULL,
+  good TEXT NOT NULL,
+  comparison_id INTEGER NOT NULL REFERENCES comparisons,
+  summary TEXT NOT NULL,
+  evidence TEXT NOT NULL,
+  created_at INTEGER NOT NULL,
+  updated_at INTEGER NOT NULL,
+  state TEXT NOT NULL DEFAULT 'open',
+  triaged_by TEXT NOT NULL DEFAULT '',
+  note TEXT NOT NULL DEFAULT '',
+  fixed_by TEXT NOT NULL DEFAULT '',
+  UNIQUE (project, culprit)
+) STRICT;
+CREATE INDEX alerts_by_landing ON alerts (landed_in);
+
+-- Notifications not yet delivered. Each is written with the change that it tells of.
+CREATE TABLE outbox (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  webhook TEXT NOT NULL,  -- its name: the address is a secret, and stays out of backups
+  event TEXT NOT NULL,    -- JSON
+  created_at INTEGER NOT NULL,
+  attempts INTEGER NOT NULL DEFAULT 0,
+  due_at INTEGER NOT NULL DEFAULT 0
+) STRICT;
+
+CREATE TABLE tokens (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  name TEXT NOT NULL,
+  role TEXT NOT NULL,
+  digest TEXT NOT NULL UNIQUE,  -- SHA-256 of the secret, which is 256 random bits
+  created_at INTEGER NOT NULL,
+  revoked_at INTEGER NOT NULL DEFAULT 0
+) STRICT;
 )sql"};
 
 }  // namespace
 
-void migrate(SQLite::Database& database) {
-  SQLite::Transaction transaction{database, SQLite::TransactionBehavior::IMMEDIATE};
+std::size_t schema_version(SQLite::Database& database) {
   const bool is_empty = database.execAndGet("SELECT count(*) FROM sqlite_schema").getInt() == 0;
   if (!is_empty && database.execAndGet("PRAGMA application_id").getInt() != application_id) {
     throw Error{"{} is not a perfd database", database.getFilename()};
@@ -78,10 +236,17 @@ void migrate(SQLite::Database& database) {
     throw Error{"{} has schema version {}, and this perfd knows up to {}; upgrade perfd",
                 database.getFilename(), version, migrations.size()};
   }
-  for (std::size_t next = version; next < migrations.size(); ++next)
-    database.exec(migrations[next]);
-  database.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id,
-                            migrations.size()));
+  return version;
+}
+
+void migrate(SQLite::Database& database, std::size_t up_to) {
+  const std::size_t version = schema_version(database);
+  const std::size_t target = std::min(up_to, migrations.size());
+  if (version >= target) return;
+  SQLite::Transaction transaction{database, SQLite::TransactionBehavior::IMMEDIATE};
+  for (std::size_t next = version; next < target; ++next) database.exec(migrations[next]);
+  database.exec(
+      fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, target));
   transaction.commit();
 }
 

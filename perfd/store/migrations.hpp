@@ -1,12 +1,18 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+
 namespace SQLite {
 class Database;
 }
 
 namespace perfd {
 
-/// Brings a new or older database up to date. Refuses a newer one, and one that is not perfd's.
-void migrate(SQLite::Database& database);
+/// 0 for an empty database. Refuses a newer one than we know, and one that is not perfd's.
+std::size_t schema_version(SQLite::Database& database);
+
+/// Brings a new or older database up to date, or up to that version.
+void migrate(SQLite::Database& database, std::size_t up_to = SIZE_MAX);
 
 }  // namespace perfd

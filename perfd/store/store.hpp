@@ -1,89 +1,78 @@
+// Everything that perfd remembers. Each other header here has the functions for a table or two,
+// and a caller joins them into one transaction:
+//
+//   store.write([&](Connection& db) {
+//     finish_job(db, job, {.run = add_run(db, run, origin)});
+//   });
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <span>
-#include <string>
-#include <string_view>
+#include <type_traits>
 #include <vector>
 
-#include "perfd/core/commit.hpp"
-#include "perfd/core/run.hpp"
-
-namespace SQLite {
-class Database;
-}
+#include "perfd/core/error.hpp"
 
 namespace perfd {
 
-using RunId = std::int64_t;
+class Connection;
 
-enum class RunSource { measured, uploaded };
+/// A row's id. They start at 1, so 0 is none.
+using Id = std::int64_t;
+/// Seconds since 1970. 0 is none.
+using Timestamp = std::int64_t;
 
-struct RunListing {
-  RunId id = 0;
-  std::string project, suite, label, commit;
-  bool dirty = false;
-  std::string machine, measured_at;
-  RunSource source = RunSource::measured;
+/// Nothing was changed, and the same write will work once there is room.
+struct DiskFull : Error {
+  using Error::Error;
 };
 
-/// One metric along the branch, on one machine.
-struct History {
-  struct Entry {
-    Commit commit;
-    /// perfd's own run of the commit, or else the newest clean upload.
-    std::optional<RunId> run;
-    std::string failure;
-  };
-  struct Line {
-    Case subject;
-    /// One for each entry.
-    std::vector<std::optional<double>> values;
-  };
-
-  std::string machine;
-  /// Oldest first.
-  std::vector<Entry> entries;
-  std::vector<Line> lines;
-  /// What else could have been asked for.
-  std::vector<std::string> machines, metrics;
-};
-
-struct HistoryQuery {
-  std::string metric;
-  /// Empty means the one that perfd last measured on.
-  std::string machine;
-  std::size_t limit = 0;
-};
-
-/// Everything that perfd remembers. Safe to share among threads; a call that returns is on disk.
+/// Safe to share among threads. Readers wait neither for each other nor for the writer.
 class Store {
  public:
-  explicit Store(const std::filesystem::path& file);
+  explicit Store(std::filesystem::path file);
   ~Store();
 
-  /// `run` is what `run_file` says. The same file again gives the same id.
-  RunId add_run(const Run& run, std::string_view run_file, RunSource source);
-  std::optional<std::string> run_file(RunId id) const;
-  /// Newest first.
-  std::vector<RunListing> runs(std::size_t limit) const;
+  /// Gives `work` a snapshot, as a `const Connection&`, and returns its result.
+  template <typename Work>
+  auto read(Work work) const {
+    return passing_result(work, [this](const Step& step) { in_snapshot(step); });
+  }
+  /// Gives `work` a `Connection&`. All that it does is on disk when this returns, or else none.
+  template <typename Work>
+  auto write(Work work) {
+    return passing_result(work, [this](const Step& step) { in_transaction(step); });
+  }
 
-  /// `commits` are all of the branch's, newest first.
-  void set_branch(std::span<const Commit> commits);
-  /// Those of the branch's newest `depth` commits that perfd has not measured, newest first.
-  std::vector<std::string> unmeasured_commits(std::size_t depth) const;
-  void record_failure(const std::string& commit, const std::string& why);
-
-  History history(const HistoryQuery& query) const;
+  const std::filesystem::path& file() const { return file_; }
 
  private:
-  mutable std::mutex mutex_;
-  std::unique_ptr<SQLite::Database> database_;
+  using Step = std::function<void(Connection&)>;
+
+  template <typename Work, typename Run>
+  static auto passing_result(Work& work, Run run) {
+    using Result = std::invoke_result_t<Work&, Connection&>;
+    if constexpr (std::is_void_v<Result>) {
+      run(work);
+    } else {
+      std::optional<Result> result;
+      run([&](Connection& db) { result.emplace(work(db)); });
+      return std::move(*result);
+    }
+  }
+
+  void in_snapshot(const Step& step) const;
+  void in_transaction(const Step& step);
+
+  std::filesystem::path file_;
+  std::mutex writer_mutex_;
+  std::unique_ptr<Connection> writer_;
+  mutable std::mutex readers_mutex_;
+  mutable std::vector<std::unique_ptr<Connection>> idle_readers_;
 };
 
 }  // namespace perfd

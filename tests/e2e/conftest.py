@@ -1,6 +1,6 @@
 import pytest
 
-from harness import Repo, Server
+from harness import Listener, Repo, Server
 
 
 @pytest.fixture
@@ -20,3 +20,10 @@ def serve():
     yield start
     for server in servers:
         server.stop()
+
+
+@pytest.fixture
+def listener():
+    with Listener() as far_end:
+        yield far_end
+        far_end.shutdown()

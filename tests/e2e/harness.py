@@ -1,9 +1,11 @@
 """Real repositories, a real perfctl and a real perfd, in a scratch folder."""
+import http.server
 import json
 import os
 import shutil
 import subprocess
 import sys
+import threading
 import time
 import urllib.error
 import urllib.request
@@ -15,6 +17,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BIN = ROOT / "build/bin"
 GAMES = Path(__file__).parent / "games"
 TOKEN = "a-token-for-tests"
+OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 MEDIAN_BUDGET = '[[budgets]]\nmetric = "frame_ms.median"\nmax_increase = "3%"\n'
 
@@ -57,6 +60,8 @@ class Repo:
         self.env = {
             "PATH": os.environ["PATH"], "HOME": str(scratch), "GIT_CONFIG_NOSYSTEM": "1",
             "JOURNAL": str(scratch / "journal"),
+            # Workers take turns by a lock in this folder, and tests need not.
+            "TMPDIR": str(scratch),
             **{f"GIT_{role}_{key}": "test" for role in ("AUTHOR", "COMMITTER")
                for key in ("NAME", "EMAIL")},
         }
@@ -118,25 +123,54 @@ class Repo:
 
 
 class Server:
-    def __init__(self, repo, *options, token=TOKEN):
-        self.process = subprocess.Popen(
-            [BIN / "perfd", "serve", "--repo", repo.path, "--data", repo.scratch / "data",
-             "--listen", "127.0.0.1:0", "--rounds", "2", "--poll", "0.2", *options],
-            env={**repo.env, **({"PERFD_TOKEN": token} if token else {})},
-            stdout=subprocess.PIPE, text=True)
-        self.url = self.process.stdout.readline().split()[-1]
-        self.port = int(self.url.rsplit(":", 1)[1])
+    """`config` is a file that stands in for the flags. `wrapper` goes before the command."""
+
+    def __init__(self, repo, *options, token=TOKEN, config=None, listen="127.0.0.1:0", wrapper=()):
+        flags = ["--config", config] if config else [
+            "--repo", repo.path, "--rounds", "2", "--solo-rounds", "2", "--poll", "0.2"]
+        self.data = repo.scratch / "data"
+        self.log = repo.scratch / "perfd.log"
+        with self.log.open("a") as log:
+            self.process = subprocess.Popen(
+                [*wrapper, BIN / "perfd", "serve", *flags, "--data", self.data, "--listen", listen,
+                 *map(str, options)],
+                env={**repo.env, "PERFD_TOKEN": token or ""},
+                stdout=subprocess.PIPE, stderr=log, text=True)
+        announcement = self.process.stdout.readline()
+        assert announcement, self.log.read_text()
+        self.port = int(announcement.rsplit(":", 1)[1])
+        self.url = f"http://127.0.0.1:{self.port}"
         repo.env.update(PERFD_URL=self.url, PERFD_TOKEN=TOKEN)
 
-    def request(self, route, body=None, token=None, method=None):
-        headers = {"Authorization": f"Bearer {token}"} if token else {}
+    def request(self, route, body=None, token=None, method=None, headers=()):
+        headers = dict(headers, **({"Authorization": f"Bearer {token}"} if token else {}))
         request = urllib.request.Request(f"{self.url}/api/v1/{route}", body, headers, method=method)
         try:
-            reply = urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request)
+            reply = OPENER.open(request, timeout=120)
         except urllib.error.HTTPError as refusal:
             reply = refusal
         with reply:
             return reply.status, reply.read()
+
+    def post(self, route, body=None, token=TOKEN, status=200):
+        answer = self.request(route, json.dumps(body or {}).encode(), token)
+        assert answer[0] == status, answer
+        return json.loads(answer[1])
+
+    def jobs(self, **fields):
+        """Oldest first."""
+        return [job for job in reversed(self.get("jobs?limit=10000")["jobs"])
+                if all(job[name] == value for name, value in fields.items())]
+
+    def settle(self, tip):
+        """Waits until perfd has seen `tip`, and has nothing more to do."""
+        def is_idle():
+            status = self.get("status")
+            return not status["waiting"] and not status["reviewing"] and not status["job"]
+
+        wait_until(lambda: any(branch["tip"] == tip for project in self.get("overview")["projects"]
+                               for branch in project["branches"]))
+        wait_until(is_idle)
 
     def get(self, route):
         status, body = self.request(route)
@@ -151,3 +185,24 @@ class Server:
         self.process.terminate()
         self.process.stdout.close()
         return self.process.wait(timeout=60)
+
+
+class Listener(http.server.HTTPServer):
+    """A webhook's far end. It keeps what it accepts, and refuses while `broken`."""
+
+    def __init__(self):
+        class Handler(http.server.BaseHTTPRequestHandler):
+            def do_POST(handler):
+                body = json.loads(handler.rfile.read(int(handler.headers["Content-Length"])))
+                broken = self.broken
+                (self.refused if broken else self.received).append(body)
+                handler.send_response(503 if broken else 200)
+                handler.end_headers()
+
+            def log_message(handler, *arguments):
+                pass
+
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.received, self.refused, self.broken = [], [], False
+        self.url = f"http://127.0.0.1:{self.server_port}/a-secret-path"
+        threading.Thread(target=self.serve_forever, daemon=True).start()

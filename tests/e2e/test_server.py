@@ -1,6 +1,5 @@
 import json
 import socket
-import sqlite3
 import subprocess
 
 import jsonschema
@@ -55,13 +54,18 @@ def test_a_broken_commit_is_recorded_with_its_log_and_passed_over(repo, serve):
     assert commits[1]["run"] is None and "| no compiler" in commits[1]["failure"]
 
 
-def test_an_upload_comes_back_byte_for_byte_and_is_kept_once(repo, serve):
+def to_the_microsecond(text):
+    return json.loads(text, parse_float=lambda digits: round(float(digits), 3))
+
+
+def test_an_upload_comes_back_to_the_microsecond_and_is_kept_once(repo, serve):
     server = serve(repo, "--depth", "0")
     assert "as run 1" in repo.perfctl("run", "--upload", "-o", "a.run.json").stderr
     sent = (repo.path / "a.run.json").read_bytes()
-    assert server.request("runs/1") == (200, sent)
+    assert to_the_microsecond(server.request("runs/1")[1]) == to_the_microsecond(sent)
     assert json.loads(server.request("runs", sent, TOKEN)[1]) == {"id": 1}
-    assert repo.json("show", 1) == repo.json("show", "a.run.json") == server.get("runs/1/summary")
+    assert repo.json("show", "a.run.json") == server.get("runs/1/summary")
+    assert "uploaded" in repo.perfctl("runs").stdout
     assert "there is no run 2" in repo.error("show", 2)
 
 
@@ -81,18 +85,33 @@ def test_without_a_token_nobody_can_write(repo, serve):
         assert server.request("runs", b"{}", token)[0] == 401
 
 
-def test_every_reply_matches_the_openapi_document(repo, serve):
+def test_the_openapi_document_and_the_routes_agree(repo, serve):
+    good = repo.git("rev-parse", "HEAD")
+    repo.commit("Break it", {"perf.toml": config('build = "false"')})
+    bad = repo.commit("Slow it", {"perf.toml": config()}, script={"ai_ms": 2})
     server = serve(repo)
-    run_file = server.request(f"runs/{server.run_of(repo.git('rev-parse', 'HEAD'))}")[1]
+    server.settle(bad)
+    [broken] = server.jobs(state="failed")
     api = server.get("openapi.json")
     assert api == json.loads((ROOT / "schemas/openapi.json").read_text())
+
+    hanging = repo.commit(script={"fault_at": "step", "fault": "hang"})
+    wait_until(lambda: repo.journal("hang"))
+    ids = {"/jobs/{id}/cancel": server.jobs(head=hanging)[0]["id"], "/jobs/{id}/retry": broken["id"]}
+    queries = {"/ledger": f"?since={good}", "/comparisons": f"?base={good}&head={bad}",
+               "/history": "?detail=1"}
+    bodies = {"/runs": server.get("runs/1"), "/runs/{id}/exclusion": {"excluded": False},
+              "/jobs": {"head": "main"}, "/alerts/{id}/triage": {"state": "accepted"},
+              "/tokens": {"name": "CI", "role": "write"}}
     for path, methods in api["paths"].items():
-        for method, operation in methods.items():
-            status, body = server.request(path[1:].format(id=1),
-                                          run_file if method == "post" else None, TOKEN)
-            schema = operation["responses"]["200"]["content"]["application/json"]["schema"]
-            assert status == 200
-            jsonschema.validate(json.loads(body), {**schema, "components": api["components"]})
+        route = path[1:].format(id=ids.get(path, 1))
+        for method, operation in reversed(methods.items()):
+            body = json.dumps(bodies.get(path, {})).encode() if method == "post" else None
+            status, reply = server.request(route + queries.get(path, ""), body, TOKEN)
+            assert status == 200, (path, reply)
+            [(kind, content)] = operation["responses"]["200"]["content"].items()
+            jsonschema.validate(json.loads(reply) if kind == "application/json" else reply.decode(),
+                                {**content["schema"], "components": api["components"]})
 
 
 def test_bad_requests_get_an_answer_that_says_why(repo, serve):
@@ -107,6 +126,14 @@ def test_bad_requests_get_an_answer_that_says_why(repo, serve):
         ("runs/1'--", None, None, 404, "no run"),
         ("nothing", None, None, 404, "no such route"),
         ("health", b"{}", TOKEN, 405, "GET"),
+        ("jobs?state=asleep", None, None, 400, "one of queued"),
+        ("jobs", b" " * 65537, TOKEN, 413, "64 KiB"),
+        ("jobs", b'{"head": "main", "repo": "/etc"}', TOKEN, 400, 'unknown key "repo"'),
+        ("jobs", b'{"head": "--output=x"}', TOKEN, 400, "not a commit"),
+        ("jobs", b'{"head": ":/Start"}', TOKEN, 400, "not a commit"),
+        ("jobs", b'{"head": "main", "project": "scriptd"}', TOKEN, 404, 'try "scripted"'),
+        ("alerts/1/triage", b'{"state": "resolved"}', TOKEN, 400, "acknowledged"),
+        ("history?branch=nope", None, None, 404, "has not followed"),
     ]:
         answer = server.request(route, body, token)
         assert answer[0] == status and cause in json.loads(answer[1])["error"]
@@ -136,9 +163,9 @@ def test_a_restart_keeps_the_runs_and_leaves_no_game_behind(repo, serve, blow):
 
     repo.git("reset", "--hard", "HEAD~1")
     newest = repo.commit("Something else")
-    assert serve(repo).run_of(newest) == 2
-    with sqlite3.connect(repo.scratch / "data/perfd.db") as database:
-        assert database.execute("PRAGMA user_version").fetchone() == (1,)
+    server = serve(repo)
+    assert server.run_of(newest) == 2
+    assert len(server.jobs(state="skipped")) == 1
 
 
 def test_a_bad_start_names_its_cause(repo, serve):

@@ -9,6 +9,12 @@ import time
 with open("game.json") as script_file:
     script = json.load(script_file)
 
+# Stands for the machine's own speed, which is the same for every commit.
+slowdown = 1
+if "SLOWDOWN_FILE" in os.environ:
+    with open(os.environ["SLOWDOWN_FILE"]) as slowdown_file:
+        slowdown = float(slowdown_file.read())
+
 
 def note(event):
     """Appends to a journal that both sides of a comparison share."""
@@ -69,7 +75,8 @@ def frame(case, index):
     ai += script.get("slow_ms", 0) if entities == script.get("slow_at") else 0
     draw = 2 + case["width"] * case["height"] * script.get("pixel_ns", 0) / 1e6
     channels = {"frame_ms": ai + 0.5 + draw, "update_ms": ai + 0.5, "draw_ms": draw}
-    return {**channels, **script.get("counters", {"draw_calls": 9})}, ai
+    channels = {name: ms * slowdown for name, ms in channels.items()}
+    return {**channels, **script.get("counters", {"draw_calls": 9})}, ai * slowdown
 
 
 def capture(request):

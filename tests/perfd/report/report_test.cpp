@@ -32,7 +32,7 @@ TEST(Numbers, KeepAboutThreeDigits) {
 TEST(Csv, ASceneNameStaysTextInASpreadsheet) {
   perfd::Run run;
   add_case(run, {"=SUM(\"a\",1)", {2, 2}}, rounds_at({4}));
-  EXPECT_TRUE(contains(run_csv(run), "\n\"'=SUM(\"\"a\"\",1)\",,2x2,1,10,4,"));
+  EXPECT_TRUE(contains(run_csv(summarize(run)), "\n\"'=SUM(\"\"a\"\",1)\",,2x2,1,10,4,"));
 }
 
 TEST(Phrases, AnInconclusiveVerdictSaysWhatCouldHaveBeenSeen) {

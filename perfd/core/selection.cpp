@@ -1,8 +1,8 @@
-#include "perfctl/selection.hpp"
+#include "perfd/core/selection.hpp"
 
 #include <set>
 
-namespace perfd::cli {
+namespace perfd {
 namespace {
 
 template <typename Value>
@@ -46,4 +46,4 @@ Config Selection::adapt(Config config) const {
   return config;
 }
 
-}  // namespace perfd::cli
+}  // namespace perfd

@@ -5,7 +5,7 @@
 
 #include "perfd/core/config.hpp"
 
-namespace perfd::cli {
+namespace perfd {
 
 /// Which cases to measure: a suite, with any of its lists replaced from the command line.
 struct Selection {
@@ -22,4 +22,4 @@ struct Selection {
   Config adapt(Config config) const;
 };
 
-}  // namespace perfd::cli
+}  // namespace perfd

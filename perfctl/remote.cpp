@@ -1,0 +1,83 @@
+#include "perfctl/remote.hpp"
+
+#include <thread>
+
+#include <fmt/chrono.h>
+
+#include "perfd/core/text.hpp"
+
+namespace perfd::cli {
+namespace {
+
+constexpr std::chrono::milliseconds poll_interval{250};
+/// Enough for the server to restart, which the job survives.
+constexpr Seconds patience{60};
+
+Json get_patiently(const ApiClient& server, const std::string& route) {
+  for (const Clock::time_point deadline = deadline_in(patience);;
+       std::this_thread::sleep_for(poll_interval)) {
+    try {
+      return server.get(route);
+    } catch (const Error&) {
+      if (Clock::now() >= deadline) throw;
+    }
+  }
+}
+
+}  // namespace
+
+ApiClient require_server() {
+  if (std::optional<ApiClient> server = ApiClient::from_environment()) return *server;
+  throw Error{"this command asks a server; set PERFD_URL, and PERFD_TOKEN if it needs one"};
+}
+
+Exit print_reply(const Json& reply, Format format, const std::function<std::string()>& as_text) {
+  print_result(format == Format::json ? to_text(reply, 2) + '\n' : as_text());
+  return Exit::pass;
+}
+
+Exit print_list(const std::string& things, const RemoteOptions& options,
+                std::vector<Table::Column> columns,
+                const std::function<std::vector<Table::Cell>(const Json&)>& row_of) {
+  const Json reply = require_server().get(things, {{"project", options.project},
+                                                   {"state", options.state},
+                                                   {"limit", std::to_string(options.limit)}});
+  return print_reply(reply, options.format, [&] {
+    Table table{std::move(columns)};
+    for (const Json& thing : reply.at(things)) table.add_row(row_of(thing));
+    return table.empty() ? fmt::format("There are no {}.\n", things) : table.render(painter());
+  });
+}
+
+std::string plain(const Json& field) {
+  if (field.is_null()) return {};
+  return field.is_string() ? field.get<std::string>() : to_text(field);
+}
+
+std::string plain_time(const Json& field) {
+  if (field.is_null()) return {};
+  return fmt::format("{:%Y-%m-%d %H:%M}", fmt::gmtime(field.get<std::time_t>()));
+}
+
+Json follow_job(const ApiClient& server, std::int64_t id) {
+  const std::string route = fmt::format("jobs/{}", id);
+  if (server.get(route).at("state") == "queued")
+    print_note(fmt::format("Job {} is waiting its turn", id));
+  std::string unfinished_line;
+  for (std::size_t offset = 0;; std::this_thread::sleep_for(poll_interval)) {
+    const Json log = get_patiently(server, fmt::format("{}/log?offset={}", route, offset));
+    offset = log.at("next_offset");
+    unfinished_line += plain(log.at("text"));
+    if (const std::size_t end = unfinished_line.rfind('\n'); end != std::string::npos) {
+      print_note(unfinished_line.substr(0, end));
+      unfinished_line.erase(0, end + 1);
+    }
+    if (log.at("state") != "queued" && log.at("state") != "running") break;
+  }
+  Json job = get_patiently(server, route);
+  if (job.at("state") == "done") return job;
+  if (job.at("state") == "failed") throw Error{"job {} failed: {}", id, plain(job.at("error"))};
+  throw Error{"job {} was {}", id, plain(job.at("state"))};
+}
+
+}  // namespace perfd::cli

@@ -1,0 +1,34 @@
+// What the commands that ask a server share.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include <nlohmann/json.hpp>
+
+#include "perfctl/console.hpp"
+#include "perfctl/remote_commands.hpp"
+#include "perfd/client/api_client.hpp"
+
+namespace perfd::cli {
+
+/// Throws unless PERFD_URL is set.
+ApiClient require_server();
+
+/// Prints the reply as it is, or else what `as_text` makes of it.
+Exit print_reply(const Json& reply, Format format, const std::function<std::string()>& as_text);
+
+/// Asks for `things` with the options' filters, and prints a row for each.
+Exit print_list(const std::string& things, const RemoteOptions& options,
+                std::vector<Table::Column> columns,
+                const std::function<std::vector<Table::Cell>(const Json&)>& row_of);
+
+/// A string or a number, with nothing for null.
+std::string plain(const Json& field);
+/// Seconds since 1970, as `2026-03-14 09:26` in UTC.
+std::string plain_time(const Json& field);
+
+/// Shows the job's log on standard error until it ends. Returns the job, or throws if it failed.
+Json follow_job(const ApiClient& server, std::int64_t id);
+
+}  // namespace perfd::cli

@@ -1,0 +1,42 @@
+#include "perfd/http/api.hpp"
+
+namespace perfd::http {
+namespace {
+
+Alert alert_of(const Connection& db, const Request& request) {
+  return or_not_found(find_alert(db, id_of(request)), "alert", request);
+}
+
+}  // namespace
+
+Response get_alerts(Service& service, const Request& request) {
+  const AlertFilter filter{parameter(request, "project"),
+                           choice_parameter<AlertState>(request, "state"), before_of(request),
+                           limit_of(request)};
+  return list_response("alerts",
+                       service.store.read([&](auto& db) { return list_alerts(db, filter); }));
+}
+
+Response get_alert(Service& service, const Request& request) {
+  return json_response(
+      document(service.store.read([&](auto& db) { return alert_of(db, request); })));
+}
+
+Response post_triage(Service& service, const Request& request) {
+  const Json body = body_of(request, "TriageRequest");
+  const Alert triaged = service.store.write([&](Connection& db) {
+    Alert alert = alert_of(db, request);
+    if (alert.state == AlertState::resolved) {
+      throw Refusal{409, fmt::format("alert {} has been resolved by a fix", alert.id)};
+    }
+    alert.state = parse_spelling<AlertState>(body["state"].get<std::string>()).value();
+    alert.note = body.value("note", alert.note);
+    alert.triaged_by = request.caller;
+    update_alert(db, alert);
+    return alert_of(db, request);
+  });
+  service.wake();
+  return json_response(document(triaged));
+}
+
+}  // namespace perfd::http

@@ -1,0 +1,115 @@
+#include "perfd/http/api.hpp"
+
+namespace perfd::http {
+namespace {
+
+bool has_ended(const Job& job) {
+  return job.state != JobState::queued && job.state != JobState::running;
+}
+
+Job job_of(const Connection& db, const Request& request) {
+  return or_not_found(find_job(db, id_of(request)), "job", request);
+}
+
+/// Moves a job that has ended, or one that has not, to `state`.
+Job move_job(Service& service, const Request& request, bool must_have_ended, JobState state) {
+  return service.store.write([&](Connection& db) {
+    Job job = job_of(db, request);
+    if (has_ended(job) != must_have_ended || job.state == JobState::done) {
+      throw Refusal{409, fmt::format("job {} is {}", job.id, spelling(job.state))};
+    }
+    job.state = state;
+    job.crashes = 0;
+    job.error.clear();
+    update_job(db, job);
+    return job_of(db, request);
+  });
+}
+
+}  // namespace
+
+Response get_jobs(Service& service, const Request& request) {
+  const JobFilter filter{parameter(request, "project"),
+                         choice_parameter<JobState>(request, "state"), before_of(request),
+                         limit_of(request)};
+  return list_response("jobs", service.store.read([&](auto& db) { return list_jobs(db, filter); }));
+}
+
+Response post_job(Service& service, const Request& request) {
+  const Json body = body_of(request, "JobRequest");
+  if (!body.contains("project") && service.projects.size() > 1) {
+    throw Refusal{400, "this perfd has several projects; name one"};
+  }
+  Follower& project = project_named(service, body.value("project", ""));
+  try {
+    project.follow();
+  } catch (const DiskFull&) {
+    throw;
+  } catch (const Error& error) {
+    // The clone may have the revision all the same.
+    log_event(Severity::error, "fetch.failed", {{"why", error.what()}});
+  }
+
+  JobRequest wanted{.project = project.settings().name,
+                    .kind = body.contains("base") ? JobKind::compare : JobKind::measure,
+                    .base = body.contains("base") ? resolve_revision(project, body["base"]) : "",
+                    .head = resolve_revision(project, body["head"]),
+                    .priority = body.value("priority", priority::by_hand),
+                    .time_limit_s = body.value("time_limit_s", 0),
+                    .requested_by = request.caller};
+  if (wanted.time_limit_s > project.settings().job_limit_s) {
+    throw Refusal{400, fmt::format("time_limit_s is over the project's limit of {}",
+                                   project.settings().job_limit_s)};
+  }
+  const Job job = service.store.write([&](Connection& db) {
+    for (const Branch& branch : project.branches(db)) {
+      if (wanted.branch.empty() && position_of(db, branch, wanted.head))
+        wanted.branch = branch.name;
+    }
+    std::optional<Job> same = find_like(db, wanted);
+    if (same && same->state == JobState::queued && same->requested_by.empty()) {
+      // perfd's own would only measure it a second time.
+      same->state = JobState::skipped;
+      update_job(db, *same);
+    }
+    return same && !has_ended(*same) ? *same : find_job(db, add_job(db, wanted)).value();
+  });
+  service.wake();
+  return json_response(document(job));
+}
+
+Response get_job(Service& service, const Request& request) {
+  return json_response(document(service.store.read([&](auto& db) { return job_of(db, request); })));
+}
+
+Response get_job_log(Service& service, const Request& request) {
+  const std::size_t offset = number_parameter(request, "offset", 0, 0, INT64_MAX);
+  // In this order, a job that is seen to have ended has its whole log.
+  const Job job = service.store.read([&](auto& db) { return job_of(db, request); });
+  const std::optional<Dispatcher::Activity> now = service.dispatcher.activity();
+  const JobLog log = now && now->job.id == job.id
+                         ? now->log
+                         : service.store.read([&](auto& db) { return job_log(db, job.id); });
+
+  const std::size_t end = log.skipped_bytes + log.text.size();
+  // Past the end, it was an offset into an earlier attempt's log.
+  const std::size_t start = offset > end ? log.skipped_bytes : std::max(offset, log.skipped_bytes);
+  return json_response({{"state", spelling(job.state)},
+                        {"offset", start},
+                        {"next_offset", end},
+                        {"text", log.text.substr(start - log.skipped_bytes)}});
+}
+
+Response post_cancel(Service& service, const Request& request) {
+  const Job job = move_job(service, request, false, JobState::cancelled);
+  service.dispatcher.interrupt(job.id);
+  return json_response(document(job));
+}
+
+Response post_retry(Service& service, const Request& request) {
+  const Job job = move_job(service, request, true, JobState::queued);
+  service.wake();
+  return json_response(document(job));
+}
+
+}  // namespace perfd::http

@@ -1,0 +1,112 @@
+#include <filesystem>
+#include <fstream>
+
+#include <unistd.h>
+
+#include "perfd/http/api.hpp"
+#include "perfd/store/outbox.hpp"
+
+namespace perfd::http {
+namespace {
+
+/// Prometheus's text format.
+class Exposition {
+ public:
+  Exposition& family(std::string name, const char* type, const char* help) {
+    name_ = std::move(name);
+    text += fmt::format("# HELP {0} {1}\n# TYPE {0} {2}\n", name_, help, type);
+    return *this;
+  }
+  void sample(std::uintmax_t value, const std::string& labels = {}) {
+    text += fmt::format("{}{} {}\n", name_, labels, value);
+  }
+  template <Spelled State>
+  void by_state(const Connection& db, std::size_t (*count)(const Connection&, State)) {
+    for (const char* state : spellings_of(State{})) {
+      sample(count(db, *parse_spelling<State>(state)), fmt::format("{{state=\"{}\"}}", state));
+    }
+  }
+
+  std::string text;
+
+ private:
+  std::string name_;
+};
+
+std::uintmax_t resident_bytes() {
+  std::uintmax_t size = 0, resident_pages = 0;
+  std::ifstream{"/proc/self/statm"} >> size >> resident_pages;
+  return resident_pages * sysconf(_SC_PAGESIZE);
+}
+
+}  // namespace
+
+Response get_health(Service&, const Request&) {
+  return json_response({{"status", "ok"}, {"version", PERFD_VERSION}});
+}
+
+Response get_status(Service& service, const Request& request) {
+  const ProjectSettings& project = project_named(service, parameter(request, "project")).settings();
+  const Dispatcher::Activity now = service.dispatcher.activity().value_or(Dispatcher::Activity{});
+  // Read in the order that work passes through them, so that none slips by unseen.
+  const bool reviewing = std::ranges::any_of(
+      service.projects, [](const Follower& one) { return one.changes != one.changes_reviewed; });
+  const std::size_t waiting = service.store.read([](const Connection& db) {
+    return count_jobs(db, JobState::queued) + count_jobs(db, JobState::running);
+  });
+  return json_response(
+      {{"project", project.name},
+       {"branch", parameter(request, "branch", project.branches.front())},
+       {"job", number_or_null(now.job.id)},
+       {"commit", text_or_null(now.job.head)},
+       {"activity", text_or_null(now.stage)},
+       {"waiting", waiting},
+       {"reviewing", reviewing},
+       {"problem", text_or_null(fmt::to_string(fmt::join(service.problems(), "\n")))}});
+}
+
+Response get_metrics(const Service& service, const ResponseCounts& responses) {
+  Exposition out;
+  service.store.read([&](const Connection& db) {
+    out.family("perfd_jobs", "gauge", "Jobs in each state.").by_state(db, count_jobs);
+    out.family("perfd_alerts", "gauge", "Alerts in each state.").by_state(db, count_alerts);
+    out.family("perfd_outbox_letters", "gauge", "Notifications not yet delivered.")
+        .sample(count_letters(db));
+  });
+  out.family("perfd_problems", "gauge", "Parts of perfd that are stalled.")
+      .sample(service.problems().size());
+  out.family("perfd_http_responses_total", "counter", "Responses, by class of status.");
+  for (const int digit : {2, 4, 5})
+    out.sample(responses[digit], fmt::format("{{class=\"{}xx\"}}", digit));
+  out.family("perfd_database_bytes", "gauge", "The size of perfd.db.")
+      .sample(file_size(service.store.file()));
+  out.family("perfd_disk_free_bytes", "gauge", "Room on the data folder's disk.")
+      .sample(space(service.settings.data).available);
+  out.family("process_resident_memory_bytes", "gauge", "Memory in use, without workers.")
+      .sample(resident_bytes());
+  return {200, std::move(out.text), "text/plain; version=0.0.4; charset=utf-8"};
+}
+
+Response get_tokens(Service& service, const Request&) {
+  return list_response("tokens", service.store.read(list_tokens));
+}
+
+Response post_token(Service& service, const Request& request) {
+  const Json body = body_of(request, "TokenRequest");
+  const auto [id, secret] = service.access.create(
+      body["name"], parse_spelling<Role>(body["role"].get<std::string>()).value());
+  log_event(Severity::info, "token.created",
+            {{"token", std::to_string(id)}, {"by", request.caller}});
+  return json_response({{"id", id}, {"secret", secret}});
+}
+
+Response post_revoke(Service& service, const Request& request) {
+  const Id id = id_of(request);
+  or_not_found(id != 0 && service.access.revoke(id) ? std::optional{id} : std::nullopt, "token",
+               request);
+  log_event(Severity::info, "token.revoked",
+            {{"token", std::to_string(id)}, {"by", request.caller}});
+  return json_response({{"id", id}});
+}
+
+}  // namespace perfd::http

@@ -1,0 +1,65 @@
+#include "perfd/http/api.hpp"
+
+namespace perfd::http {
+namespace {
+
+PreparedRun prepare_upload(const Request& request) {
+  try {
+    return {request.body, "the body"};
+  } catch (const Error& error) {
+    throw Refusal{400, error.what()};
+  }
+}
+
+}  // namespace
+
+Response get_runs(Service& service, const Request& request) {
+  const RunFilter filter{parameter(request, "project"), parameter(request, "commit"),
+                         choice_parameter<RunSource>(request, "source"), before_of(request),
+                         limit_of(request)};
+  return list_response("runs", service.store.read([&](auto& db) { return list_runs(db, filter); }));
+}
+
+Response post_run(Service& service, const Request& request) {
+  const PreparedRun run = prepare_upload(request);
+  return json_response(
+      {{"id", service.store.write([&](auto& db) { return add_run(db, run, {}); })}});
+}
+
+Response get_run(Service& service, const Request& request) {
+  auto file = service.store.read([&](auto& db) { return run_file(db, id_of(request)); });
+  return {.body = or_not_found(std::move(file), "run", request)};
+}
+
+Response get_run_summary(Service& service, const Request& request) {
+  auto summary = service.store.read([&](auto& db) { return run_summary(db, id_of(request)); });
+  return {.body = or_not_found(std::move(summary), "run", request)};
+}
+
+Response post_exclusion(Service& service, const Request& request) {
+  const bool excluded = body_of(request, "ExclusionRequest")["excluded"];
+  const RunListing run = service.store.write([&](Connection& db) {
+    set_excluded(db, id_of(request), excluded);
+    return or_not_found(find_run(db, id_of(request)), "run", request);
+  });
+  service.wake();
+  return json_response(document(run));
+}
+
+Response get_comparisons(Service& service, const Request& request) {
+  const std::string base = parameter(request, "base");
+  const std::string head = parameter(request, "head");
+  if (base.empty() || head.empty()) throw Refusal{400, "base and head must each be a full hash"};
+  return list_response(
+      "comparisons", service.store.read([&](auto& db) { return comparisons_of(db, base, head); }));
+}
+
+Response get_comparison(Service& service, const Request& request) {
+  return service.store.read([&](const Connection& db) {
+    Json json = document(or_not_found(find_comparison(db, id_of(request)), "comparison", request));
+    json["report"] = parse_json(comparison_report(db, id_of(request)));
+    return json_response(json);
+  });
+}
+
+}  // namespace perfd::http

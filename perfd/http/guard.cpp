@@ -1,0 +1,53 @@
+#include "perfd/http/guard.hpp"
+
+#include <arpa/inet.h>
+#include <boost/algorithm/string/predicate.hpp>
+
+#include "perfd/core/spelling.hpp"
+
+namespace perfd::http {
+namespace {
+
+/// Any other name is a proxy's, or that of a web page whose DNS has been pointed at this machine.
+bool names_loopback(const std::string& host) {
+  const std::string name = host.substr(0, host.find(':'));
+  in_addr address{};
+  return host.empty() || host.starts_with("[::1]") || boost::iequals(name, "localhost") ||
+         (name.starts_with("127.") && inet_pton(AF_INET, name.c_str(), &address) == 1);
+}
+
+}  // namespace
+
+std::string Guard::admit(const Request& request, Role needed) const {
+  if (!is_own_origin(request))
+    throw Refusal{403, "a page on another origin may not use this perfd"};
+
+  constexpr std::string_view scheme = "Bearer ";
+  std::optional<Token> token;
+  if (boost::istarts_with(request.authorization, scheme)) {
+    token = access_.identify(request.authorization.substr(scheme.size()));
+  }
+  if (token && token->role >= needed) return token->name;
+  if (token) {
+    throw Refusal{403, fmt::format("this needs the {} role, and the token \"{}\" has {}",
+                                   spelling(needed), token->name, spelling(token->role))};
+  }
+  const bool reading_is_open =
+      settings_.open_reading || (on_loopback_ && names_loopback(request.host));
+  if (needed == Role::read && reading_is_open) return {};
+  if (!access_.has_tokens()) {
+    throw Refusal{401, "this needs a token, and there is none: start perfd with PERFD_TOKEN"};
+  }
+  throw Refusal{401, fmt::format("this needs a valid token with the {} role, as "
+                                 "`Authorization: Bearer TOKEN`",
+                                 spelling(needed))};
+}
+
+bool Guard::is_own_origin(const Request& request) const {
+  const std::string& origin = request.origin;
+  return origin.empty() || origin == "http://" + request.host ||
+         origin == "https://" + request.host ||
+         (settings_.public_url + '/').starts_with(origin + '/');
+}
+
+}  // namespace perfd::http

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+
+#include "perfd/http/message.hpp"
+#include "perfd/service/access.hpp"
+#include "perfd/service/settings.hpp"
+
+namespace perfd::http {
+
+/// Decides who may do what. It never blocks.
+class Guard {
+ public:
+  Guard(const Access& access, const ServerSettings& settings, bool on_loopback)
+      : access_{access}, settings_{settings}, on_loopback_{on_loopback} {}
+
+  /// Returns the caller's name, which is empty for a reader with no token. Throws a Refusal.
+  std::string admit(const Request& request, Role needed) const;
+
+ private:
+  bool is_own_origin(const Request& request) const;
+
+  const Access& access_;
+  const ServerSettings& settings_;
+  bool on_loopback_;
+};
+
+}  // namespace perfd::http

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <stop_token>
+#include <string>
+#include <thread>
+
+#include "perfd/runner/process.hpp"
+
+namespace perfd {
+
+/// A step that a thread of its own repeats, whatever it throws, until told to stop.
+class Chore {
+ public:
+  /// Returns whether there is more to do at once.
+  using Step = std::function<bool()>;
+
+  Chore(std::string name, Seconds interval, Step step)
+      : name_{std::move(name)}, interval_{interval}, step_{std::move(step)} {}
+
+  /// `stop` must have been requested by the time that the chore is destroyed.
+  void start(const std::stop_token& stop);
+  /// Cuts the wait for the next step short.
+  void wake();
+  /// What the last step threw, if anything.
+  std::string problem() const;
+
+ private:
+  void repeat(const std::stop_token& stop);
+
+  std::string name_;
+  Seconds interval_;
+  Step step_;
+  mutable std::mutex mutex_;
+  std::condition_variable_any alarm_;
+  bool woken_ = false;
+  std::string problem_;
+  std::jthread thread_;
+};
+
+}  // namespace perfd

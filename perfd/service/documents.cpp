@@ -1,0 +1,104 @@
+#include "perfd/service/documents.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "perfd/core/spelling.hpp"
+
+namespace perfd {
+
+Json number_or_null(std::int64_t number) {
+  return number == 0 ? Json() : Json(number);
+}
+
+Json document(const Commit& commit) {
+  Json json;
+  json["hash"] = commit.hash;
+  json["author"] = commit.author;
+  json["committed_at"] = commit.committed_at;
+  json["subject"] = commit.subject;
+  return json;
+}
+
+Json document(const RunListing& run) {
+  return {{"id", run.id},
+          {"project", run.project},
+          {"suite", run.suite},
+          {"label", run.label},
+          {"commit", text_or_null(run.commit)},
+          {"dirty", run.dirty},
+          {"machine", run.machine},
+          {"measured_at", run.measured_at},
+          {"uploaded", run.source == RunSource::uploaded},
+          {"source", spelling(run.source)},
+          {"anchor", text_or_null(run.anchor)},
+          {"under_load", run.under_load},
+          {"excluded", run.excluded},
+          {"thinned", run.thinned},
+          {"orphaned", run.orphaned}};
+}
+
+Json document(const Job& job) {
+  return {{"id", job.id},
+          {"project", job.project},
+          {"kind", spelling(job.kind)},
+          {"state", spelling(job.state)},
+          {"branch", text_or_null(job.branch)},
+          {"base", text_or_null(job.base)},
+          {"head", job.head},
+          {"priority", job.priority},
+          {"time_limit_s", number_or_null(job.time_limit_s)},
+          {"requested_by", text_or_null(job.requested_by)},
+          {"created_at", job.created_at},
+          {"started_at", number_or_null(job.started_at)},
+          {"finished_at", number_or_null(job.finished_at)},
+          {"error", text_or_null(job.error)},
+          {"run", number_or_null(job.run)},
+          {"comparison", number_or_null(job.comparison)},
+          {"alert", number_or_null(job.alert)}};
+}
+
+Json document(const Alert& alert) {
+  Json json{{"id", alert.id},
+            {"project", alert.project},
+            {"branch", alert.branch},
+            {"state", spelling(alert.state)},
+            {"culprit", document(alert.culprit)},
+            {"landed_in", alert.landed_in},
+            {"good", alert.good},
+            {"comparison", alert.comparison},
+            {"summary", alert.summary},
+            {"created_at", alert.created_at},
+            {"updated_at", alert.updated_at},
+            {"triaged_by", text_or_null(alert.triaged_by)},
+            {"note", text_or_null(alert.note)},
+            {"fixed_by", text_or_null(alert.fixed_by)},
+            {"orphaned", alert.orphaned}};
+  json.update(parse_json(alert.evidence));
+  return json;
+}
+
+Json document(const StoredComparison& comparison) {
+  return {{"id", comparison.id},
+          {"project", comparison.project},
+          {"suite", comparison.suite},
+          {"base", comparison.base},
+          {"head", comparison.head},
+          {"base_run", comparison.base_run},
+          {"head_run", comparison.head_run},
+          {"verdict", comparison.verdict},
+          {"summary", comparison.summary}};
+}
+
+Json document(const Token& token) {
+  return {{"id", token.id},
+          {"name", token.name},
+          {"role", spelling(token.role)},
+          {"created_at", token.created_at},
+          {"revoked_at", number_or_null(token.revoked_at)}};
+}
+
+Metric metric_of_change(const Json& change) {
+  return Metric::parse(change["metric"].get<std::string>(), change.value("scope", ""));
+}
+
+}  // namespace perfd

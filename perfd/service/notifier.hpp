@@ -1,0 +1,23 @@
+#pragma once
+
+#include <stop_token>
+#include <string>
+
+#include "perfd/formats/json.hpp"
+#include "perfd/service/settings.hpp"
+#include "perfd/store/store.hpp"
+
+namespace perfd {
+
+/// Puts a letter in the outbox for each webhook of the alert's project. `event` is `alert.raised`
+/// or `alert.resolved`.
+void notify(Connection& db, const ServerSettings& settings, const std::string& event, Id alert);
+
+/// Tries the letters that are due. A letter is removed only after its answer, so it may arrive
+/// twice, with the same `id`. Returns whether any were due.
+bool deliver_letters(Store& store, const ServerSettings& settings, const std::stop_token& stop);
+
+/// An event as a message for Slack, or for anything that takes its incoming webhooks.
+Json slack_message(const Json& event);
+
+}  // namespace perfd

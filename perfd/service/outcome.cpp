@@ -1,0 +1,183 @@
+#include "perfd/service/outcome.hpp"
+
+#include <algorithm>
+
+#include <nlohmann/json.hpp>
+
+#include "perfd/core/summary.hpp"
+#include "perfd/formats/run_file.hpp"
+#include "perfd/service/documents.hpp"
+#include "perfd/service/notifier.hpp"
+#include "perfd/store/history.hpp"
+
+namespace perfd {
+namespace {
+
+using Recording = std::function<void(Connection&, Job&)>;
+
+/// The job's own, or for a commit that is on none, the project's first.
+std::optional<Branch> branch_for(const Connection& db, const Follower& project, const Job& job) {
+  if (auto own = find_branch(db, job.project, job.branch)) return own;
+  const std::vector<Branch> all = project.branches(db);
+  return all.empty() ? std::nullopt : std::optional{all.front()};
+}
+
+std::string newest_result(const Connection& db, const Branch& branch) {
+  // A new branch has no machine yet, but shares its older commits with one that has.
+  const std::vector<std::string> machines =
+      branch.machine.empty() ? list_machines(db) : std::vector{branch.machine};
+  for (const std::string& machine : machines) {
+    const auto results =
+        history_of(db, branch, {.machine = machine, .limit = 1, .results_only = true});
+    if (!results.empty()) return results.front().commit.hash;
+  }
+  return {};
+}
+
+std::string anchor_of(const Connection& db, const Branch& branch) {
+  const bool still_serves = position_of(db, branch, branch.anchor) &&
+                            measured_run(db, branch.anchor, branch.suite, branch.machine);
+  return still_serves ? branch.anchor : newest_result(db, branch);
+}
+
+/// After a confirmed step, the old anchor is no longer like the builds that it is compared with.
+void bring_anchor_close(Connection& db, const Job& job) {
+  if (const auto branch = find_branch(db, job.project, job.branch)) {
+    set_anchor(db, *branch, newest_result(db, *branch));
+  }
+}
+
+Recording prepare_measurement(const Store& store, const JobResult& result) {
+  PreparedRun head{result.head_run, "the worker's run"};
+  const std::string machine = describe_machine(head.run);
+  RunOrigin origin{.source = RunSource::measured, .under_load = result.under_load};
+  bool anchor_has_all = false;
+  if (!result.base_run.empty()) {
+    const Run anchor = parse_run(result.base_run, "the anchor's run");
+    const Points pinned = store.read([&](const Connection& db) {
+      return stored_points(db, measured_run(db, anchor.commit, anchor.suite, machine).value_or(0));
+    });
+    head.points = points_of(head.run, anchor, pinned);
+    if (!pinned.empty()) origin.anchor = anchor.commit;
+    const std::map<Case, Point>& times = head.points.at("frame_ms.median");
+    anchor_has_all =
+        std::ranges::all_of(times, [](auto& one) { return one.second.anchor.has_value(); });
+  }
+
+  return [=, head = std::move(head)](Connection& db, Job& job) mutable {
+    origin.project = job.project;
+    job.run = add_run(db, head, origin);
+    set_failure(db, job.head, "");
+    const std::optional<Branch> branch = find_branch(db, job.project, job.branch);
+    if (!branch) return;
+    set_machine(db, *branch, machine);
+    // An old commit that has cases which have since been dropped is no reason to move.
+    const bool keeps_anchor =
+        !origin.anchor.empty() && (anchor_has_all || position_of(db, *branch, job.head) <
+                                                         position_of(db, *branch, origin.anchor));
+    set_anchor(db, *branch, keeps_anchor ? origin.anchor : job.head);
+  };
+}
+
+/// All but the comparison's id.
+Alert draft_alert(const Follower& project, const Job& job, const JobResult& result,
+                  const Json& report) {
+  Json failed = Json::array();
+  std::copy_if(report["changes"].begin(), report["changes"].end(), std::back_inserter(failed),
+               [](const Json& change) { return change["verdict"] == "fail"; });
+  const std::string& culprit = result.suspects.front();
+  return {.project = job.project,
+          .branch = job.branch,
+          .culprit = project.clone().history(culprit, 1).at(0),
+          .landed_in = project.landing_of(culprit, job.base, job.head),
+          .good = job.base,
+          .summary = report["summary"],
+          .evidence = to_text({{"changes", failed}, {"suspects", result.suspects}})};
+}
+
+void raise_alert(Connection& db, const ServerSettings& settings, Job& job, Alert alert) {
+  if (std::optional<Alert> known = find_alert(db, alert.project, alert.culprit.hash)) {
+    // It was found on another branch, and has since been merged here.
+    known->branch = alert.branch;
+    known->landed_in = alert.landed_in;
+    update_alert(db, *known);
+    job.alert = known->id;
+  } else {
+    alert.comparison = job.comparison;
+    job.alert = add_alert(db, alert);
+    notify(db, settings, "alert.raised", job.alert);
+  }
+  bring_anchor_close(db, job);
+
+  // The rest of the gap may hide another.
+  const JobRequest rest{job.project, JobKind::investigate,   job.branch, alert.landed_in,
+                        job.head,    priority::investigation};
+  if (rest.base != rest.head && !find_like(db, rest)) add_job(db, rest);
+}
+
+void resolve_if_fixed(Connection& db, const ServerSettings& settings, const Job& job,
+                      const Json& report) {
+  Alert alert = find_alert(db, job.alert).value();
+  const Json broken = parse_json(alert.evidence)["changes"];
+  const auto still_doubtful = [&](const Json& now) {
+    return now["verdict"] != "pass" &&
+           std::any_of(broken.begin(), broken.end(), [&](const Json& then) {
+             return read_case_fields(then) == read_case_fields(now) &&
+                    metric_of_change(then) == metric_of_change(now);
+           });
+  };
+  const Json& changes = report["changes"];
+  if (!alert.awaits_fix() || std::any_of(changes.begin(), changes.end(), still_doubtful)) return;
+  alert.state = AlertState::resolved;
+  alert.fixed_by = job.head;
+  update_alert(db, alert);
+  notify(db, settings, "alert.resolved", alert.id);
+  bring_anchor_close(db, job);
+}
+
+Recording prepare_comparison(const ServerSettings& settings, const Follower& project,
+                             const Job& ended, const JobResult& result) {
+  Json report = parse_json(result.report);
+  std::optional<Alert> alert;
+  if (!result.suspects.empty()) alert = draft_alert(project, ended, result, report);
+
+  return [&settings, alert, report = std::move(report),
+          base = PreparedRun{result.base_run, "the base's run"},
+          head = PreparedRun{result.head_run, "the head's run"}](Connection& db, Job& job) {
+    const RunOrigin origin{RunSource::compared, job.project};
+    job.comparison =
+        add_comparison(db,
+                       {0, job.project, head.run.suite, base.run.commit, head.run.commit,
+                        add_run(db, base, origin), add_run(db, head, origin), report["verdict"],
+                        report["summary"]},
+                       to_text(report));
+    if (alert) raise_alert(db, settings, job, *alert);
+    if (job.kind == JobKind::verify) resolve_if_fixed(db, settings, job, report);
+  };
+}
+
+}  // namespace
+
+JobOrder order_for(const Connection& db, const Follower& project, const Job& job) {
+  const ProjectSettings& settings = project.settings();
+  const std::optional<Branch> branch = branch_for(db, project, job);
+  return {.kind = job.kind,
+          .repository = project.clone().root(),
+          .workspace = settings.folder / "checkouts",
+          .checkouts = settings.checkouts,
+          .base = job.kind == JobKind::measure && branch ? anchor_of(db, *branch) : job.base,
+          .head = job.head,
+          .tip = branch ? branch->tip : "",
+          .suite = settings.suite,
+          .rounds = settings.rounds,
+          .solo_rounds = settings.solo_rounds,
+          .time_limit_s = job.time_limit_s > 0 ? job.time_limit_s : settings.job_limit_s};
+}
+
+Recording prepare_outcome(const Store& store, const ServerSettings& settings,
+                          const Follower& project, const Job& job, const JobResult& result) {
+  return job.kind == JobKind::measure ? prepare_measurement(store, result)
+                                      : prepare_comparison(settings, project, job, result);
+}
+
+}  // namespace perfd

@@ -1,0 +1,71 @@
+#include "perfd/service/service.hpp"
+
+#include "perfd/service/notifier.hpp"
+#include "perfd/service/on_exit.hpp"
+#include "perfd/store/runs.hpp"
+
+namespace perfd {
+namespace {
+
+constexpr Seconds retry_interval{1};
+constexpr Seconds retention_interval{5};
+constexpr Id jobs_with_logs = 1000;
+
+}  // namespace
+
+Service::Service(ServerSettings server_settings, Executor& executor)
+    : settings{std::move(server_settings)},
+      store{settings.data / "perfd.db"},
+      access{store, settings.admin_token},
+      dispatcher{store, settings, projects, executor},
+      delivering_{"webhooks", retry_interval,
+                  [this] { return deliver_letters(store, settings, shutdown_.get_token()); }},
+      dispatching_{"jobs", retry_interval,
+                   [this] { return dispatcher.run_next(shutdown_.get_token()); }},
+      thinning_{"retention", retention_interval, [this] { return apply_retention(); }} {
+  for (const ProjectSettings& wanted : settings.projects) {
+    Follower& project = projects.emplace_back(wanted, settings.data, store, shutdown_.get_token());
+    following_.emplace_back(project.settings().name, Seconds{wanted.poll_s}, [this, &project] {
+      const OnExit either_way{[&] {
+        project.has_tried_to_follow = true;
+        dispatching_.wake();
+      }};
+      project.follow();
+      return false;
+    });
+  }
+}
+
+void Service::start() {
+  for (Chore* chore : {&delivering_, &dispatching_, &thinning_})
+    chore->start(shutdown_.get_token());
+  for (Chore& chore : following_) chore.start(shutdown_.get_token());
+}
+
+void Service::wake() {
+  for (Follower& project : projects) ++project.changes;
+  dispatching_.wake();
+}
+
+std::vector<std::string> Service::problems() const {
+  std::vector<std::string> found{dispatching_.problem(), delivering_.problem(),
+                                 thinning_.problem()};
+  for (const Chore& chore : following_) found.push_back(chore.problem());
+  std::erase(found, "");
+  return found;
+}
+
+bool Service::apply_retention() {
+  const std::vector<Id> old =
+      store.read([&](const Connection& db) { return runs_to_thin(db, settings.keep_frames); });
+  if (old.empty()) return false;
+  store.write([&](Connection& db) {
+    for (const Id run : old) thin_run(db, run);
+    for (const Job& newest : list_jobs(db, {.limit = 1})) {
+      drop_logs_before(db, newest.id - jobs_with_logs);
+    }
+  });
+  return true;
+}
+
+}  // namespace perfd

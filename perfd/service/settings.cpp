@@ -1,0 +1,113 @@
+#include "perfd/service/settings.hpp"
+
+#include <cstdlib>
+
+#include <nlohmann/json.hpp>
+#include <sys/prctl.h>
+
+#include "perfd/core/error.hpp"
+#include "perfd/core/spelling.hpp"
+#include "perfd/core/text.hpp"
+#include "perfd/formats/file.hpp"
+#include "perfd/formats/toml_document.hpp"
+#include "schemas/schemas.hpp"
+
+namespace perfd {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string environment_variable(const std::string& name) {
+  const char* value = std::getenv(name.c_str());
+  return value != nullptr ? value : "";
+}
+
+ProjectSettings read_project(const TomlDocument& document, const std::string& name,
+                             const fs::path& beside) {
+  // The name is also a folder's.
+  constexpr std::string_view allowed =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_";
+  if (name.empty() || name.size() > 100 || name.find_first_not_of(allowed) != std::string::npos) {
+    document.reject({"projects", name}, "a project's name takes 1 to 100 letters, digits, - and _");
+  }
+  const Json& json = document.json()["projects"][name];
+  ProjectSettings project{.name = name, .repository = json["repo"], .folder = "projects/" + name};
+  if (project.repository.find(':') == std::string::npos) {
+    project.repository = beside / project.repository;
+  }
+  project.branches = json.value("branches", project.branches);
+  project.suite = json.value("suite", project.suite);
+  project.depth = json.value("depth", project.depth);
+  project.rounds = json.value("rounds", project.rounds);
+  project.solo_rounds = json.value("solo_rounds", project.solo_rounds);
+  project.poll_s = json.value("poll_s", project.poll_s);
+  project.checkouts = json.value("checkouts", project.checkouts);
+  project.job_limit_s = json.value("job_limit_s", project.job_limit_s);
+  return project;
+}
+
+Webhook read_webhook(const TomlDocument& document, const std::string& name,
+                     std::span<const std::string> projects) {
+  const Json& json = document.json()["webhooks"][name];
+  const std::string variable = json["url_env"];
+  Webhook webhook{name, environment_variable(variable),
+                  parse_spelling<WebhookFormat>(json.value("format", "json")).value(),
+                  json.value("projects", Json::array())};
+  if (!webhook.url.starts_with("http://") && !webhook.url.starts_with("https://")) {
+    document.reject({"webhooks", name, "url_env"},
+                    fmt::format("the variable {} must hold an http or https address", variable));
+  }
+  for (const std::string& project : webhook.projects) {
+    if (std::ranges::find(projects, project) != projects.end()) continue;
+    document.reject({"webhooks", name, "projects"},
+                    fmt::format("no project \"{}\"{}", project, suggestion(project, projects)));
+  }
+  return webhook;
+}
+
+}  // namespace
+
+ServerSettings load_settings(const fs::path& file) {
+  static const Schema schema{schemas::server};
+  const TomlDocument document{read_file(file, max_config_bytes), file.string(), schema};
+  const Json& json = document.json();
+  const fs::path beside = fs::absolute(file).parent_path();
+
+  ServerSettings settings;
+  settings.data = beside / json.value("data", settings.data.string());
+  settings.listen = json.value("listen", settings.listen);
+  settings.public_url = json.value("public_url", settings.public_url);
+  settings.open_reading = json.value("open_reading", settings.open_reading);
+  settings.keep_frames = json.value("keep_frames", settings.keep_frames);
+  settings.log_format = parse_spelling<LogFormat>(json.value("log_format", "text")).value();
+
+  std::vector<std::string> names;
+  for (const auto& project : json["projects"].items()) {
+    settings.projects.push_back(read_project(document, names.emplace_back(project.key()), beside));
+  }
+  const Json webhooks = json.value("webhooks", Json::object());
+  for (const auto& webhook : webhooks.items()) {
+    settings.webhooks.push_back(read_webhook(document, webhook.key(), names));
+  }
+  for (const Json& webhook : webhooks) unsetenv(webhook["url_env"].get<std::string>().c_str());
+  return settings;
+}
+
+void take_secrets(ServerSettings& settings) {
+  const auto take = [](const char* name) {
+    std::string value = environment_variable(name);
+    unsetenv(name);
+    return value;
+  };
+  settings.admin_token = take("PERFD_TOKEN");
+  for (const auto& [name, format] : {std::pair{"PERFD_WEBHOOK_URL", WebhookFormat::json},
+                                     {"PERFD_SLACK_URL", WebhookFormat::slack}}) {
+    if (std::string url = take(name); !url.empty()) {
+      settings.webhooks.push_back({name, std::move(url), format});
+    }
+  }
+  // /proc would still show our first environment, and our memory, to a game of the same user.
+  prctl(PR_SET_DUMPABLE, 0);
+}
+
+}  // namespace perfd

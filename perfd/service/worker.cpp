@@ -1,0 +1,177 @@
+#include "perfd/service/worker.hpp"
+
+#include <cstdio>
+
+#include <nlohmann/json.hpp>
+#include <sys/prctl.h>
+
+#include "perfd/core/text.hpp"
+#include "perfd/formats/run_file.hpp"
+#include "perfd/report/json_report.hpp"
+#include "perfd/report/phrases.hpp"
+#include "perfd/runner/file_lock.hpp"
+#include "perfd/runner/investigation.hpp"
+#include "perfd/runner/machine.hpp"
+#include "perfd/runner/measure.hpp"
+#include "perfd/runner/workspace.hpp"
+
+namespace perfd {
+namespace {
+
+/// With more than this much of a core taken by others, even a ratio may be off.
+constexpr double quiet_cores = 0.25;
+
+void write_log(std::string_view text) {
+  std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
+void announce(std::string_view stage) {
+  write_log(fmt::format("{}{}\n", stage_marker, stage));
+}
+
+std::optional<Descriptor> claim_machine() {
+  const auto path = std::filesystem::temp_directory_path() / fmt::format("perfd-{}.lock", getuid());
+  if (std::optional<Descriptor> lock = try_lock(path)) return lock;
+  announce("waiting for another perfd's job on this machine");
+  return try_lock(path, IfLocked::wait);
+}
+
+JobResult result_of(const Trial& trial) {
+  const auto& [base, head] = trial.runs;
+  if (base.cases.empty() || head.cases.empty()) {
+    throw Error{"one of the two commits has no scene of the suite"};
+  }
+  return {.base_run = serialize_run(base),
+          .head_run = serialize_run(head),
+          .report = to_text(verdict_json({base, head, trial.comparison}))};
+}
+
+class Worker {
+ public:
+  explicit Worker(const JobOrder& order)
+      : order_{order}, workspace_{repository_, order.workspace, order.checkouts} {
+    monitor_.echo = write_log;
+    monitor_.report = [last = std::string{}](const Progress& progress) mutable {
+      if (std::exchange(last, progress.stage) != progress.stage) announce(progress.stage);
+    };
+  }
+
+  JobResult measure() {
+    const Build head = build(order_.head);
+    const Suite& suite = head.config.suite(order_.suite);
+    const std::optional<Build> anchor = unless_anchor_fails([&] { return build(order_.base); });
+
+    const LoadMeter load;
+    // Alone first: if the two then fail together, the fault is the anchor's.
+    Run run = measure_alone(head, suite, anchor ? order_.solo_rounds : order_.rounds, monitor_);
+    std::optional<RunPair> pair;
+    if (anchor) pair = unless_anchor_fails([&] { return take_turns(*anchor, head, suite); });
+
+    JobResult result{.under_load = load.foreign_cores() > quiet_cores};
+    if (pair && !pair->base.cases.empty()) {
+      for (auto& [subject, record] : run.cases) {
+        record.lockstep = std::move(pair->head.cases[subject].lockstep);
+      }
+      result.base_run = serialize_run(pair->base);
+    }
+    result.head_run = serialize_run(run);
+    return result;
+  }
+
+  JobResult compare() {
+    Build base = build(order_.base);
+    const Config judge = base.config;
+    const Investigation whole{std::move(base),
+                              judge,
+                              judge.suite(order_.suite),
+                              lockstep_options(),
+                              [this](const std::string& commit) { return build(commit); },
+                              monitor_};
+    Trial evidence = try_and_tell(whole, order_.head);
+    std::vector<std::string> suspects;
+    if (order_.kind == JobKind::investigate && evidence.result() == TestResult::bad) {
+      suspects = find_culprit(whole.narrowed_to(evidence.comparison));
+      // The later commits may have moved other things, which are not the culprit's doing.
+      if (suspects.front() != order_.head) {
+        Trial own = try_and_tell(whole, suspects.front());
+        if (own.result() == TestResult::bad) evidence = std::move(own);
+      }
+    }
+    JobResult result = result_of(evidence);
+    result.suspects = std::move(suspects);
+    return result;
+  }
+
+ private:
+  Build build(const std::string& commit) {
+    std::optional<Config> config = config_at(repository_, commit);
+    if (!config && !order_.tip.empty()) config = config_at(repository_, order_.tip);
+    if (!config) throw Error{"neither {} nor the branch's tip has a perf.toml", short_hash(commit)};
+    return workspace_.build_commit(commit, *config, short_hash(commit), monitor_);
+  }
+
+  template <typename Work>
+  auto unless_anchor_fails(Work work) const -> std::optional<decltype(work())> {
+    try {
+      if (!order_.base.empty()) return work();
+    } catch (const Error& error) {
+      write_log(fmt::format("Going on without the anchor: {}\n", error.what()));
+    }
+    return std::nullopt;
+  }
+
+  RunPair take_turns(const Build& anchor, const Build& head, const Suite& suite) const {
+    Config without_budgets = head.config;
+    without_budgets.budgets.clear();
+    const LockstepOptions options{{order_.rounds, order_.rounds}, Seconds{order_.time_limit_s}};
+    return measure_in_lockstep(anchor, head, without_budgets, suite, options, monitor_);
+  }
+
+  LockstepOptions lockstep_options() const {
+    // A comparison that cannot be decided must leave time for a bisection's others.
+    constexpr double comparisons_in_a_job = 8;
+    return {.time_limit = Seconds{order_.time_limit_s / comparisons_in_a_job}};
+  }
+
+  static Trial try_and_tell(const Investigation& investigation, const std::string& commit) {
+    Trial trial = investigation.try_commit(commit);
+    write_log(fmt::format("{}: {}: {}\n", short_hash(commit), to_string(trial.comparison.verdict),
+                          headline(trial.comparison)));
+    return trial;
+  }
+
+  std::vector<std::string> find_culprit(const Investigation& narrow) const {
+    const auto test = [&](const std::string& commit, std::size_t left) {
+      announce(fmt::format("bisecting {}", counted(left, "suspect")));
+      try {
+        return try_and_tell(narrow, commit).result();
+      } catch (const Error& error) {
+        write_log(fmt::format("Skipping {}: {}\n", short_hash(commit), error.what()));
+        return TestResult::unknown;
+      }
+    };
+    return bisect(repository_, order_.base, order_.head, test);
+  }
+
+  const JobOrder& order_;
+  Repository repository_{order_.repository};
+  Workspace workspace_;
+  Monitor monitor_;
+};
+
+}  // namespace
+
+JobResult do_job(const JobOrder& order) {
+  // Otherwise `ps` would call it `exe`.
+  prctl(PR_SET_NAME, "perfd-worker");
+  const std::optional<Descriptor> machine = claim_machine();
+  try {
+    Worker worker{order};
+    return order.kind == JobKind::measure ? worker.measure() : worker.compare();
+  } catch (const Error& error) {
+    write_log(fmt::format("{}\n", error.what()));
+    return {error.what()};
+  }
+}
+
+}  // namespace perfd

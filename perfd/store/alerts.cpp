@@ -1,0 +1,84 @@
+#include "perfd/store/alerts.hpp"
+
+#include "perfd/store/connection.hpp"
+
+namespace perfd {
+namespace {
+
+std::string select_alerts(const std::string& rest) {
+  return R"sql(
+    SELECT id, project, branch, culprit, author, committed_at, subject, landed_in, good,
+           comparison_id, summary, evidence, created_at, updated_at, state, triaged_by, note,
+           fixed_by, NOT EXISTS (SELECT 1 FROM live_commits WHERE hash = landed_in)
+    FROM alerts )sql" +
+         rest;
+}
+
+}  // namespace
+
+void read_row(Rows& rows, Alert& alert) {
+  Commit& culprit = alert.culprit;
+  rows >> alert.id >> alert.project >> alert.branch >> culprit.hash >> culprit.author >>
+      culprit.committed_at >> culprit.subject >> alert.landed_in >> alert.good >>
+      alert.comparison >> alert.summary >> alert.evidence >> alert.created_at >> alert.updated_at >>
+      alert.state >> alert.triaged_by >> alert.note >> alert.fixed_by >> alert.orphaned;
+}
+
+Id add_alert(Connection& db, const Alert& alert) {
+  const Commit& culprit = alert.culprit;
+  return db.insert(R"sql(
+    INSERT INTO alerts (project, branch, culprit, author, committed_at, subject, landed_in, good,
+                        comparison_id, summary, evidence, created_at, updated_at)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, unixepoch(), unixepoch()))sql",
+                   alert.project, alert.branch, culprit.hash, culprit.author, culprit.committed_at,
+                   culprit.subject, alert.landed_in, alert.good, alert.comparison, alert.summary,
+                   alert.evidence);
+}
+
+void update_alert(Connection& db, const Alert& alert) {
+  db.execute(R"sql(
+    UPDATE alerts SET state = ?, triaged_by = ?, note = ?, fixed_by = ?, branch = ?, landed_in = ?,
+                      updated_at = unixepoch()
+    WHERE id = ?)sql",
+             alert.state, alert.triaged_by, alert.note, alert.fixed_by, alert.branch,
+             alert.landed_in, alert.id);
+}
+
+std::optional<Alert> find_alert(const Connection& db, Id id) {
+  return db.first<Alert>(select_alerts("WHERE id = ?"), id);
+}
+
+std::optional<Alert> find_alert(const Connection& db, const std::string& project,
+                                const std::string& culprit) {
+  return db.first<Alert>(select_alerts("WHERE project = ? AND culprit = ?"), project, culprit);
+}
+
+std::vector<Alert> list_alerts(const Connection& db, const AlertFilter& filter) {
+  return db.all<Alert>(
+      select_alerts(
+          "WHERE id < ? AND ? IN ('', project) AND ? IN ('', state) ORDER BY id DESC LIMIT ?"),
+      filter.before, filter.project, spelling_or_any(filter.state), filter.limit);
+}
+
+bool has_alert_between(const Connection& db, const Branch& branch, Position good, Position bad) {
+  return db
+      .query(R"sql(
+    SELECT 1 FROM branch_commits JOIN alerts ON landed_in = hash
+    WHERE branch_id = ? AND position > ? AND position <= ? AND project = ?)sql",
+             branch.id, good, bad, branch.project)
+      .next();
+}
+
+std::vector<Alert> unfixed_alerts(const Connection& db, const Branch& branch) {
+  return db.all<Alert>(select_alerts(R"sql(
+    WHERE project = ? AND state IN ('open', 'acknowledged')
+      AND EXISTS (SELECT 1 FROM branch_commits WHERE hash = landed_in AND branch_id = ?)
+    ORDER BY id)sql"),
+                       branch.project, branch.id);
+}
+
+std::size_t count_alerts(const Connection& db, AlertState state) {
+  return db.first<std::size_t>("SELECT count(*) FROM alerts WHERE state = ?", state).value();
+}
+
+}  // namespace perfd

@@ -1,0 +1,74 @@
+#include "perfd/store/branches.hpp"
+
+#include "perfd/store/connection.hpp"
+
+namespace perfd {
+namespace {
+
+std::string select_branches(const std::string& rest) {
+  return "SELECT id, project, name, suite, tip, anchor, machine, deleted FROM branches " + rest;
+}
+
+}  // namespace
+
+void read_row(Rows& rows, Branch& branch) {
+  rows >> branch.id >> branch.project >> branch.name >> branch.suite >> branch.tip >>
+      branch.anchor >> branch.machine >> branch.deleted;
+}
+
+std::vector<Branch> list_branches(const Connection& db) {
+  return db.all<Branch>(select_branches("ORDER BY deleted, id"));
+}
+
+std::optional<Branch> find_branch(const Connection& db, const std::string& project,
+                                  const std::string& name) {
+  return db.first<Branch>(select_branches("WHERE project = ? AND name = ?"), project, name);
+}
+
+Branch set_branch(Connection& db, const Branch& branch, std::span<const Commit> commits) {
+  db.execute(R"sql(
+    INSERT INTO branches (project, name, suite, tip) VALUES (?1, ?2, ?3, ?4)
+    ON CONFLICT DO UPDATE SET suite = ?3, tip = ?4, deleted = 0)sql",
+             branch.project, branch.name, branch.suite, commits.front().hash);
+  Branch stored = find_branch(db, branch.project, branch.name).value();
+
+  // A hash vouches for all that came before it, so only what follows the last match is rewritten.
+  const auto at = [&](Position position) -> const Commit& {
+    return *(commits.rbegin() + position);
+  };
+  Position kept = std::ssize(commits);
+  while (kept > 0 && position_of(db, stored, at(kept - 1).hash) != kept - 1) --kept;
+  db.execute("DELETE FROM branch_commits WHERE branch_id = ? AND position >= ?", stored.id, kept);
+  for (Position position = kept; position < std::ssize(commits); ++position) {
+    const Commit& commit = at(position);
+    db.execute(
+        "INSERT OR IGNORE INTO commits (hash, author, committed_at, subject) VALUES (?, ?, ?, ?)",
+        commit.hash, commit.author, commit.committed_at, commit.subject);
+    db.execute("INSERT INTO branch_commits VALUES (?, ?, ?)", stored.id, position, commit.hash);
+  }
+  return stored;
+}
+
+void mark_deleted(Connection& db, const Branch& branch) {
+  db.execute("UPDATE branches SET deleted = 1 WHERE id = ?", branch.id);
+}
+
+void set_anchor(Connection& db, const Branch& branch, const std::string& anchor) {
+  db.execute("UPDATE branches SET anchor = ? WHERE id = ?", anchor, branch.id);
+}
+
+void set_machine(Connection& db, const Branch& branch, const std::string& machine) {
+  db.execute("UPDATE branches SET machine = ? WHERE id = ?", machine, branch.id);
+}
+
+std::optional<Position> position_of(const Connection& db, const Branch& branch,
+                                    const std::string& commit) {
+  return db.first<Position>("SELECT position FROM branch_commits WHERE hash = ? AND branch_id = ?",
+                            commit, branch.id);
+}
+
+void set_failure(Connection& db, const std::string& commit, const std::string& why) {
+  db.execute("UPDATE commits SET failure = nullif(?, '') WHERE hash = ?", why, commit);
+}
+
+}  // namespace perfd

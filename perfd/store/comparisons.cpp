@@ -1,0 +1,44 @@
+#include "perfd/store/comparisons.hpp"
+
+#include "perfd/store/blob.hpp"
+#include "perfd/store/connection.hpp"
+
+namespace perfd {
+namespace {
+
+std::string select_comparisons(const std::string& rest) {
+  return "SELECT id, project, suite, base, head, base_run, head_run, verdict, summary "
+         "FROM comparisons " +
+         rest;
+}
+
+}  // namespace
+
+void read_row(Rows& rows, StoredComparison& one) {
+  rows >> one.id >> one.project >> one.suite >> one.base >> one.head >> one.base_run >>
+      one.head_run >> one.verdict >> one.summary;
+}
+
+Id add_comparison(Connection& db, const StoredComparison& comparison, std::string_view report) {
+  return db.insert("INSERT INTO comparisons VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                   comparison.project, comparison.suite, comparison.base, comparison.head,
+                   comparison.base_run, comparison.head_run, comparison.verdict, comparison.summary,
+                   Bytes{compress(report)});
+}
+
+std::optional<StoredComparison> find_comparison(const Connection& db, Id id) {
+  return db.first<StoredComparison>(select_comparisons("WHERE id = ?"), id);
+}
+
+std::vector<StoredComparison> comparisons_of(const Connection& db, const std::string& base,
+                                             const std::string& head) {
+  return db.all<StoredComparison>(
+      select_comparisons("WHERE head = ? AND base = ? ORDER BY id DESC LIMIT 100"), head, base);
+}
+
+std::string comparison_report(const Connection& db, Id id) {
+  return decompress(
+      db.first<std::string>("SELECT report FROM comparisons WHERE id = ?", id).value());
+}
+
+}  // namespace perfd

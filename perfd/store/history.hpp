@@ -1,0 +1,55 @@
+// A branch's commits with their results, on one machine.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "perfd/core/points.hpp"
+#include "perfd/store/branches.hpp"
+
+namespace perfd {
+
+struct HistoryEntry {
+  Commit commit;
+  Position position = 0;
+  std::string failure;
+  /// perfd's own newest run of the commit, or else the newest clean upload. 0 if there is none.
+  Id run = 0;
+  bool uploaded = false, under_load = false;
+  std::string anchor;
+};
+
+struct HistoryRange {
+  std::string machine;
+  /// Counted back from the newest.
+  std::size_t limit = 100;
+  Position oldest = 0, newest = INT64_MAX;
+  /// Leaves out the commits that perfd has not measured itself, so that `limit` counts results.
+  bool results_only = false;
+};
+
+/// Oldest first.
+std::vector<HistoryEntry> history_of(const Connection& db, const Branch& branch,
+                                     const HistoryRange& range);
+
+/// A line for each wanted case that has the metric, with a place for each entry.
+std::map<Case, Line> lines_of(const Connection& db, std::span<const HistoryEntry> entries,
+                              const std::string& metric,
+                              const std::function<bool(const Case&)>& wanted);
+
+void add_points(Connection& db, Id run, const Points& points);
+Points stored_points(const Connection& db, Id run);
+std::vector<std::string> metrics_of(const Connection& db, Id run);
+
+/// The most recently used first.
+std::vector<std::string> list_machines(const Connection& db);
+/// perfd's newest run of the commit that has not been excluded. An empty machine allows any.
+std::optional<Id> measured_run(const Connection& db, const std::string& commit,
+                               const std::string& suite, const std::string& machine);
+
+}  // namespace perfd

@@ -1,0 +1,96 @@
+#include "perfd/store/jobs.hpp"
+
+#include "perfd/store/blob.hpp"
+#include "perfd/store/connection.hpp"
+
+namespace perfd {
+namespace {
+
+std::string select_jobs(const std::string& rest) {
+  return R"sql(
+    SELECT id, project, kind, branch, base, head, priority, position, time_limit_s, requested_by,
+           alert_id, state, crashes, created_at, started_at, finished_at, error, run_id,
+           comparison_id
+    FROM jobs )sql" +
+         rest;
+}
+
+}  // namespace
+
+void read_row(Rows& rows, Job& job) {
+  rows >> job.id >> job.project >> job.kind >> job.branch >> job.base >> job.head >> job.priority >>
+      job.position >> job.time_limit_s >> job.requested_by >> job.alert >> job.state >>
+      job.crashes >> job.created_at >> job.started_at >> job.finished_at >> job.error >> job.run >>
+      job.comparison;
+}
+
+Id add_job(Connection& db, const JobRequest& request) {
+  return db.insert(R"sql(
+    INSERT INTO jobs (project, kind, branch, base, head, priority, position, time_limit_s,
+                      requested_by, alert_id, created_at)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, unixepoch()))sql",
+                   request.project, request.kind, request.branch, request.base, request.head,
+                   request.priority, request.position, request.time_limit_s, request.requested_by,
+                   request.alert);
+}
+
+void update_job(Connection& db, const Job& job) {
+  db.execute(R"sql(
+    UPDATE jobs SET state = ?2, crashes = ?3, error = ?4, run_id = ?5, comparison_id = ?6,
+      alert_id = ?7,
+      started_at = CASE ?2 WHEN 'queued' THEN 0 WHEN 'running' THEN unixepoch() ELSE started_at END,
+      finished_at = iif(?2 IN ('queued', 'running'), 0, unixepoch())
+    WHERE id = ?1)sql",
+             job.id, job.state, job.crashes, job.error, job.run, job.comparison, job.alert);
+}
+
+std::optional<Job> find_job(const Connection& db, Id id) {
+  return db.first<Job>(select_jobs("WHERE id = ?"), id);
+}
+
+std::optional<Job> find_like(const Connection& db, const JobRequest& request) {
+  return db.first<Job>(select_jobs(R"sql(
+    WHERE head = ? AND base = ? AND project = ? AND kind = ? AND (kind != 'verify' OR alert_id = ?)
+    ORDER BY id DESC)sql"),
+                       request.head, request.base, request.project, request.kind, request.alert);
+}
+
+std::vector<Job> list_jobs(const Connection& db, const JobFilter& filter) {
+  return db.all<Job>(
+      select_jobs(
+          "WHERE id < ? AND ? IN ('', project) AND ? IN ('', state) ORDER BY id DESC LIMIT ?"),
+      filter.before, filter.project, spelling_or_any(filter.state), filter.limit);
+}
+
+std::vector<Job> jobs_in_turn(const Connection& db, JobState state, std::size_t limit) {
+  return db.all<Job>(
+      select_jobs("WHERE state = ? ORDER BY priority DESC, position DESC, id LIMIT ?"), state,
+      limit);
+}
+
+std::size_t count_jobs(const Connection& db, JobState state) {
+  return db.first<std::size_t>("SELECT count(*) FROM jobs WHERE state = ?", state).value();
+}
+
+void set_job_log(Connection& db, Id job, const JobLog& log) {
+  db.execute("REPLACE INTO job_logs VALUES (?, ?, ?)", job, log.skipped_bytes,
+             Bytes{compress(log.text)});
+}
+
+JobLog job_log(const Connection& db, Id job) {
+  JobLog log;
+  Rows rows = db.query("SELECT skipped_bytes, content FROM job_logs WHERE job_id = ?", job);
+  if (!rows.next()) return log;
+  rows >> log.skipped_bytes >> log.text;
+  log.text = decompress(log.text);
+  return log;
+}
+
+void drop_logs_before(Connection& db, Id job) {
+  db.execute(R"sql(
+    DELETE FROM job_logs
+    WHERE job_id < ? AND (SELECT state FROM jobs WHERE id = job_id) != 'failed')sql",
+             job);
+}
+
+}  // namespace perfd

@@ -1,0 +1,96 @@
+// The queue.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "perfd/store/branches.hpp"
+
+namespace perfd {
+
+enum class JobKind {
+  /// Adds the head to the history.
+  measure,
+  /// Judges the head against the base.
+  compare,
+  /// Compares and, if a budget breaks, bisects and raises an alert.
+  investigate,
+  /// Compares and, if what an alert is about now passes, resolves it.
+  verify
+};
+constexpr auto spellings_of(JobKind) {
+  return std::array{"measure", "compare", "investigate", "verify"};
+}
+
+/// A job is `skipped` when newer commits have pushed its own out of reach.
+enum class JobState { queued, running, done, failed, cancelled, skipped };
+constexpr auto spellings_of(JobState) {
+  return std::array{"queued", "running", "done", "failed", "cancelled", "skipped"};
+}
+
+/// Higher goes first. An investigation outranks new commits, or a busy branch would starve it.
+namespace priority {
+constexpr int backfill = 0, tip = 10, investigation = 20, by_hand = 30;
+}
+
+struct JobRequest {
+  std::string project;
+  JobKind kind = JobKind::measure;
+  /// `base` is empty for `measure`, and `branch` if the commit is on none.
+  std::string branch, base, head;
+  int priority = priority::backfill;
+  /// Of equal priorities, the newer commit goes first, and then the older job.
+  Position position = 0;
+  /// 0 means the project's.
+  int time_limit_s = 0;
+  /// A token's name, or empty for perfd itself.
+  std::string requested_by;
+  /// The one to verify, or the one that it raised.
+  Id alert = 0;
+};
+
+struct Job : JobRequest {
+  Id id = 0;
+  JobState state = JobState::queued;
+  /// How often its worker has died.
+  int crashes = 0;
+  Timestamp created_at = 0, started_at = 0, finished_at = 0;
+  std::string error;
+  Id run = 0, comparison = 0;
+};
+
+/// The end of a job's log.
+struct JobLog {
+  std::size_t skipped_bytes = 0;
+  std::string text;
+};
+
+struct JobFilter {
+  std::string project;
+  std::optional<JobState> state;
+  Id before = INT64_MAX;
+  std::size_t limit = 100;
+};
+
+Id add_job(Connection& db, const JobRequest& request);
+/// Stores all that can change: the state, the outcome and the times.
+void update_job(Connection& db, const Job& job);
+
+std::optional<Job> find_job(const Connection& db, Id id);
+/// The newest that has the same project, kind and commits and, for `verify`, the same alert.
+std::optional<Job> find_like(const Connection& db, const JobRequest& request);
+/// Newest first.
+std::vector<Job> list_jobs(const Connection& db, const JobFilter& filter);
+/// Those in one state, in the order in which they would run.
+std::vector<Job> jobs_in_turn(const Connection& db, JobState state, std::size_t limit = INT64_MAX);
+std::size_t count_jobs(const Connection& db, JobState state);
+
+void set_job_log(Connection& db, Id job, const JobLog& log);
+JobLog job_log(const Connection& db, Id job);
+/// Drops the logs of the jobs before this one, except where they failed.
+void drop_logs_before(Connection& db, Id job);
+
+}  // namespace perfd

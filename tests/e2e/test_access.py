@@ -1,0 +1,63 @@
+import json
+import socket
+from contextlib import ExitStack
+
+from harness import TOKEN
+
+
+def test_each_role_may_do_what_it_says_until_it_is_revoked(repo, serve):
+    server = serve(repo, "--depth", 0)
+    tokens = {role: repo.perfctl("tokens", "create", f"for {role}", "--role", role).stdout.strip()
+              for role in ("read", "write", "admin")}
+    for role, statuses in [("read", [403, 403]), ("write", [200, 403]), ("admin", [200, 200])]:
+        assert [server.request("jobs", b'{"head": "main"}', tokens[role])[0],
+                server.request("tokens", None, tokens[role])[0]] == statuses
+    assert server.jobs()[0]["requested_by"] == "for write"
+
+    repo.perfctl("tokens", "revoke", 2)
+    assert server.request("jobs", b'{"head": "main"}', tokens["write"])[0] == 401
+    assert "there is no token 0" in repo.error("tokens", "revoke", 0)
+    server.stop()
+    stored = b"".join(file.read_bytes() for file in server.data.glob("perfd.db*"))
+    assert not any(secret.encode() in stored for secret in [*tokens.values(), TOKEN])
+
+    server = serve(repo, "--depth", 0)
+    assert server.request("tokens", None, tokens["write"])[0] == 401
+    assert len(json.loads(server.request("tokens", None, tokens["admin"])[1])["tokens"]) == 3
+
+
+def test_off_loopback_reading_needs_a_token_unless_opened(repo, serve):
+    server = serve(repo, "--depth", 0, listen="0.0.0.0:0")
+    assert [server.request(route)[0] for route in ("runs", "metrics", "health")] == [401, 401, 200]
+    assert server.request("runs", token=TOKEN)[0] == 200
+    server.stop()
+    server = serve(repo, "--depth", 0, "--open-reading", listen="0.0.0.0:0")
+    assert [server.request("runs")[0], server.request("runs", b"{}")[0]] == [200, 401]
+
+
+def test_a_page_on_another_origin_can_neither_read_nor_write(repo, serve):
+    server = serve(repo, "--depth", 0)
+    for headers, status in [
+        ({"Origin": "https://other.example"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Origin": "http://127.0.0.1:1"}, 403),
+        ({"Host": "rebound.example"}, 401),
+        ({"Host": "127.0.0.1.rebound.example"}, 401),
+        ({"Host": f"localhost:{server.port}"}, 200),
+        ({"Origin": server.url}, 200),
+    ]:
+        assert server.request("runs", headers=headers)[0] == status, headers
+    foreign = {"Origin": "https://other.example"}
+    assert server.request("jobs", b'{"head": "main"}', TOKEN, headers=foreign)[0] == 403
+    assert server.request("jobs", method="OPTIONS", headers=foreign)[0] == 405
+
+
+def test_connections_past_the_limit_are_told_so(repo, serve):
+    server = serve(repo, "--depth", 0)
+    with ExitStack() as stack:
+        def status_on_a_new_connection():
+            connection = stack.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+            connection.sendall(b"GET /api/v1/health HTTP/1.1\r\n\r\n")
+            return connection.recv(4096).split()[1]
+
+        assert [status_on_a_new_connection() for _ in range(257)] == [b"200"] * 256 + [b"503"]

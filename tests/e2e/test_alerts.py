@@ -1,0 +1,183 @@
+"""From a push to a confirmed culprit, with nobody watching."""
+import json
+
+import jsonschema
+
+from harness import ROOT, config, wait_until
+
+SLOW = {"ai_ms": 2}
+BROKEN = {"perf.toml": config('build = "echo no compiler; false"')}
+MENDED = {"perf.toml": config()}
+
+
+def harmless(repo, count):
+    return [repo.commit(f"Tidy {number}") for number in range(count)][-1]
+
+
+def test_thirty_commits_raise_one_alert_and_the_revert_resolves_it(repo, serve, listener):
+    repo.env["PERFD_WEBHOOK_URL"] = listener.url
+    server = serve(repo)
+    server.settle(repo.git("rev-parse", "HEAD"))
+
+    repo.git("checkout", "-b", "unpushed")
+    harmless(repo, 10)
+    culprit = repo.commit("Think harder", script=SLOW)
+    harmless(repo, 5)
+    broken = repo.commit("Break the build", BROKEN)
+    repo.commit("Mend the build", MENDED)
+    tip = harmless(repo, 12)
+    assert repo.git("rev-list", "--count", "main..HEAD") == "30"
+    repo.git("checkout", "-B", "main")
+    server.settle(tip)
+
+    [alert] = server.get("alerts")["alerts"]
+    assert (alert["state"], alert["suspects"]) == ("open", [culprit])
+    assert (alert["culprit"]["hash"], alert["culprit"]["author"]) == (culprit, "test")
+    assert len(alert["changes"]) == 3 and "update/ai" in alert["summary"]
+    assert [job["head"] for job in server.jobs(state="failed")] == [broken]
+    assert len(server.get("runs")["runs"]) == 30
+    assert server.get("overview")["projects"][0]["branches"][0]["alerts"] == [alert["id"]]
+    assert {change["commit"] for change in server.get("changepoints")["changes"]} == {culprit}
+
+    repo.git("revert", "--no-edit", culprit)
+    revert = repo.git("rev-parse", "HEAD")
+    server.settle(harmless(repo, 1))
+    [alert] = server.get("alerts")["alerts"]
+    assert (alert["state"], alert["fixed_by"]) == ("resolved", revert)
+
+    wait_until(lambda: len(listener.received) == 2)
+    assert [letter["event"] for letter in listener.received] == ["alert.raised", "alert.resolved"]
+    components = json.loads((ROOT / "schemas/openapi.json").read_text())["components"]
+    for letter in listener.received:
+        jsonschema.validate(letter, {**components["schemas"]["WebhookEvent"],
+                                     "components": components})
+
+
+def test_a_gap_is_bisected_for_each_regression_that_it_hides(repo, serve):
+    server = serve(repo, "--depth", 1)
+    server.settle(repo.git("rev-parse", "HEAD"))
+    repo.git("checkout", "-b", "unpushed")
+    harmless(repo, 2)
+    first = repo.commit("Think harder", script=SLOW)
+    harmless(repo, 1)
+    broken = repo.commit("Break the build", BROKEN)
+    second = repo.commit("Mend it, and think harder still", MENDED, script={"ai_ms": 4})
+    tip = harmless(repo, 2)
+    repo.git("checkout", "-B", "main")
+    server.settle(tip)
+    assert [alert["suspects"] for alert in server.get("alerts")["alerts"]] == [
+        [second, broken], [first]]
+    assert len(server.jobs(kind="measure")) == 2
+    assert f"{broken[:10]}, which could not be judged" in repo.perfctl("alerts", "show", 2).stdout
+
+
+def test_a_merged_culprit_is_named_with_its_merge(repo, serve):
+    server = serve(repo)
+    repo.git("checkout", "-b", "feature")
+    culprit = repo.commit("Think harder", script=SLOW)
+    harmless(repo, 1)
+    repo.git("checkout", "main")
+    repo.git("merge", "--no-ff", "--no-edit", "feature")
+    merge = repo.git("rev-parse", "HEAD")
+    server.settle(merge)
+    [alert] = server.get("alerts")["alerts"]
+    assert (alert["culprit"]["hash"], alert["landed_in"]) == (culprit, merge)
+
+    repo.git("reset", "--hard", "HEAD~1")
+    server.settle(repo.git("rev-parse", "HEAD"))
+    assert server.get("alerts/1")["orphaned"]
+    assert [run["commit"] for run in server.get("runs")["runs"] if run["orphaned"]] == [merge]
+
+
+def test_a_machine_that_drifts_moves_the_raw_times_alone(repo, serve):
+    weather = repo.scratch / "weather"
+    repo.env["SLOWDOWN_FILE"] = str(weather)
+    weather.write_text("1")
+    server = serve(repo)
+    server.settle(repo.git("rev-parse", "HEAD"))
+    weather.write_text("2")
+    server.settle(harmless(repo, 1))
+    [pause] = server.get("history?scene=pause&detail=1")["series"]
+    assert (pause["values"], pause["steady"], pause["anchor"]) == ([3.5, 7], [3.5, 3.5], [None, 7])
+    assert not server.jobs(kind="investigate")
+
+
+def test_a_step_that_a_direct_comparison_denies_raises_nothing(repo, serve):
+    weather = repo.scratch / "weather"
+    repo.env["SLOWDOWN_FILE"] = str(weather)
+    weather.write_text("1")
+    first = repo.git("rev-parse", "HEAD")
+    server = serve(repo)
+    server.settle(first)
+
+    # With its only run out of the way there is no anchor, so the next point is raw.
+    repo.perfctl("runs", "exclude", 1)
+    weather.write_text("2")
+    server.settle(harmless(repo, 1))
+    repo.perfctl("runs", "include", 1)
+    repo.perfctl("runs", "exclude", server.run_of(first))
+    server.settle(repo.git("rev-parse", "HEAD"))
+
+    assert server.get("history?scene=pause")["series"][0]["steady"] == [3.5, 7]
+    [investigation] = server.jobs(kind="investigate")
+    assert server.get(f"comparisons/{investigation['comparison']}")["verdict"] == "pass"
+    assert server.get("alerts") == {"alerts": []}
+
+
+def test_people_triage_an_alert_and_exclude_a_run(repo, serve):
+    culprit = repo.commit("Think \x1b[31mharder", script=SLOW)
+    server = serve(repo)
+    server.settle(culprit)
+    listing = repo.perfctl("alerts", "--state", "open").stdout
+    assert culprit[:10] in listing and "\x1b" not in listing
+    for action, state in [("acknowledge", "acknowledged"), ("false", "false"), ("reopen", "open"),
+                          ("accept", "accepted")]:
+        alert = repo.json("alerts", action, 1, "--note", "It is worth it")
+        assert (alert["state"], alert["triaged_by"]) == (state, "admin")
+    shown = repo.perfctl("alerts", "show", 1).stdout
+    assert "It is worth it" in shown
+
+    evidence = shown.split("perfctl ")[1].splitlines()[0].split()
+    launches = len(repo.journal("start"))
+    assert "update/ai" in repo.perfctl(*evidence, status=1).stdout
+    assert len(repo.journal("start")) == launches
+
+    run = server.run_of(culprit)
+    repo.perfctl("runs", "exclude", run)
+    assert server.get("history")["commits"][1]["run"] is None
+    repo.perfctl("runs", "include", run)
+    assert server.get("history")["commits"][1]["run"] == run
+
+
+def test_a_notification_outlives_a_refusal_and_a_crash(repo, serve, listener):
+    repo.env["PERFD_SLACK_URL"] = listener.url
+    listener.broken = True
+    repo.commit("Tell <!channel> & all", script=SLOW)
+    server = serve(repo)
+    wait_until(lambda: listener.refused)
+    server.process.kill()
+    server.process.wait()
+
+    listener.broken = False
+    server = serve(repo)
+    [message] = wait_until(lambda: listener.received)
+    assert "Tell &lt;!channel&gt; &amp; all" in message["text"]
+    wait_until(lambda: b"perfd_outbox_letters 0" in server.request("metrics")[1])
+    assert "a-secret-path" not in server.log.read_text()
+    assert all("a-secret-path" not in str(event["env"]) for event in repo.journal("start"))
+
+
+def test_the_ledger_shows_creep_that_no_alert_does(repo, serve):
+    repo.git("tag", "v1")
+    creep = [repo.commit(f"Creep {step}", script={"ai_ms": 1 + 0.07 * step}) for step in (1, 2, 3)]
+    server = serve(repo)
+    server.settle(harmless(repo, 1))
+    assert server.get("alerts") == {"alerts": []}
+    assert "--measure" in repo.perfctl("ledger", "v1").stdout
+
+    [pause] = repo.json("ledger", "v1", "--scene", "pause", "--measure")["cases"]
+    assert pause["direct"] and round(pause["total_ms"], 3) == 0.21
+    assert round(pause["unattributed_ms"], 3) == 0
+    assert [(commit["hash"], round(commit["delta_ms"], 3), commit["scopes"][0]["scope"])
+            for commit in pause["commits"]] == [(hash, 0.07, "update/ai") for hash in creep]
+    assert "has it been pushed?" in repo.error("ledger", "v2")

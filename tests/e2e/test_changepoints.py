@@ -1,0 +1,46 @@
+import pytest
+
+ROWS = [["commit", "horde, big", "title"]] + [
+    [f"c{row}", "10.5" if row < 12 else "12.6", "" if row % 4 == 0 else "3.25"] for row in range(30)]
+STEP = {"series": "horde, big", "index": 12, "commit": "c12", "before": 10.5, "after": 12.6,
+        "change": pytest.approx(0.2)}
+
+
+def table(separator=",", mark=".", ending="\n"):
+    return "".join(separator.join(f'"{cell}"' if " " in cell else cell.replace(".", mark)
+                                  for cell in row) + ending for row in ROWS)
+
+
+@pytest.mark.parametrize("text", [
+    table(),
+    "\ufeff" + table(ending="\r\n"),
+    table(ending="\n\n,,\n").rstrip("\n,"),
+    table(ending=",\n"),
+    table(";", ","),
+    table("\t"),
+])
+def test_a_table_gives_the_same_step_however_it_was_saved(repo, text):
+    (repo.path / "history.csv").write_bytes(text.encode())
+    assert repo.json("changepoints", "history.csv") == {"changes": [STEP]}
+
+
+@pytest.mark.parametrize("content, cause", [
+    (b"", "needs a header"),
+    (b"commit,a\n", "no rows"),
+    (b"commit,a,a\nc,1,2\n", 'two columns are named "a"'),
+    (b"commit,a\nc,1,5\n", "row 2 has a value in column 3"),
+    (b"commit,a\nc,4 ms\n", 'row 2, column "a": "4 ms" is not'),
+    (b"commit,a\nc,inf\n", "is not a plain number"),
+    (b"commit;a\nc;1,5\nd;1.500\n", "ambiguous"),
+    (b'commit,a\n"c,1\n', "quote"),
+    ("commit,a\nc,1\n".encode("utf-16"), "UTF-8"),
+])
+def test_a_table_that_cannot_be_read_says_why(repo, content, cause):
+    (repo.path / "history.csv").write_bytes(content)
+    assert cause in repo.error("changepoints", "history.csv")
+
+
+def test_the_text_names_the_commit_and_small_steps_can_be_left_out(repo):
+    (repo.path / "history.csv").write_text(table())
+    assert "horde, big  c12" in repo.perfctl("changepoints", "history.csv").stdout
+    assert "No series" in repo.perfctl("changepoints", "history.csv", "--min-change", 25).stdout
