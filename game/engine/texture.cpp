@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <string_view>
 
 #include <fmt/core.h>
 #include <glad/gl.h>
@@ -10,6 +11,17 @@ namespace engine {
 namespace {
 
 std::size_t bytes_in_use = 0;
+
+/// llvmpipe rasterises the last target while we draw to the next. Mesa 22.3 then sometimes frees a
+/// fence that one of its threads has yet to unlock, which corrupts the heap. Waiting takes that
+/// lock.
+void let_llvmpipe_finish_before(unsigned framebuffer) {
+  static const bool is_llvmpipe =
+      std::string_view{reinterpret_cast<const char*>(glGetString(GL_RENDERER))}.starts_with(
+          "llvmpipe");
+  static unsigned last = 0;
+  if (is_llvmpipe && std::exchange(last, framebuffer) != framebuffer) glFinish();
+}
 
 }  // namespace
 
@@ -53,6 +65,7 @@ void Texture::bind(int unit) const {
 }
 
 void Canvas::bind() const {
+  let_llvmpipe_finish_before(framebuffer);
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
   glViewport(0, 0, size.x, size.y);
 }
