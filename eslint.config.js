@@ -1,6 +1,8 @@
 import js from "@eslint/js";
 import typescript from "typescript-eslint";
 
+const nodeGlobals = ["console", "fetch", "performance", "process", "setTimeout", "URL"];
+
 export default typescript.config(
   { ignores: ["build/"] },
   js.configs.recommended,
@@ -12,5 +14,8 @@ export default typescript.config(
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
     },
   },
-  { files: ["tests/**/*.js"], languageOptions: { globals: { fetch: "readonly" } } },
+  {
+    files: ["tests/**/*.js"],
+    languageOptions: { globals: Object.fromEntries(nodeGlobals.map((name) => [name, "readonly"])) },
+  },
 );

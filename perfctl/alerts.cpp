@@ -1,4 +1,5 @@
 #include "perfctl/remote.hpp"
+#include "perfd/client/dashboard.hpp"
 #include "perfd/core/text.hpp"
 
 namespace perfd::cli {
@@ -34,6 +35,7 @@ std::string alert_text(const Json& alert) {
   add("Broken", counted(alert.at("changes").size(), "budget check"));
   add("Evidence", fmt::format("perfctl diff {} {}", short_hash(plain(alert.at("good"))),
                               short_hash(plain(culprit.at("hash")))));
+  add("Dashboard", dashboard_address(require_server().url(), "alerts", alert.at("id")));
   add("Triaged by", plain(alert.at("triaged_by")));
   add("Note", plain(alert.at("note")));
   add("Fixed by", short_hash(plain(alert.at("fixed_by"))));

@@ -9,6 +9,7 @@
 #include "perfctl/project.hpp"
 #include "perfctl/stored_run.hpp"
 #include "perfd/client/api_client.hpp"
+#include "perfd/client/dashboard.hpp"
 #include "perfd/core/compare.hpp"
 #include "perfd/core/evidence.hpp"
 #include "perfd/core/text.hpp"
@@ -73,7 +74,10 @@ std::optional<RunPair> find_comparison(const ApiClient& server, const std::strin
       const auto run = [&](const char* side) {
         return parse_run(server.download_run(found.at(side)), "it");
       };
-      return RunPair{run("base_run"), run("head_run")};
+      RunPair runs{run("base_run"), run("head_run")};
+      print_note(fmt::format("From {}; --fresh measures here instead",
+                             dashboard_address(server.url(), "compare", found.at("id"))));
+      return runs;
     }
   } catch (const Error& error) {
     print_note(fmt::format("Not using the server's comparison: {}", error.what()));
@@ -95,7 +99,6 @@ Exit diff_revisions(const CompareOptions& options) {
   if (!runs) return measure_and_deliver(options);
 
   prepare_delivery(options);
-  print_note(fmt::format("Measured by {}; --fresh measures here instead", server->url()));
   return deliver(
       {runs->base, runs->head, compare(runs->base, runs->head, project.config_for(base).budgets)},
       revisions_of(runs->base, runs->head), options);

@@ -2,6 +2,7 @@
 
 #include "perfctl/remote.hpp"
 #include "perfd/core/text.hpp"
+#include "perfd/runner/repository.hpp"
 
 namespace perfd::cli {
 namespace {
@@ -14,10 +15,19 @@ Tone tone_of_job(const Json& state) {
 std::string outcome_of(const Json& job) {
   const std::string error = plain(job.at("error"));
   if (!error.empty()) return abridged(error.substr(0, error.find('\n')), 60);
+  std::string outcome = plain(job.at("verdict"));
   for (const char* thing : {"alert", "run"}) {
-    if (!job.at(thing).is_null()) return fmt::format("{} {}", thing, plain(job[thing]));
+    if (!job.at(thing).is_null())
+      outcome += fmt::format("{}{} {}", outcome.empty() ? "" : ", ", thing, plain(job[thing]));
   }
-  return {};
+  return outcome;
+}
+
+/// These name something else in the server's clone, or nothing.
+std::string as_the_server_knows(const std::string& revision) {
+  const bool is_local = revision.starts_with('@') || revision.starts_with("origin/") ||
+                        revision.substr(0, revision.find_first_of("~^")) == "HEAD";
+  return is_local ? Repository::containing(".").resolve(revision) : revision;
 }
 
 Exit print_job_state(const Json& job, Format format) {
@@ -28,18 +38,20 @@ Exit print_job_state(const Json& job, Format format) {
 
 Exit print_job_outcome(const ApiClient& server, const Json& job, Format format) {
   if (job.at("comparison").is_null()) {
-    print_note(fmt::format("It is stored as run {}", plain(job.at("run"))));
+    print_address(server, "runs", job.at("run"));
     return show(plain(job.at("run")), {format});
   }
   const Json comparison = server.get("comparisons/" + plain(job.at("comparison")));
   const Json& report = comparison.at("report");
   const std::string verdict = plain(report.at("verdict"));
   print_reply(report, format, [&] {
-    return painter()(fmt::format("{}  {}\n\nIn full: perfctl diff {} {}\n",
-                                 boost::to_upper_copy(verdict), plain(report.at("summary")),
-                                 short_hash(plain(comparison.at("base"))),
-                                 short_hash(plain(comparison.at("head")))));
+    const Painter paint = painter();
+    return fmt::format("{}  {}\n\nIn full: perfctl diff {} {}\n",
+                       paint(boost::to_upper_copy(verdict), Tone::strong),
+                       paint(plain(report.at("summary"))), short_hash(plain(comparison.at("base"))),
+                       short_hash(plain(comparison.at("head"))));
   });
+  print_address(server, "compare", job.at("comparison"));
   if (verdict == "pass") return Exit::pass;
   return verdict == "fail" ? Exit::budget_broken : Exit::inconclusive;
 }
@@ -69,12 +81,13 @@ Exit list_jobs(const RemoteOptions& options) {
 }
 
 Exit queue_job(const RemoteOptions& options) {
-  Json body{{"head", options.revision}, {"priority", options.priority}};
+  Json body{{"head", as_the_server_knows(options.revision)}, {"priority", options.priority}};
   if (!options.project.empty()) body["project"] = options.project;
-  if (!options.base.empty()) body["base"] = options.base;
+  if (!options.base.empty()) body["base"] = as_the_server_knows(options.base);
   if (options.time_limit_s > 0) body["time_limit_s"] = options.time_limit_s;
   const ApiClient server = require_server();
   const Json job = server.post("jobs", body);
+  print_address(server, "jobs", job.at("id"));
   if (!options.wait) return print_job_state(job, options.format);
   return print_job_outcome(server, follow_job(server, job.at("id")), options.format);
 }

@@ -62,6 +62,10 @@ Exit print_ledger(const RemoteOptions& options) {
                                          short_hash(plain(ledger.at("until"))))) +
                        '\n';
     for (const Json& entry : ledger.at("cases")) text += case_ledger_text(entry, paint);
+    if (ledger.at("first_result") != ledger.at("since")) {
+      text += fmt::format("\n{} has no result, so the commits count from {}.\n",
+                          paint(options.revision), short_hash(plain(ledger.at("first_result"))));
+    }
     if (!ledger.at("comparison").is_null()) return text;
     return text +
            "\nThe totals are read off the history. --measure compares the two ends directly.\n";

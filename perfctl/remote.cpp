@@ -4,6 +4,7 @@
 
 #include <fmt/chrono.h>
 
+#include "perfd/client/dashboard.hpp"
 #include "perfd/core/text.hpp"
 
 namespace perfd::cli {
@@ -47,6 +48,10 @@ Exit print_list(const std::string& things, const RemoteOptions& options,
     for (const Json& thing : reply.at(things)) table.add_row(row_of(thing));
     return table.empty() ? fmt::format("There are no {}.\n", things) : table.render(painter());
   });
+}
+
+void print_address(const ApiClient& server, std::string_view page, std::int64_t id) {
+  print_note("On the dashboard: " + dashboard_address(server.url(), page, id));
 }
 
 std::string plain(const Json& field) {

@@ -23,6 +23,9 @@ Exit print_list(const std::string& things, const RemoteOptions& options,
                 std::vector<Table::Column> columns,
                 const std::function<std::vector<Table::Cell>(const Json&)>& row_of);
 
+/// Says on standard error where the dashboard shows this.
+void print_address(const ApiClient& server, std::string_view page, std::int64_t id = 0);
+
 /// A string or a number, with nothing for null.
 std::string plain(const Json& field);
 /// Seconds since 1970, as `2026-03-14 09:26` in UTC.

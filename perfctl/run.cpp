@@ -4,6 +4,7 @@
 #include "perfctl/console.hpp"
 #include "perfctl/project.hpp"
 #include "perfd/client/api_client.hpp"
+#include "perfd/client/dashboard.hpp"
 #include "perfd/formats/config_file.hpp"
 #include "perfd/formats/file.hpp"
 #include "perfd/formats/run_file.hpp"
@@ -65,8 +66,9 @@ Exit run(const RunOptions& options) {
   print_run(measured, summarize(measured), options.show);
   print_note("Every frame is in " + output.string());
   if (server) {
+    const std::int64_t id = server->upload_run(run_file);
     print_note(
-        fmt::format("Uploaded to {} as run {}", server->url(), server->upload_run(run_file)));
+        fmt::format("Uploaded as run {}: {}", id, dashboard_address(server->url(), "runs", id)));
   }
   return Exit::pass;
 }

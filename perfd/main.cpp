@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include <CLI/CLI.hpp>
+#include <malloc.h>
 
 #include "perfd/core/text.hpp"
 #include "perfd/http/routes.hpp"
@@ -30,6 +31,9 @@ void serve(ServerSettings settings) {
   // Either is then an error that a write returns.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  // Large replies then go back to the system, instead of staying in each thread's own heap.
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  mallopt(M_TRIM_THRESHOLD, 4 << 20);
   take_secrets(settings);
   set_log_format(settings.log_format);
   settings.public_url.erase(settings.public_url.find_last_not_of('/') + 1);
@@ -71,6 +75,7 @@ class ServeCommand {
     add("--branch", project_.branches,
         "A name or a pattern; may repeat. By default, the default branch")
         ->default_str("");
+    add("--commit-url", project_.commit_url, "A hash is appended, to link to the forge");
     add("--suite", project_.suite, "A suite of perf.toml");
     add("--depth", project_.depth, "How many of the newest commits to measure")
         ->check(CLI::Range(0, 100'000));
@@ -134,7 +139,8 @@ int run(int argc, char** argv) {
   add_on_database("restore", "Put a backup in the database's place; stop perfd first", [&] {
     const Descriptor lock = claim_folder(data);
     const std::optional<fs::path> attic = restore(argument, data / "perfd.db");
-    std::cout << "Restored" << (attic ? "; the old database is in " + attic->string() : "") << '\n';
+    std::cout << "Restored" << (attic ? "; the old database is in " + attic->string() : "")
+              << "\nTokens that were revoked since the backup work again: revoke them again.\n";
   });
   // For perfd's own use, and so in no group that the help lists.
   app.add_subcommand("work")

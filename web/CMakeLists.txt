@@ -9,7 +9,7 @@ add_custom_command(
   COMMENT "Installing the dashboard's packages"
   VERBATIM)
 
-file(GLOB sources CONFIGURE_DEPENDS src/*)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*)
 set(bundle ${CMAKE_CURRENT_BINARY_DIR}/main)
 add_custom_command(
   OUTPUT ${bundle}.js ${bundle}.css

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# perfd measures a scratch history of Lanternfall, and perfctl then catches its last regression.
+# perfd measures a scratch history of Lanternfall and names the culprits, and perfctl then catches
+# the last regression itself.
 #
 #   demo.sh FOLDER_OF_PROGRAMS SCRATCH_FOLDER [HOST:PORT]
 set -euo pipefail
@@ -15,10 +16,12 @@ commits=$(git rev-list --count HEAD)
 
 PERFD_TOKEN=$(od -An -N16 -tx1 /dev/urandom | tr -d ' ')
 export PERFD_TOKEN PERFD_CACHE=$scratch/cache
-exec {announcements}< <(exec "$bin/perfd" serve --repo . --data ../data --listen "$listen" --rounds 3)
+exec {announcements}< <(exec "$bin/perfd" serve --repo . --data ../data --listen "$listen" \
+  --rounds 3 --solo-rounds 1 --job-limit 160 2>../perfd.log)
 server=$!
 trap 'kill "$server" 2>/dev/null' EXIT
 if ! read -r announcement <&"$announcements"; then
+  cat ../perfd.log >&2
   echo "To use another port: ./dev demo 127.0.0.1:8077" >&2
   exit 2
 fi
@@ -26,12 +29,19 @@ url=${announcement##* }
 printf '\nThe dashboard is at %s\nIt fills as perfd measures %s commits, newest first.\n\n' \
   "$url" "$commits"
 
-while :; do
-  history=$(curl --silent --show-error --fail --noproxy '*' "$url/api/v1/history")
-  [[ $history != *'"failure":"'* ]] || exit 2
-  [[ $history == *'"run":null'* || $history == *'"commits":[]'* ]] || break
+ask() {
+  curl --silent --show-error --fail --noproxy '*' "$url/api/v1/$1"
+}
+until [[ $(ask runs) == *'"id"'* && $(ask status) == *'"job":null'*'"reviewing":false'*'"waiting":0'* ]]; do
+  [[ $(ask 'jobs?state=failed') == '{"jobs":[]}' ]] || { cat ../perfd.log >&2 && exit 2; }
+  now=$(ask status | sed -E 's/.*"waiting":([0-9]+).*/\1/')
+  [[ $now == "${before:-0}" ]] || echo "Jobs left: $now"
+  before=$now
   sleep 2
 done
+
+printf '\nWith nobody watching, perfd has confirmed and bisected these.\n\n$ perfctl alerts\n'
+PERFD_URL=$url "$bin/perfctl" alerts
 
 printf '\nOne of the last two commits made the game slower.\n\n$ perfctl diff HEAD~2 --size 320x180\n'
 status=0
@@ -40,6 +50,7 @@ echo "(exit status $status)"
 ((status == 1)) || exit 2
 
 printf '\nThe dashboard is still at %s and the repository is %s\n' "$url" "$PWD"
+echo "Its admin token is $PERFD_TOKEN"
 if [[ -t 0 ]]; then
   echo "Press Enter to stop."
   read -r

@@ -25,9 +25,11 @@ cp -r "$project/game/assets" assets
 # The game is compiled already, so these commits need no build.
 ln -s "$lanternfall" lanternfall
 sed -e '/^build = /d' -e 's|^run = .*|run = "./lanternfall --bench-serve --assets assets"|' \
-  -e 's/^scenes = .*/scenes = ["horde", "title", "pause"]/' -e 's/^frames = 48/frames = 24/' \
+  -e 's/^scenes = .*/scenes = ["horde", "title", "pause"]/' \
+  -e 's/^frames = 48/frames = 24\nenv = { LP_NUM_THREADS = "0" }  # steadier on a software renderer/' \
   "$project/perf.toml" >perf.toml
 commit "Light the lantern"
+git tag v1.0
 
 set_key tuning health 120
 commit "Give the keeper more health"

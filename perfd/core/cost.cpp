@@ -100,26 +100,30 @@ std::optional<CostSplit> split_cost(const Run& base, const Run& head, std::span<
   return split;
 }
 
-/// Where the line through the rungs' p95 crosses a 60 fps frame.
-std::optional<double> entities_at_60_fps(const Run& run, std::span<const Case> rungs, Pace pace) {
+std::vector<RungTime> rung_times(const Run& run, std::span<const Case> rungs, Pace pace) {
   const Metric metric = Metric::of_channel("frame_ms", Statistic::p95);
-  const auto p95 = [&](const Case& rung) {
+  std::vector<RungTime> times;
+  for (const Case& rung : rungs) {
     const Evidence evidence{run, {&rung, 1}, pace};
     const std::optional<Series> steady = steady_frames(evidence.rounds(), metric);
-    return steady ? compute(metric.statistic, *steady) : evidence.pooled(metric);
-  };
-  if (p95(rungs.front()) > smooth_frame_ms) return 0;
-  std::size_t upper = 1;
-  while (upper + 1 < rungs.size() && p95(rungs[upper]) <= smooth_frame_ms) ++upper;
-  const double from_ms = p95(rungs[upper - 1]);
-  const double to_ms = p95(rungs[upper]);
-  if (to_ms <= from_ms) return std::nullopt;
-  return std::floor(std::lerp(*rungs[upper - 1].entities, *rungs[upper].entities,
-                              (smooth_frame_ms - from_ms) / (to_ms - from_ms)) +
-                    1e-6);
+    times.push_back(
+        {*rung.entities, steady ? compute(metric.statistic, *steady) : evidence.pooled(metric)});
+  }
+  return times;
 }
 
 }  // namespace
+
+std::optional<double> entities_at_60_fps(std::span<const RungTime> rungs) {
+  if (rungs.front().p95_ms > smooth_frame_ms) return 0;
+  std::size_t upper = 1;
+  while (upper + 1 < rungs.size() && rungs[upper].p95_ms <= smooth_frame_ms) ++upper;
+  const RungTime from = rungs[upper - 1];
+  const RungTime to = rungs[upper];
+  if (to.p95_ms <= from.p95_ms) return std::nullopt;
+  const double share = (smooth_frame_ms - from.p95_ms) / (to.p95_ms - from.p95_ms);
+  return std::floor(std::lerp(from.entities, to.entities, share) + 1e-6);
+}
 
 std::vector<CostSplit> split_costs(const Run& base, const Run& head) {
   std::map<std::string, std::vector<Case>> scenes;
@@ -140,8 +144,9 @@ std::vector<Capacity> find_capacities(const Run& base, const Run& head) {
   std::vector<Capacity> capacities;
   for (const auto& [ladder, rungs] : ladders_of(common_cases(base, head))) {
     if (rungs.size() < 2) continue;
-    capacities.push_back({ladder, *rungs.back().entities, entities_at_60_fps(base, rungs, pace),
-                          entities_at_60_fps(head, rungs, pace)});
+    capacities.push_back({ladder, *rungs.back().entities,
+                          entities_at_60_fps(rung_times(base, rungs, pace)),
+                          entities_at_60_fps(rung_times(head, rungs, pace))});
   }
   return capacities;
 }

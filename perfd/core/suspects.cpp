@@ -6,6 +6,11 @@
 
 namespace perfd {
 
+bool covers_line(const Budget& budget, const Case& subject) {
+  return budget.covers(budget.metric.is_per_ladder() ? Case{subject.scene, subject.size, 0}
+                                                     : subject);
+}
+
 bool breaks(const Budget& budget, double before, double after) {
   if (budget.is_relative()) return after - before > budget.allowed_increase(before);
   if (budget.kind == Budget::Kind::max) return before <= budget.limit && after > budget.limit;

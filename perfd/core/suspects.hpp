@@ -16,6 +16,9 @@ struct Suspicion {
   bool operator==(const Suspicion&) const = default;
 };
 
+/// Like `Budget::covers`, for the subject of a line, which for a ladder has no rung.
+bool covers_line(const Budget& budget, const Case& subject);
+
 /// Whether going from `before` to `after` breaks the budget. A limit breaks only when crossed.
 bool breaks(const Budget& budget, double before, double after);
 

@@ -55,6 +55,15 @@ Id before_of(const Request& request) {
   return number_parameter(request, "before", INT64_MAX, 1, INT64_MAX);
 }
 
+bool is_asked_for(const Case& subject, const Request& request) {
+  const std::string scene = parameter(request, "scene");
+  const std::string size = parameter(request, "size");
+  const std::int64_t entities = number_parameter(request, "entities", -1, 0, INT32_MAX);
+  return (scene.empty() || scene == subject.scene) &&
+         (size.empty() || size == to_string(subject.size)) &&
+         (entities < 0 || !subject.entities || entities == subject.entities);
+}
+
 Json body_of(const Request& request, const std::string& schema) {
   try {
     Json json = parse_json(request.body);
@@ -78,6 +87,9 @@ Follower& project_named(Service& service, const std::string& name) {
 }
 
 std::string resolve_revision(Follower& project, const std::string& revision) {
+  if (revision.starts_with('@') || revision.substr(0, revision.find_first_of("~^")) == "HEAD") {
+    throw Refusal{400, "the server cannot know your HEAD; name a branch, a tag or a hash"};
+  }
   // Git's other forms can search every commit's message with a pattern.
   const bool is_plain = !revision.empty() && revision.size() <= 255 &&
                         std::ranges::none_of(revision, [](unsigned char letter) {

@@ -17,8 +17,9 @@ namespace perfd::http {
 
 using Handler = Response(Service& service, const Request& request);
 
-Handler get_overview, get_history, get_change_points, get_ledger;
-Handler get_runs, post_run, get_run, get_run_summary, post_exclusion;
+Handler get_overview, get_badge, get_history, get_change_points, get_ledger;
+Handler get_runs, post_run, get_run, get_run_listing, get_run_summary, post_exclusion;
+Handler get_trace, get_picture, get_run_csv, get_diff;
 Handler get_comparisons, get_comparison;
 Handler get_jobs, post_job, get_job, get_job_log, post_cancel, post_retry;
 Handler get_alerts, get_alert, post_triage;
@@ -26,6 +27,9 @@ Handler get_health, get_status, get_tokens, post_token, post_revoke;
 Response get_metrics(const Service& service, const ResponseCounts& responses);
 
 Response json_response(const Json& json);
+
+/// With its report.
+Response comparison_response(const Connection& db, const StoredComparison& comparison);
 
 /// `{name: [...]}`.
 template <typename Item>
@@ -52,6 +56,9 @@ std::optional<Enum> choice_parameter(const Request& request, const std::string& 
   throw Refusal{400, fmt::format("{} is \"{}\"; expected one of {}", name, text,
                                  fmt::join(spellings_of(Enum{}), ", "))};
 }
+
+/// Whether it matches `scene`, `size` and `entities`, as far as they are given.
+bool is_asked_for(const Case& subject, const Request& request);
 
 /// The body, checked against that schema of openapi.json.
 Json body_of(const Request& request, const std::string& schema);

@@ -31,7 +31,7 @@ Response post_triage(Service& service, const Request& request) {
     }
     alert.state = parse_spelling<AlertState>(body["state"].get<std::string>()).value();
     alert.note = body.value("note", alert.note);
-    alert.triaged_by = request.caller;
+    alert.triaged_by = request.caller.name;
     update_alert(db, alert);
     return alert_of(db, request);
   });

@@ -1,17 +1,18 @@
 #include <algorithm>
-#include <charconv>
 
 #include "perfd/core/changepoints.hpp"
+#include "perfd/core/suspects.hpp"
 #include "perfd/formats/run_file.hpp"
 #include "perfd/http/api.hpp"
+#include "perfd/http/json_writer.hpp"
 #include "perfd/service/ledger.hpp"
+#include "perfd/service/standing.hpp"
 #include "perfd/store/history.hpp"
 
 namespace perfd::http {
 namespace {
 
 constexpr std::size_t max_history_points = 200'000;
-constexpr const char* default_metric = "frame_ms.median";
 
 /// One with no commits if the project's first branch has not been seen yet.
 Branch branch_of(const Connection& db, const Follower& project, const Request& request) {
@@ -25,16 +26,10 @@ Branch branch_of(const Connection& db, const Follower& project, const Request& r
                 fmt::format("{} has not followed a branch \"{}\"", project.settings().name, name)};
 }
 
-/// Applies `scene`, `size` and `entities`, and the limit on points.
+/// The cases that are asked for, up to the limit on points.
 std::function<bool(const Case&)> case_filter(const Request& request, std::size_t commits) {
-  return [scene = parameter(request, "scene"), size = parameter(request, "size"),
-          entities = number_parameter(request, "entities", -1, 0, INT32_MAX), commits,
-          points = std::size_t{0}](const Case& subject) mutable {
-    if ((!scene.empty() && scene != subject.scene) ||
-        (!size.empty() && size != to_string(subject.size)) ||
-        (entities >= 0 && entities != subject.entities)) {
-      return false;
-    }
+  return [&request, commits, points = std::size_t{0}](const Case& subject) mutable {
+    if (!is_asked_for(subject, request)) return false;
     if ((points += commits) <= max_history_points) return true;
     throw Refusal{400,
                   fmt::format("that is over the limit of {} points; lower the limit, or narrow "
@@ -45,11 +40,11 @@ std::function<bool(const Case&)> case_filter(const Request& request, std::size_t
 
 /// What `history` and `changepoints` are both asked for.
 struct Chart {
-  Chart(Service& service, const Request& request, bool results_only) {
-    const Follower& project = project_named(service, parameter(request, "project"));
-    const std::string metric = parameter(request, "metric", default_metric);
+  Chart(Service& service, const Request& request, bool results_only)
+      : project{project_named(service, parameter(request, "project"))},
+        metric{parameter(request, "metric", "frame_ms.median")} {
     service.store.read([&](const Connection& db) {
-      const Branch branch = branch_of(db, project, request);
+      branch = branch_of(db, project, request);
       const std::vector<std::string> machines = list_machines(db);
       std::string machine = parameter(request, "machine");
       if (machine.empty()) machine = branch.machine;
@@ -57,94 +52,117 @@ struct Chart {
       entries = history_of(
           db, branch,
           {.machine = machine, .limit = limit_of(request), .results_only = results_only});
-      lines = lines_of(db, entries, metric, case_filter(request, entries.size()));
-
-      const auto newest =
-          std::find_if(entries.rbegin(), entries.rend(), [](auto& one) { return one.run != 0; });
+      for (const HistoryEntry& entry : entries) {
+        if (entry.run != 0) newest = {&entry, 1};
+      }
       json = {{"project", branch.project},
               {"branch", branch.name},
               {"orphaned", branch.deleted},
               {"metric", metric},
-              {"metrics", metrics_of(db, newest != entries.rend() ? newest->run : 0)},
+              {"metrics", metrics_of(db, newest.empty() ? 0 : newest[0].run)},
               {"machine", machine},
               {"machines", machines}};
+      const bool wants_one = number_parameter(request, "one", 0, 0, 1) == 1;
+      lines = lines_of(db, entries, metric,
+                       wants_one ? choose_one(db, request) : case_filter(request, entries.size()));
     });
   }
 
+  /// Lists the newest run's cases, and picks the one asked for, or else the first scene's heaviest.
+  std::function<bool(const Case&)> choose_one(const Connection& db, const Request& request) {
+    json["cases"] = Json::array();
+    std::optional<Case> asked_for, heaviest;
+    for (const auto& [subject, line] : lines_of(db, newest, metric, [](auto&) { return true; })) {
+      json["cases"].push_back(case_fields(subject));
+      if (!heaviest || heaviest->scene == subject.scene) heaviest = subject;
+      if (request.query.contains("scene") && is_asked_for(subject, request)) asked_for = subject;
+    }
+    return [chosen = asked_for ? asked_for : heaviest](const Case& subject) {
+      return subject == chosen;
+    };
+  }
+
+  Follower& project;
+  std::string metric;
+  Branch branch;
   std::vector<HistoryEntry> entries;
+  /// The last of them that has a run, if any has.
+  std::span<const HistoryEntry> newest;
   std::map<Case, Line> lines;
   Json json = Json::object();
 };
 
-/// Without its closing brace, so that more can follow.
-std::string open_object(const Json& object) {
-  std::string text = to_text(object);
-  text.pop_back();
-  return text;
-}
-
-template <typename Number>
-void append_number(std::string& text, Number number) {
-  std::array<char, 32> digits;
-  text.append(digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr);
-}
-
-/// Tens of thousands of numbers are written as they are read: a tree of them would take most of a
-/// request's time. `append` returns false for a null.
-template <typename Append>
-void append_column(std::string& text, const char* name, const Line& line, Append append) {
-  text += fmt::format(",\"{}\":[", name);
-  for (std::size_t index = 0; index < line.size(); ++index) {
-    if (index > 0) text += ',';
-    if (!line[index] || !append(*line[index], index)) text += "null";
+/// Each budget's limit on the line: for one on an increase, what the next commit may reach.
+Json limits_json(const Chart& chart, const Case& subject, std::span<const double> steady) {
+  Json limits = Json::array();
+  const Budgets budgets = chart.project.budgets_at(chart.newest[0].commit.hash);
+  for (const Budget& budget : *budgets) {
+    if (budget.metric.label() != chart.metric || !covers_line(budget, subject)) continue;
+    const double limit = budget.is_relative()
+                             ? steady.back() + budget.allowed_increase(steady.back())
+                             : budget.limit;
+    limits.push_back({{"budget", budget.describe_limit()},
+                      {"limit", limit},
+                      {"relative", budget.is_relative()}});
   }
-  text += ']';
+  return limits;
 }
 
-void append_series(std::string& text, const Case& subject, const Line& line,
-                   std::span<const HistoryEntry> entries, bool in_detail) {
-  // A ratio has nothing like a double's precision, and a float is half the digits.
-  const auto estimate = [&](double value) {
-    return append_number(text, static_cast<float>(value)), true;
-  };
-  const auto exact = [&](double value) { return append_number(text, value), true; };
-  text += open_object(case_fields(subject));
-  append_column(text, "values", line, [&](const Point& point, auto) { return exact(point.raw); });
-  append_column(text, "steady", line, [&](const Point& point, std::size_t index) {
-    return !entries[index].uploaded &&
-           (point.anchor ? estimate(point.steady) : exact(point.steady));
-  });
+void write_series(JsonWriter& out, const Chart& chart, const Case& subject, const Line& line,
+                  bool in_detail) {
+  Json fields = case_fields(subject);
   if (in_detail) {
-    append_column(text, "errors", line,
-                  [&](const Point& point, auto) { return estimate(point.error); });
-    append_column(text, "anchor", line, [&](const Point& point, auto) {
-      return point.anchor && estimate(*point.anchor);
-    });
+    const auto [steady, places] = results_in(line);
+    fields["budgets"] = limits_json(chart, subject, steady);
+    fields["change_points"] = Json::array();
+    for (const ChangePoint& change : find_change_points(steady))
+      fields["change_points"].push_back(places[change.index]);
   }
-  text += '}';
+  out.open(fields);
+  const auto column = [&](const char* name, auto field, bool for_uploads) {
+    out.open_array(name);
+    for (std::size_t index = 0; index < line.size(); ++index) {
+      std::optional<double> value;
+      if (line[index] && (for_uploads || !chart.entries[index].uploaded))
+        value = (*line[index]).*field;
+      value ? out.number(*value) : out.raw("null");
+    }
+    out.close(']');
+  };
+  column("values", &Point::raw, true);
+  column("steady", &Point::steady, false);
+  if (in_detail) {
+    column("errors", &Point::error, true);
+    column("anchor", &Point::anchor, false);
+  }
+  out.close('}');
 }
 
-Json branch_overview(const Connection& db, const Branch& branch) {
-  Json json{{"name", branch.name},
-            {"tip", branch.tip},
-            {"orphaned", branch.deleted},
-            {"anchor", text_or_null(branch.anchor)},
-            {"machine", text_or_null(branch.machine)},
-            {"newest", nullptr},
-            {"cases", Json::array()},
-            {"alerts", Json::array()}};
-  const auto newest =
-      history_of(db, branch, {.machine = branch.machine, .limit = 1, .results_only = true});
-  for (const HistoryEntry& entry : newest)
-    (json["newest"] = document(entry.commit))["run"] = entry.run;
-  for (const auto& [subject, line] :
-       lines_of(db, newest, default_metric, [](auto&) { return true; })) {
-    json["cases"]
-        .emplace_back(case_fields(subject))
-        .update({{"value", line[0]->raw}, {"steady", line[0]->steady}});
+void write_commits(JsonWriter& out, const Chart& chart, std::span<const Alert> alerts,
+                   const Tags& tags) {
+  std::map<std::string, Id> alert_at;
+  for (const Alert& alert : alerts) {
+    if (alert.state != AlertState::false_alarm) alert_at[alert.landed_in] = alert.id;
   }
-  for (const Alert& alert : unfixed_alerts(db, branch)) json["alerts"].push_back(alert.id);
-  return json;
+  out.open_array("commits");
+  for (const HistoryEntry& entry : chart.entries) {
+    const Commit& commit = entry.commit;
+    out.raw("{");
+    out.key("hash").string(commit.hash);
+    out.key("author").string(commit.author);
+    out.key("committed_at").raw(std::to_string(commit.committed_at));
+    out.key("subject").string(commit.subject);
+    out.key("run").raw(entry.run != 0 ? std::to_string(entry.run) : "null");
+    for (const auto& [name, text] :
+         {std::pair{"failure", &entry.failure}, {"anchor", &entry.anchor}}) {
+      text->empty() ? out.key(name).raw("null") : out.key(name).string(*text);
+    }
+    out.key("under_load").raw(entry.under_load ? "true" : "false");
+    if (tags.contains(commit.hash)) out.key("tags").raw(to_text(tags.at(commit.hash)));
+    if (alert_at.contains(commit.hash)) out.key("alert").raw(std::to_string(alert_at[commit.hash]));
+    out.close('}');
+  }
+  out.close(']');
 }
 
 }  // namespace
@@ -152,12 +170,10 @@ Json branch_overview(const Connection& db, const Branch& branch) {
 Response get_overview(Service& service, const Request&) {
   Json projects = Json::array();
   service.store.read([&](const Connection& db) {
-    const std::vector<Branch> branches = list_branches(db);
-    for (const Follower& project : service.projects) {
+    for (Follower& project : service.projects) {
       Json json{{"name", project.settings().name}, {"branches", Json::array()}};
-      for (const Branch& branch : branches) {
-        if (branch.project == project.settings().name)
-          json["branches"].push_back(branch_overview(db, branch));
+      for (const Branch& branch : project.branches(db)) {
+        json["branches"].push_back(standing_document(db, project, branch));
       }
       projects.push_back(std::move(json));
     }
@@ -165,25 +181,35 @@ Response get_overview(Service& service, const Request&) {
   return json_response({{"projects", std::move(projects)}});
 }
 
+Response get_badge(Service& service, const Request& request) {
+  Follower& project = project_named(service, parameter(request, "project"));
+  const Json standing = service.store.read(
+      [&](auto& db) { return standing_document(db, project, branch_of(db, project, request)); });
+  return {200,
+          standing_badge(standing),
+          "image/svg+xml",
+          {{"Cross-Origin-Resource-Policy", "cross-origin"}}};
+}
+
 Response get_history(Service& service, const Request& request) {
   const bool in_detail = number_parameter(request, "detail", 0, 0, 1) == 1;
-  Chart chart{service, request, false};
-  Json& commits = chart.json["commits"] = Json::array();
-  for (const HistoryEntry& entry : chart.entries) {
-    Json& commit = commits.emplace_back(document(entry.commit));
-    commit["run"] = number_or_null(entry.run);
-    commit["failure"] = text_or_null(entry.failure);
-    commit["anchor"] = text_or_null(entry.anchor);
-    commit["under_load"] = entry.under_load;
+  const Chart chart{service, request, false};
+  JsonWriter out;
+  constexpr std::size_t usual_commit_bytes = 280, usual_point_bytes = 18;
+  out.text.reserve(chart.entries.size() *
+                   (usual_commit_bytes + usual_point_bytes * chart.lines.size()));
+  out.open(chart.json);
+  if (in_detail) {
+    write_commits(out, chart,
+                  service.store.read([&](auto& db) { return alerts_on(db, chart.branch); }),
+                  chart.project.tags());
+  } else {
+    write_commits(out, chart, {}, {});
   }
-
-  std::string text = open_object(chart.json) + ",\"series\":[";
-  for (const auto& [subject, line] : chart.lines) {
-    if (text.back() != '[') text += ',';
-    append_series(text, subject, line, chart.entries, in_detail);
-  }
-  text += "]}\n";
-  return {.body = std::move(text)};
+  out.open_array("series");
+  for (const auto& [subject, line] : chart.lines)
+    write_series(out, chart, subject, line, in_detail);
+  return {.body = std::move(out.text += "]}\n")};
 }
 
 Response get_change_points(Service& service, const Request& request) {

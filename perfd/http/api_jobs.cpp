@@ -3,10 +3,6 @@
 namespace perfd::http {
 namespace {
 
-bool has_ended(const Job& job) {
-  return job.state != JobState::queued && job.state != JobState::running;
-}
-
 Job job_of(const Connection& db, const Request& request) {
   return or_not_found(find_job(db, id_of(request)), "job", request);
 }
@@ -15,7 +11,7 @@ Job job_of(const Connection& db, const Request& request) {
 Job move_job(Service& service, const Request& request, bool must_have_ended, JobState state) {
   return service.store.write([&](Connection& db) {
     Job job = job_of(db, request);
-    if (has_ended(job) != must_have_ended || job.state == JobState::done) {
+    if (job.has_ended() != must_have_ended || job.state == JobState::done) {
       throw Refusal{409, fmt::format("job {} is {}", job.id, spelling(job.state))};
     }
     job.state = state;
@@ -41,22 +37,27 @@ Response post_job(Service& service, const Request& request) {
     throw Refusal{400, "this perfd has several projects; name one"};
   }
   Follower& project = project_named(service, body.value("project", ""));
-  try {
-    project.follow();
-  } catch (const DiskFull&) {
-    throw;
-  } catch (const Error& error) {
-    // The clone may have the revision all the same.
-    log_event(Severity::error, "fetch.failed", {{"why", error.what()}});
+  const auto is_hash = [&](const char* side) {
+    const std::string revision = body.value(side, "");
+    return revision.empty() ||
+           (revision.size() >= 40 &&
+            revision.find_first_not_of("0123456789abcdef") == std::string::npos);
+  };
+  // A name may have moved a moment ago.
+  if (!service.catch_up(project) && !(is_hash("base") && is_hash("head"))) {
+    throw Refusal{
+        409,
+        "perfd is still fetching, so a branch may be out of date; try again, or give full hashes"};
   }
 
   JobRequest wanted{.project = project.settings().name,
+                    .suite = project.settings().suite,
                     .kind = body.contains("base") ? JobKind::compare : JobKind::measure,
                     .base = body.contains("base") ? resolve_revision(project, body["base"]) : "",
                     .head = resolve_revision(project, body["head"]),
                     .priority = body.value("priority", priority::by_hand),
                     .time_limit_s = body.value("time_limit_s", 0),
-                    .requested_by = request.caller};
+                    .requested_by = request.caller.name};
   if (wanted.time_limit_s > project.settings().job_limit_s) {
     throw Refusal{400, fmt::format("time_limit_s is over the project's limit of {}",
                                    project.settings().job_limit_s)};
@@ -72,7 +73,7 @@ Response post_job(Service& service, const Request& request) {
       same->state = JobState::skipped;
       update_job(db, *same);
     }
-    return same && !has_ended(*same) ? *same : find_job(db, add_job(db, wanted)).value();
+    return same && !same->has_ended() ? *same : find_job(db, add_job(db, wanted)).value();
   });
   service.wake();
   return json_response(document(job));

@@ -54,8 +54,23 @@ Response get_status(Service& service, const Request& request) {
   const std::size_t waiting = service.store.read([](const Connection& db) {
     return count_jobs(db, JobState::queued) + count_jobs(db, JobState::running);
   });
+  Json projects = Json::array();
+  service.store.read([&](const Connection& db) {
+    for (const Follower& one : service.projects) {
+      Json branches = Json::array();
+      for (const Branch& branch : one.branches(db)) branches.push_back(branch.name);
+      projects.push_back({{"name", one.settings().name},
+                          {"commit_url", text_or_null(one.settings().commit_url)},
+                          {"branches", std::move(branches)}});
+    }
+  });
+  const Token& caller = request.caller;
   return json_response(
       {{"project", project.name},
+       {"projects", std::move(projects)},
+       {"caller", text_or_null(caller.name)},
+       {"role", text_or_null(caller.name.empty() ? "" : spelling(caller.role))},
+       {"changes", service.store.writes()},
        {"branch", parameter(request, "branch", project.branches.front())},
        {"job", number_or_null(now.job.id)},
        {"commit", text_or_null(now.job.head)},
@@ -96,7 +111,7 @@ Response post_token(Service& service, const Request& request) {
   const auto [id, secret] = service.access.create(
       body["name"], parse_spelling<Role>(body["role"].get<std::string>()).value());
   log_event(Severity::info, "token.created",
-            {{"token", std::to_string(id)}, {"by", request.caller}});
+            {{"token", std::to_string(id)}, {"by", request.caller.name}});
   return json_response({{"id", id}, {"secret", secret}});
 }
 
@@ -105,7 +120,7 @@ Response post_revoke(Service& service, const Request& request) {
   or_not_found(id != 0 && service.access.revoke(id) ? std::optional{id} : std::nullopt, "token",
                request);
   log_event(Severity::info, "token.revoked",
-            {{"token", std::to_string(id)}, {"by", request.caller}});
+            {{"token", std::to_string(id)}, {"by", request.caller.name}});
   return json_response({{"id", id}});
 }
 

@@ -31,6 +31,11 @@ Response get_run(Service& service, const Request& request) {
   return {.body = or_not_found(std::move(file), "run", request)};
 }
 
+Response get_run_listing(Service& service, const Request& request) {
+  auto run = service.store.read([&](auto& db) { return find_run(db, id_of(request)); });
+  return json_response(document(or_not_found(std::move(run), "run", request)));
+}
+
 Response get_run_summary(Service& service, const Request& request) {
   auto summary = service.store.read([&](auto& db) { return run_summary(db, id_of(request)); });
   return {.body = or_not_found(std::move(summary), "run", request)};
@@ -49,17 +54,24 @@ Response post_exclusion(Service& service, const Request& request) {
 Response get_comparisons(Service& service, const Request& request) {
   const std::string base = parameter(request, "base");
   const std::string head = parameter(request, "head");
-  if (base.empty() || head.empty()) throw Refusal{400, "base and head must each be a full hash"};
-  return list_response(
-      "comparisons", service.store.read([&](auto& db) { return comparisons_of(db, base, head); }));
+  if (base.empty() != head.empty()) throw Refusal{400, "base and head go together"};
+  return list_response("comparisons", service.store.read([&](auto& db) {
+    return base.empty() ? newest_comparisons(db, limit_of(request))
+                        : comparisons_of(db, base, head);
+  }));
 }
 
 Response get_comparison(Service& service, const Request& request) {
   return service.store.read([&](const Connection& db) {
-    Json json = document(or_not_found(find_comparison(db, id_of(request)), "comparison", request));
-    json["report"] = parse_json(comparison_report(db, id_of(request)));
-    return json_response(json);
+    return comparison_response(
+        db, or_not_found(find_comparison(db, id_of(request)), "comparison", request));
   });
+}
+
+Response comparison_response(const Connection& db, const StoredComparison& comparison) {
+  Json json = document(comparison);
+  json["report"] = parse_json(comparison_report(db, comparison.id));
+  return json_response(json);
 }
 
 }  // namespace perfd::http

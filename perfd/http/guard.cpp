@@ -18,7 +18,7 @@ bool names_loopback(const std::string& host) {
 
 }  // namespace
 
-std::string Guard::admit(const Request& request, Role needed) const {
+Token Guard::admit(const Request& request, Role needed) const {
   if (!is_own_origin(request))
     throw Refusal{403, "a page on another origin may not use this perfd"};
 
@@ -27,14 +27,14 @@ std::string Guard::admit(const Request& request, Role needed) const {
   if (boost::istarts_with(request.authorization, scheme)) {
     token = access_.identify(request.authorization.substr(scheme.size()));
   }
-  if (token && token->role >= needed) return token->name;
+  if (token && token->role >= needed) return *token;
   if (token) {
     throw Refusal{403, fmt::format("this needs the {} role, and the token \"{}\" has {}",
                                    spelling(needed), token->name, spelling(token->role))};
   }
-  const bool reading_is_open =
-      settings_.open_reading || (on_loopback_ && names_loopback(request.host));
-  if (needed == Role::read && reading_is_open) return {};
+  const bool is_local = on_loopback_ && names_loopback(request.host) && !request.forwarded &&
+                        settings_.public_url.empty();
+  if (needed == Role::read && (is_local || settings_.open_reading)) return {};
   if (!access_.has_tokens()) {
     throw Refusal{401, "this needs a token, and there is none: start perfd with PERFD_TOKEN"};
   }

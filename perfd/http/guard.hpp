@@ -14,8 +14,8 @@ class Guard {
   Guard(const Access& access, const ServerSettings& settings, bool on_loopback)
       : access_{access}, settings_{settings}, on_loopback_{on_loopback} {}
 
-  /// Returns the caller's name, which is empty for a reader with no token. Throws a Refusal.
-  std::string admit(const Request& request, Role needed) const;
+  /// Returns the caller's token, which has no name for a reader without one. Throws a Refusal.
+  Token admit(const Request& request, Role needed) const;
 
  private:
   bool is_own_origin(const Request& request) const;

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "perfd/store/tokens.hpp"
+
 namespace perfd::http {
 
 struct Request {
@@ -14,9 +16,11 @@ struct Request {
   std::map<std::string, std::string> query;
   /// Headers; empty if absent.
   std::string authorization, host, origin;
+  /// Whether a proxy says that it passed this on.
+  bool forwarded = false;
   std::string body;
-  /// The name of the token, once the router has checked it.
-  std::string caller;
+  /// Its token, once the router has checked it. With none, the name is empty.
+  Token caller;
 };
 
 struct Response {

@@ -15,6 +15,7 @@
 #include <boost/beast/core/tcp_stream.hpp>
 #include <boost/beast/http.hpp>
 #include <boost/url/parse.hpp>
+#include <sys/resource.h>
 
 #include "perfd/core/error.hpp"
 #include "perfd/core/text.hpp"
@@ -36,6 +37,10 @@ constexpr std::size_t max_connections = 256;
 /// Writes have threads of their own, so that a queue of uploads never holds up a reader.
 constexpr std::size_t reading_threads = 4;
 constexpr std::size_t writing_threads = 2;
+/// A picture that needs a token is fetched by script, and so shown from a blob.
+constexpr const char* content_policy =
+    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
+    "img-src 'self' blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 constexpr auto idle_limit = 30s;
 constexpr auto transfer_limit = 120s;
 constexpr auto linger_limit = 5s;
@@ -48,6 +53,9 @@ std::optional<Request> read_head(const Parser::value_type& message) {
                   .authorization = message[beast::http::field::authorization],
                   .host = message[beast::http::field::host],
                   .origin = message[beast::http::field::origin]};
+  for (const char* header : {"Forwarded", "X-Forwarded-For", "X-Real-IP"}) {
+    request.forwarded |= message.count(header) > 0;
+  }
   if (request.method == "HEAD") request.method = "GET";
   for (const auto& parameter : url->params()) request.query[parameter.key] = parameter.value;
   return request;
@@ -68,6 +76,9 @@ std::optional<Response> explain(beast::error_code error, std::size_t body_limit)
 }
 
 asio::awaitable<Response> handle(const Route& route, const Request& request) {
+  // Nobody is watching an upload, so on a busy machine its thread gives way to the readers.
+  constexpr int writers_niceness = 10;
+  if (request.method != "GET") setpriority(PRIO_PROCESS, gettid(), writers_niceness);
   co_return respond(route, request);
 }
 
@@ -148,7 +159,7 @@ class Client {
     message.set("Cache-Control", "no-cache");
     message.set("X-Content-Type-Options", "nosniff");
     message.set("Cross-Origin-Resource-Policy", "same-origin");
-    message.set("Content-Security-Policy", "default-src 'self'; frame-ancestors 'none'");
+    message.set("Content-Security-Policy", content_policy);
     for (const auto& [name, value] : response.headers) message.set(name, value);
     message.keep_alive(keep_alive);
     message.content_length(response.body.size());

@@ -65,17 +65,6 @@ Json cost_json(const Cost& cost) {
           {"superlinear", cost.superlinear}};
 }
 
-Json hitches_json(const Hitches& hitches) {
-  Json json{{"recurring", Json::array()}, {"stray_fraction", hitches.stray_fraction}};
-  for (const auto& [frame, frame_ms, usual_ms, scope] : hitches.recurring) {
-    json["recurring"].push_back({{"frame", frame},
-                                 {"frame_ms", frame_ms},
-                                 {"usual_ms", usual_ms},
-                                 {"scope", scope.empty() ? Json() : Json(scope)}});
-  }
-  return json;
-}
-
 Json divergence_json(const Divergence& divergence, const Report& report) {
   Json json = case_fields(divergence.subject);
   json["state_changed"] = divergence.state_differs();
@@ -116,6 +105,17 @@ void add_explanations(Json& json, const Report& report) {
 }
 
 }  // namespace
+
+Json hitches_json(const Hitches& hitches) {
+  Json json{{"recurring", Json::array()}, {"stray_fraction", hitches.stray_fraction}};
+  for (const auto& [frame, frame_ms, usual_ms, scope] : hitches.recurring) {
+    json["recurring"].push_back({{"frame", frame},
+                                 {"frame_ms", frame_ms},
+                                 {"usual_ms", usual_ms},
+                                 {"scope", scope.empty() ? Json() : Json(scope)}});
+  }
+  return json;
+}
 
 Json verdict_json(const Report& report) {
   const Comparison& comparison = report.comparison;

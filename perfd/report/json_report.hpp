@@ -6,6 +6,7 @@
 
 namespace perfd {
 
+Json hitches_json(const Hitches& hitches);
 Json verdict_json(const Report& report);
 
 }  // namespace perfd

@@ -14,6 +14,19 @@ void Chore::wake() {
   alarm_.notify_one();
 }
 
+bool Chore::hurry(Seconds patience) {
+  std::unique_lock lock{mutex_};
+  const std::size_t goal = beats_ + beats_ % 2 + 2;
+  woken_ = true;
+  alarm_.notify_one();
+  return step_ended_.wait_for(lock, patience, [&] { return beats_ >= goal; });
+}
+
+Seconds Chore::busy_for() const {
+  const std::scoped_lock lock{mutex_};
+  return beats_ % 2 == 1 ? Clock::now() - began_ : Clock::duration{};
+}
+
 std::string Chore::problem() const {
   const std::scoped_lock lock{mutex_};
   return problem_;
@@ -21,6 +34,12 @@ std::string Chore::problem() const {
 
 void Chore::repeat(const std::stop_token& stop) {
   while (!stop.stop_requested()) {
+    {
+      const std::scoped_lock lock{mutex_};
+      woken_ = false;
+      began_ = Clock::now();
+      ++beats_;
+    }
     bool has_more = false;
     std::string problem;
     try {
@@ -37,8 +56,9 @@ void Chore::repeat(const std::stop_token& stop) {
 
     std::unique_lock lock{mutex_};
     problem_ = std::move(problem);
+    ++beats_;
+    step_ended_.notify_all();
     if (!has_more) alarm_.wait_until(lock, stop, deadline_in(interval_), [this] { return woken_; });
-    woken_ = false;
   }
 }
 

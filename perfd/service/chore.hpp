@@ -24,8 +24,12 @@ class Chore {
   void start(const std::stop_token& stop);
   /// Cuts the wait for the next step short.
   void wake();
+  /// Wakes it, and waits for a step that began since. False if that takes longer than `patience`.
+  bool hurry(Seconds patience);
   /// What the last step threw, if anything.
   std::string problem() const;
+  /// How long the step under way has taken.
+  Seconds busy_for() const;
 
  private:
   void repeat(const std::stop_token& stop);
@@ -35,7 +39,11 @@ class Chore {
   Step step_;
   mutable std::mutex mutex_;
   std::condition_variable_any alarm_;
+  std::condition_variable step_ended_;
   bool woken_ = false;
+  /// Goes up as a step begins, and again as it ends.
+  std::size_t beats_ = 0;
+  Clock::time_point began_;
   std::string problem_;
   std::jthread thread_;
 };

@@ -18,7 +18,8 @@ constexpr std::uintmax_t least_free_mib = 8;
 void fail_job(Connection& db, Job& job, const std::string& why) {
   job.state = JobState::failed;
   job.error = why;
-  if (job.kind == JobKind::measure) set_failure(db, job.head, why);
+  // A limit that somebody has lowered says nothing about the commit.
+  if (job.kind == JobKind::measure && job.time_limit_s == 0) set_failure(db, job.head, why);
 }
 
 /// Any that is still marked as running was cut short by a crash, a shutdown or a full disk.
@@ -36,7 +37,7 @@ bool Dispatcher::run_next(const std::stop_token& stop) {
     const unsigned changes = project.changes;
     if (changes == project.changes_reviewed) continue;
     try {
-      review(store_, project);
+      review(store_, settings_, project);
     } catch (const DiskFull&) {
       throw;
     } catch (const Error& error) {

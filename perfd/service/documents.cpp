@@ -54,6 +54,7 @@ Json document(const Job& job) {
           {"error", text_or_null(job.error)},
           {"run", number_or_null(job.run)},
           {"comparison", number_or_null(job.comparison)},
+          {"verdict", text_or_null(job.verdict)},
           {"alert", number_or_null(job.alert)}};
 }
 

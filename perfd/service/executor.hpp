@@ -36,7 +36,8 @@ struct JobResult {
   bool under_load = false;
   /// Of a comparison of those runs: the text of `verdict_json`.
   std::string report;
-  /// After a bisection: the culprit, and then any before it that could not be judged.
+  /// After a bisection: the culprit, and then any before it that could not be judged. The
+  /// report is then of its own step, which may break no budget if the gap only crept over one.
   std::vector<std::string> suspects;
 };
 

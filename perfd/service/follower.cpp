@@ -41,6 +41,7 @@ Follower::Follower(ProjectSettings settings, const std::filesystem::path& data, 
   if (settings_.branches.empty()) {
     settings_.branches = {clone_.git_line({"symbolic-ref", "--short", "HEAD"})};
   }
+  if (settings_.commit_url.empty()) settings_.commit_url = forge_commit_url(settings_.repository);
   if (settings_.name.empty()) settings_.name = default_name();
 }
 
@@ -65,9 +66,31 @@ std::vector<Branch> Follower::branches(const Connection& db) const {
   return own;
 }
 
+bool Follower::outranks(const std::string& one, const std::string& other) const {
+  return rank_among(settings_.branches, one) < rank_among(settings_.branches, other);
+}
+
+Tags Follower::tags() const {
+  const std::scoped_lock lock{tags_mutex_};
+  return tags_;
+}
+
+void Follower::read_tags() {
+  constexpr const char* commit_and_name =
+      "--format=%(if)%(*objectname)%(then)%(*objectname)%(else)%(objectname)%(end) "
+      "%(refname:strip=2)";
+  Tags tags;
+  for (const std::string& line :
+       split_records(clone_.git({"for-each-ref", commit_and_name, "refs/tags"}), '\n')) {
+    tags[line.substr(0, line.find(' '))].push_back(line.substr(line.find(' ') + 1));
+  }
+  const std::scoped_lock lock{tags_mutex_};
+  tags_ = std::move(tags);
+}
+
 void Follower::follow() {
-  const std::scoped_lock lock{follow_mutex_};
   clone_.fetch();
+  read_tags();
   const std::map<std::string, std::string> tips = find_tips();
   if (tips != recorded_tips_) {
     std::map<std::string, std::vector<Commit>> histories;
@@ -113,14 +136,16 @@ void Follower::queue_measurements(Connection& db) const {
       within_reach.insert(commit);
       const JobRequest request{
           .project = settings_.name,
+          .suite = branch.suite,
           .branch = branch.name,
           .head = commit,
           .priority = commit == branch.tip ? priority::tip : priority::backfill,
           .position = entry.position};
-      // One that failed or was cancelled waits for somebody to retry it.
+      // One of perfd's own that failed or was cancelled waits for somebody to retry it.
       const std::optional<Job> last = find_like(db, request);
-      const bool is_settled =
-          last && last->state != JobState::skipped && last->state != JobState::done;
+      const bool gave_up = last && last->requested_by.empty() &&
+                           (last->state == JobState::failed || last->state == JobState::cancelled);
+      const bool is_settled = gave_up || (last && !last->has_ended());
       if (!is_settled && !measured_run(db, commit, branch.suite, "")) add_job(db, request);
     }
   }
@@ -130,7 +155,8 @@ void Follower::queue_measurements(Connection& db) const {
     std::ranges::copy(jobs_in_turn(db, JobState::running), std::back_inserter(waiting));
   for (Job& job : waiting) {
     if (job.project != settings_.name || job.kind != JobKind::measure ||
-        !job.requested_by.empty() || within_reach.contains(job.head)) {
+        !job.requested_by.empty() ||
+        (within_reach.contains(job.head) && job.suite == settings_.suite)) {
       continue;
     }
     job.state = JobState::skipped;

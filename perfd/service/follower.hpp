@@ -8,11 +8,14 @@
 #include <string>
 #include <vector>
 
-#include "perfd/runner/repository.hpp"
+#include "perfd/service/budget_cache.hpp"
 #include "perfd/service/settings.hpp"
 #include "perfd/store/branches.hpp"
 
 namespace perfd {
+
+/// Their names, by the commit.
+using Tags = std::map<std::string, std::vector<std::string>>;
 
 /// A project: its clone, and the following of its branches.
 class Follower {
@@ -27,7 +30,13 @@ class Follower {
   /// The stored ones that are not deleted, in the order of the settings.
   std::vector<Branch> branches(const Connection& db) const;
 
-  /// Fetches, records what moved, and queues what is to be measured. For any thread.
+  /// Whether `one` comes before `other` in the settings. One that is not followed comes last.
+  bool outranks(const std::string& one, const std::string& other) const;
+  Budgets budgets_at(const std::string& commit) { return budgets_.at(commit); }
+  /// As of the last fetch.
+  Tags tags() const;
+
+  /// Fetches, records what moved, and queues what is to be measured.
   void follow();
   /// Among the first parents from `base` to `head`: `commit`, or the merge that brought it in.
   std::string landing_of(const std::string& commit, const std::string& base,
@@ -43,12 +52,15 @@ class Follower {
   std::string default_name() const;
   /// By the branch's name.
   std::map<std::string, std::string> find_tips() const;
+  void read_tags();
   void queue_measurements(Connection& db) const;
 
   ProjectSettings settings_;
   Store& store_;
   Repository clone_;
-  std::mutex follow_mutex_;
+  BudgetCache budgets_{clone_};
+  mutable std::mutex tags_mutex_;
+  Tags tags_;
   std::optional<std::map<std::string, std::string>> recorded_tips_;
 };
 

@@ -86,7 +86,10 @@ Json case_ledger(const Case& subject, const Line& line, const Round& means,
         !change["change"].is_number()) {
       continue;
     }
-    total_ms = change["change"].get<double>() * points.front().steady;
+    // From the tip's end, because the tag may be older than the first result.
+    const double start_ms = points.back().steady / (1 + change["change"].get<double>());
+    json["start_ms"] = start_ms;
+    total_ms = points.back().steady - start_ms;
     json["scopes"] = change["causes"];
     json["direct"] = true;
   }
@@ -112,6 +115,7 @@ Json ledger_document(const Connection& db, const Branch& branch, const std::stri
             {"branch", branch.name},
             {"metric", ledger_metric},
             {"since", since},
+            {"first_result", results.front().commit.hash},
             {"until", until},
             {"comparison", nullptr}};
   Json direct = Json::array();
@@ -123,6 +127,7 @@ Json ledger_document(const Connection& db, const Branch& branch, const std::stri
   }
 
   const std::map<Case, Line> totals = lines_of(db, results, ledger_metric, choose(results.size()));
+  if (totals.empty()) throw Error{"no such case has a result since {}", short_hash(since)};
   const std::map<Case, Round> means = means_by_result(db, results, totals);
   json["cases"] = Json::array();
   for (const auto& [subject, line] : totals) {

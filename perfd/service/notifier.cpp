@@ -5,6 +5,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <nlohmann/json.hpp>
 
+#include "perfd/client/dashboard.hpp"
 #include "perfd/client/transfer.hpp"
 #include "perfd/core/text.hpp"
 #include "perfd/service/documents.hpp"
@@ -43,11 +44,8 @@ std::string send_letter(const Letter& letter, const Webhook& webhook, const std:
 
 void notify(Connection& db, const ServerSettings& settings, const std::string& event, Id alert) {
   const Alert stored = find_alert(db, alert).value();
-  const std::string link = settings.public_url.empty()
-                               ? ""
-                               : fmt::format("{}/?project={}&branch={}&commit={}",
-                                             settings.public_url, percent_encode(stored.project),
-                                             percent_encode(stored.branch), stored.landed_in);
+  const std::string link =
+      settings.public_url.empty() ? "" : dashboard_address(settings.public_url, "alerts", alert);
   const std::string text =
       to_text({{"event", event}, {"alert", document(stored)}, {"url", text_or_null(link)}});
   for (const Webhook& webhook : settings.webhooks) {
@@ -81,10 +79,14 @@ Json slack_message(const Json& event) {
   const Json& alert = event["alert"];
   const Json& culprit = alert["culprit"];
   const auto text = [](const Json& field) { return abridged(field.get<std::string>(), 1000); };
-  const std::string subject =
+  std::string subject =
       fmt::format("alert {} on {} ({}): {} \"{}\" by {}", alert["id"].get<Id>(),
                   text(alert["project"]), text(alert["branch"]), short_hash(text(culprit["hash"])),
                   text(culprit["subject"]), text(culprit["author"]));
+  if (const std::size_t others = alert["suspects"].size() - 1) {
+    subject += fmt::format(", or else {} just before it that could not be judged",
+                           counted(others, "commit"));
+  }
   std::string message =
       event["event"] == "alert.resolved"
           ? fmt::format("Fixed by {}: {}", short_hash(text(alert["fixed_by"])), subject)

@@ -23,15 +23,8 @@ std::optional<Branch> branch_for(const Connection& db, const Follower& project, 
 }
 
 std::string newest_result(const Connection& db, const Branch& branch) {
-  // A new branch has no machine yet, but shares its older commits with one that has.
-  const std::vector<std::string> machines =
-      branch.machine.empty() ? list_machines(db) : std::vector{branch.machine};
-  for (const std::string& machine : machines) {
-    const auto results =
-        history_of(db, branch, {.machine = machine, .limit = 1, .results_only = true});
-    if (!results.empty()) return results.front().commit.hash;
-  }
-  return {};
+  const std::vector<HistoryEntry> results = newest_results(db, branch, 1);
+  return results.empty() ? "" : results.front().commit.hash;
 }
 
 std::string anchor_of(const Connection& db, const Branch& branch) {
@@ -70,6 +63,11 @@ Recording prepare_measurement(const Store& store, const JobResult& result) {
     set_failure(db, job.head, "");
     const std::optional<Branch> branch = find_branch(db, job.project, job.branch);
     if (!branch) return;
+    // An old commit that still draws with another renderer is no change of machine.
+    const std::vector<HistoryEntry> newest = newest_results(db, *branch, 1);
+    if (!newest.empty() && machine != branch->machine &&
+        position_of(db, *branch, job.head) < newest[0].position)
+      return;
     set_machine(db, *branch, machine);
     // An old commit that has cases which have since been dropped is no reason to move.
     const bool keeps_anchor =
@@ -79,39 +77,56 @@ Recording prepare_measurement(const Store& store, const JobResult& result) {
   };
 }
 
-/// All but the comparison's id.
-Alert draft_alert(const Follower& project, const Job& job, const JobResult& result,
-                  const Json& report) {
+/// What a bisection found.
+struct Bisection {
+  /// All but its comparison.
+  Alert alert;
+  /// Whether the culprit's own step breaks a budget.
+  bool is_confirmed = false;
+  /// The culprit and, if that is a merge, all that it brings.
+  std::vector<std::string> carried;
+};
+
+Bisection finding_of(const Follower& project, const Job& job, const JobResult& result,
+                     const Json& report) {
   Json failed = Json::array();
   std::copy_if(report["changes"].begin(), report["changes"].end(), std::back_inserter(failed),
                [](const Json& change) { return change["verdict"] == "fail"; });
   const std::string& culprit = result.suspects.front();
-  return {.project = job.project,
-          .branch = job.branch,
-          .culprit = project.clone().history(culprit, 1).at(0),
-          .landed_in = project.landing_of(culprit, job.base, job.head),
-          .good = job.base,
-          .summary = report["summary"],
-          .evidence = to_text({{"changes", failed}, {"suspects", result.suspects}})};
+  return {{.project = job.project,
+           .branch = job.branch,
+           .culprit = project.clone().history(culprit, 1).at(0),
+           .landed_in = project.landing_of(culprit, job.base, job.head),
+           .good = report["base"]["commit"],
+           .summary = report["summary"],
+           .evidence = to_text({{"changes", failed}, {"suspects", result.suspects}})},
+          !failed.empty(),
+          split_records(project.clone().git({"rev-list", culprit + "^.." + culprit}), '\n')};
 }
 
-void raise_alert(Connection& db, const ServerSettings& settings, Job& job, Alert alert) {
-  if (std::optional<Alert> known = find_alert(db, alert.project, alert.culprit.hash)) {
+void raise_alert(Connection& db, const ServerSettings& settings, const Follower& project, Job& job,
+                 Bisection finding) {
+  Alert& alert = finding.alert;
+  bring_anchor_close(db, job);
+  for (const std::string& commit : finding.carried) {
+    std::optional<Alert> known = find_alert(db, alert.project, commit);
+    if (!known) continue;
     // It was found on another branch, and has since been merged here.
+    job.alert = known->id;
+    if (!known->orphaned && !project.outranks(alert.branch, known->branch)) return;
     known->branch = alert.branch;
     known->landed_in = alert.landed_in;
-    update_alert(db, *known);
-    job.alert = known->id;
-  } else {
-    alert.comparison = job.comparison;
-    job.alert = add_alert(db, alert);
-    notify(db, settings, "alert.raised", job.alert);
+    return update_alert(db, *known);
   }
-  bring_anchor_close(db, job);
+  alert.comparison = job.comparison;
+  job.alert = add_alert(db, alert);
+  notify(db, settings, "alert.raised", job.alert);
+}
 
-  // The rest of the gap may hide another.
-  const JobRequest rest{job.project, JobKind::investigate,   job.branch, alert.landed_in,
-                        job.head,    priority::investigation};
+/// The rest of the gap may hide another.
+void investigate_after(Connection& db, JobRequest rest, const std::string& landing) {
+  rest.base = landing;
+  rest.alert = 0;
   if (rest.base != rest.head && !find_like(db, rest)) add_job(db, rest);
 }
 
@@ -120,7 +135,8 @@ void resolve_if_fixed(Connection& db, const ServerSettings& settings, const Job&
   Alert alert = find_alert(db, job.alert).value();
   const Json broken = parse_json(alert.evidence)["changes"];
   const auto still_doubtful = [&](const Json& now) {
-    return now["verdict"] != "pass" &&
+    // A scene that has since been removed is slow no more.
+    return now["verdict"] != "pass" && !now["head"].is_null() &&
            std::any_of(broken.begin(), broken.end(), [&](const Json& then) {
              return read_case_fields(then) == read_case_fields(now) &&
                     metric_of_change(then) == metric_of_change(now);
@@ -138,10 +154,10 @@ void resolve_if_fixed(Connection& db, const ServerSettings& settings, const Job&
 Recording prepare_comparison(const ServerSettings& settings, const Follower& project,
                              const Job& ended, const JobResult& result) {
   Json report = parse_json(result.report);
-  std::optional<Alert> alert;
-  if (!result.suspects.empty()) alert = draft_alert(project, ended, result, report);
+  std::optional<Bisection> finding;
+  if (!result.suspects.empty()) finding = finding_of(project, ended, result, report);
 
-  return [&settings, alert, report = std::move(report),
+  return [&settings, &project, finding, report = std::move(report),
           base = PreparedRun{result.base_run, "the base's run"},
           head = PreparedRun{result.head_run, "the head's run"}](Connection& db, Job& job) {
     const RunOrigin origin{RunSource::compared, job.project};
@@ -151,7 +167,8 @@ Recording prepare_comparison(const ServerSettings& settings, const Follower& pro
                         add_run(db, base, origin), add_run(db, head, origin), report["verdict"],
                         report["summary"]},
                        to_text(report));
-    if (alert) raise_alert(db, settings, job, *alert);
+    if (finding && finding->is_confirmed) raise_alert(db, settings, project, job, *finding);
+    if (finding) investigate_after(db, job, finding->alert.landed_in);
     if (job.kind == JobKind::verify) resolve_if_fixed(db, settings, job, report);
   };
 }

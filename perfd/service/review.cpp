@@ -7,8 +7,8 @@
 
 #include "perfd/core/suspects.hpp"
 #include "perfd/formats/run_file.hpp"
-#include "perfd/runner/workspace.hpp"
 #include "perfd/service/documents.hpp"
+#include "perfd/service/notifier.hpp"
 #include "perfd/store/history.hpp"
 
 namespace perfd {
@@ -18,29 +18,19 @@ constexpr std::size_t results_reviewed = 200;
 
 class BranchReview {
  public:
-  BranchReview(const Connection& db, const Branch& branch, std::span<const Budget> budgets)
+  BranchReview(const Connection& db, Follower& project, const Branch& branch)
       : db_{db},
+        project_{project},
         branch_{branch},
-        budgets_{budgets},
-        results_{results({.limit = results_reviewed})} {}
+        results_{newest_results(db, branch, results_reviewed)},
+        queue_{jobs_in_turn(db, JobState::queued)} {
+    std::erase_if(queue_, [&](const Job& job) { return job.project != branch.project; });
+  }
 
   std::optional<JobRequest> next_investigation() const {
-    std::vector<Suspicion> suspicions;
-    for (const Budget& budget : budgets_) {
-      const auto covered = [&](const Case& subject) {
-        // A ladder's line has no rung of its own.
-        return budget.covers(budget.metric.is_per_ladder() ? Case{subject.scene, subject.size, 0}
-                                                           : subject);
-      };
-      for (const auto& [subject, line] : lines_of(db_, results_, budget.metric.label(), covered)) {
-        std::ranges::copy(find_suspicions(line, budget), std::back_inserter(suspicions));
-      }
-    }
-    // The narrowest needs the least bisecting, and its alert then answers for the wider ones.
-    std::ranges::sort(suspicions, {}, [](const Suspicion& one) {
-      return std::pair{one.bad - one.good, SIZE_MAX - one.bad};
-    });
-    for (const auto [good, bad] : suspicions) {
+    // One at a time, as what it finds may explain the other suspicions.
+    if (std::ranges::count(queue_, JobKind::investigate, &Job::kind) > 0) return std::nullopt;
+    for (const auto [good, bad] : suspicions()) {
       if (has_alert_between(db_, branch_, results_[good].position, results_[bad].position))
         continue;
       JobRequest request =
@@ -51,109 +41,155 @@ class BranchReview {
   }
 
   std::optional<JobRequest> verification(const Alert& alert) const {
-    const Position landed = position_of(db_, branch_, alert.landed_in).value();
-    std::vector<HistoryEntry> entries = results({.limit = 1, .newest = landed - 1});
-    if (entries.empty()) return std::nullopt;
-    std::ranges::copy_if(results_, std::back_inserter(entries),
-                         [&](const HistoryEntry& entry) { return entry.position > landed; });
-
-    const std::size_t first_fixed = start_of_recovery(alert, entries);
-    if (first_fixed == entries.size()) return std::nullopt;
+    const std::vector<std::size_t> fixed = seemingly_fixed(alert);
+    if (fixed.empty()) return std::nullopt;
     // The fix itself may be among the commits that are still to be measured.
-    const auto is_in_the_gap = [&](const Job& job) {
-      return job.kind == JobKind::measure && job.project == branch_.project &&
-             job.branch == branch_.name && job.position > entries[first_fixed - 1].position &&
-             job.position > landed && job.position < entries[first_fixed].position;
+    const Position landed = position_of(db_, branch_, alert.landed_in).value();
+    const auto is_in_between = [&](const Job& job) {
+      return job.kind == JobKind::measure && job.position > landed &&
+             job.position < results_[fixed[0]].position;
     };
-    if (std::ranges::any_of(jobs_in_turn(db_, JobState::queued), is_in_the_gap))
-      return std::nullopt;
-    // If the comparison disagrees with the history, the next commit gets another try.
-    for (const std::size_t index : {first_fixed, entries.size() - 1}) {
-      JobRequest request = comparing(JobKind::verify, alert.good, entries[index]);
+    if (std::ranges::any_of(queue_, is_in_between)) return std::nullopt;
+    // Where the comparison keeps disagreeing with the history, it is asked ever more rarely.
+    for (std::size_t number = 1; number <= fixed.size(); number *= 2) {
+      JobRequest request = comparing(JobKind::verify, alert.good, results_[fixed[number - 1]]);
       request.alert = alert.id;
       const std::optional<Job> earlier = find_like(db_, request);
       if (!earlier) return request;
-      if (earlier->state == JobState::queued) break;
+      if (!earlier->has_ended()) break;
     }
     return std::nullopt;
   }
 
+  /// Its fix was on another branch, or a force-push has taken it away.
+  bool is_back(const Alert& alert) const {
+    return !position_of(db_, branch_, alert.fixed_by) && !results_.empty() &&
+           results_.back().commit.hash == branch_.tip && seemingly_fixed(alert).empty();
+  }
+
  private:
-  std::vector<HistoryEntry> results(HistoryRange range) const {
-    range.machine = branch_.machine;
-    range.results_only = true;
-    return history_of(db_, branch_, range);
-  }
-
   JobRequest comparing(JobKind kind, const std::string& base, const HistoryEntry& head) const {
-    return {branch_.project, kind, branch_.name, base, head.commit.hash, priority::investigation};
+    return {branch_.project,  branch_.suite,          kind, branch_.name, base,
+            head.commit.hash, priority::investigation};
   }
 
-  /// The entry from which on all that the alert is about is back in budget against entry 0. Past
-  /// the last if there is none.
-  std::size_t start_of_recovery(const Alert& alert, std::span<const HistoryEntry> entries) const {
-    std::size_t start = 1;
-    const Json changes = parse_json(alert.evidence)["changes"];
-    for (const Json& change : changes) {
-      const Metric metric = metric_of_change(change);
-      const Case subject = read_case_fields(change);
-      const Case covered = metric.is_per_ladder() ? Case{subject.scene, subject.size, 0} : subject;
-      const auto is_subject = [&](const Case& one) { return one == subject; };
-      for (const auto& [same, line] : lines_of(db_, entries, metric.label(), is_subject)) {
-        for (std::size_t index = start; line[0] && index < line.size(); ++index) {
-          const auto is_broken = [&](const Budget& budget) {
-            return budget.metric == metric && budget.covers(covered) &&
-                   breaks(budget, line[0]->steady, line[index]->steady);
-          };
-          if (!line[index] || std::ranges::any_of(budgets_, is_broken)) start = index + 1;
+  /// Each step by the budgets from before it, so that a commit cannot loosen its own.
+  std::vector<Suspicion> suspicions() const {
+    std::map<Budgets, std::set<std::size_t>> judged_by;
+    for (std::size_t index = 0; index < results_.size(); ++index) {
+      judged_by[project_.budgets_at(results_[index].commit.hash)].insert(index);
+    }
+    std::vector<Suspicion> found;
+    for (const auto& [budgets, indexes] : judged_by) {
+      for (const Budget& budget : *budgets) {
+        const auto covered = std::bind_front(covers_line, std::cref(budget));
+        for (const auto& [subject, line] :
+             lines_of(db_, results_, budget.metric.label(), covered)) {
+          for (const Suspicion& one : find_suspicions(line, budget)) {
+            if (indexes.contains(one.good)) found.push_back(one);
+          }
         }
       }
     }
-    return start;
+    // The narrowest needs the least bisecting, and its alert then answers for the wider ones.
+    std::ranges::sort(found, {}, [](const Suspicion& one) {
+      return std::pair{one.bad - one.good, SIZE_MAX - one.bad};
+    });
+    return found;
+  }
+
+  /// The results after the culprit in which nothing that the alert is about looks broken. What the
+  /// history cannot show, as on a new machine, is left for the comparison to decide.
+  std::vector<std::size_t> seemingly_fixed(const Alert& alert) const {
+    const Position landed = position_of(db_, branch_, alert.landed_in).value();
+    std::vector<std::size_t> fixed;
+    for (std::size_t index = 0; index < results_.size(); ++index) {
+      if (results_[index].position > landed) fixed.push_back(index);
+    }
+    const Budgets budgets = project_.budgets_at(alert.good);
+    const Json changes = parse_json(alert.evidence)["changes"];
+    for (const Json& change : changes) {
+      if (fixed.empty()) break;
+      const Line line = line_of(change, results_);
+      const std::optional<double> good = level_before(alert, landed, change);
+      for (const Budget& budget : *budgets) {
+        if (!good || budget.metric != metric_of_change(change) ||
+            !covers_line(budget, read_case_fields(change)))
+          continue;
+        std::erase_if(fixed, [&](std::size_t index) {
+          return line[index] && breaks(budget, *good, line[index]->steady);
+        });
+      }
+    }
+    return fixed;
+  }
+
+  Line line_of(const Json& change, std::span<const HistoryEntry> entries) const {
+    const Case subject = read_case_fields(change);
+    Line line = lines_of(db_, entries, metric_of_change(change).label(),
+                         [&](const Case& one) { return one == subject; })[subject];
+    line.resize(entries.size());
+    return line;
+  }
+
+  /// The steady value just before the culprit. If that commit was skipped, it is worked back from
+  /// the first result after it.
+  std::optional<double> level_before(const Alert& alert, Position landed,
+                                     const Json& change) const {
+    const auto level_at = [&](Position position) -> std::optional<double> {
+      const Line line =
+          line_of(change, history_of(db_, branch_, {branch_.machine, 1, position, position, true}));
+      return line.empty() || !line[0] ? std::nullopt : std::optional{line[0]->steady};
+    };
+    if (const auto own = level_at(position_of(db_, branch_, alert.good).value_or(landed - 1)))
+      return own;
+    const auto next = std::ranges::lower_bound(results_, landed, {}, &HistoryEntry::position);
+    const bool is_this_machine =
+        !history_of(db_, branch_, {branch_.machine, 1, 0, landed, true}).empty();
+    const std::optional<double> after =
+        is_this_machine && next != results_.end() ? level_at(next->position) : std::nullopt;
+    if (!after) return std::nullopt;
+    return change["change"].is_number() ? *after / (1 + change["change"].get<double>()) : 0;
   }
 
   const Connection& db_;
+  Follower& project_;
   const Branch& branch_;
-  std::span<const Budget> budgets_;
   std::vector<HistoryEntry> results_;
+  std::vector<Job> queue_;
 };
-
-/// Those of the newest result, whose perf.toml is known to be valid.
-std::vector<Budget> budgets_of(const Store& store, const Follower& project, const Branch& branch) {
-  const std::vector<HistoryEntry> newest = store.read([&](const Connection& db) {
-    return history_of(db, branch, {.machine = branch.machine, .limit = 1, .results_only = true});
-  });
-  if (newest.empty()) return {};
-  return config_at(project.clone(), newest[0].commit.hash).value_or(Config{}).budgets;
-}
 
 }  // namespace
 
-void review(Store& store, const Follower& project) {
+void review(Store& store, const ServerSettings& settings, Follower& project) {
   // An alert answers to the first branch that has it, so that a fix elsewhere does not close it.
   std::set<Id> alerts_seen;
   for (const Branch& branch :
        store.read([&](const Connection& db) { return project.branches(db); })) {
-    const std::vector<Budget> budgets = budgets_of(store, project, branch);
     std::vector<JobRequest> requests;
+    std::vector<Alert> returned;
     store.read([&](const Connection& db) {
-      const BranchReview reading{db, branch, budgets};
-      // One at a time, as what it finds may explain the other suspicions.
-      const bool is_busy =
-          std::ranges::any_of(jobs_in_turn(db, JobState::queued), [&](const Job& job) {
-            return job.kind == JobKind::investigate && job.project == branch.project;
-          });
-      if (auto request = is_busy ? std::nullopt : reading.next_investigation()) {
-        requests.push_back(*request);
-      }
-      for (const Alert& alert : unfixed_alerts(db, branch)) {
+      const BranchReview reading{db, project, branch};
+      if (auto request = reading.next_investigation()) requests.push_back(*request);
+      for (const Alert& alert : alerts_on(db, branch)) {
         if (!alerts_seen.insert(alert.id).second) continue;
+        if (alert.state == AlertState::resolved && reading.is_back(alert))
+          returned.push_back(alert);
+        if (!alert.awaits_fix()) continue;
         if (auto request = reading.verification(alert)) requests.push_back(*request);
       }
     });
-    for (const JobRequest& request : requests) {
-      store.write([&](Connection& db) { add_job(db, request); });
-    }
+    if (requests.empty() && returned.empty()) continue;
+    store.write([&](Connection& db) {
+      for (const JobRequest& request : requests) add_job(db, request);
+      for (Alert& alert : returned) {
+        alert.state = AlertState::open;
+        alert.branch = branch.name;
+        alert.fixed_by.clear();
+        update_alert(db, alert);
+        notify(db, settings, "alert.raised", alert.id);
+      }
+    });
   }
 }
 

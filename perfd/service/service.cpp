@@ -9,6 +9,7 @@ namespace {
 
 constexpr Seconds retry_interval{1};
 constexpr Seconds retention_interval{5};
+constexpr Seconds slow_fetch{120};
 constexpr Id jobs_with_logs = 1000;
 
 }  // namespace
@@ -25,21 +26,22 @@ Service::Service(ServerSettings server_settings, Executor& executor)
       thinning_{"retention", retention_interval, [this] { return apply_retention(); }} {
   for (const ProjectSettings& wanted : settings.projects) {
     Follower& project = projects.emplace_back(wanted, settings.data, store, shutdown_.get_token());
-    following_.emplace_back(project.settings().name, Seconds{wanted.poll_s}, [this, &project] {
-      const OnExit either_way{[&] {
-        project.has_tried_to_follow = true;
-        dispatching_.wake();
-      }};
-      project.follow();
-      return false;
-    });
+    following_.try_emplace(&project, project.settings().name, Seconds{wanted.poll_s},
+                           [this, &project] {
+                             const OnExit either_way{[&] {
+                               project.has_tried_to_follow = true;
+                               dispatching_.wake();
+                             }};
+                             project.follow();
+                             return false;
+                           });
   }
 }
 
 void Service::start() {
   for (Chore* chore : {&delivering_, &dispatching_, &thinning_})
     chore->start(shutdown_.get_token());
-  for (Chore& chore : following_) chore.start(shutdown_.get_token());
+  for (auto& [project, chore] : following_) chore.start(shutdown_.get_token());
 }
 
 void Service::wake() {
@@ -47,10 +49,19 @@ void Service::wake() {
   dispatching_.wake();
 }
 
+bool Service::catch_up(const Follower& project) {
+  return following_.at(&project).hurry(Seconds{5});
+}
+
 std::vector<std::string> Service::problems() const {
   std::vector<std::string> found{dispatching_.problem(), delivering_.problem(),
                                  thinning_.problem()};
-  for (const Chore& chore : following_) found.push_back(chore.problem());
+  for (const auto& [project, chore] : following_) {
+    found.push_back(chore.busy_for() < slow_fetch
+                        ? chore.problem()
+                        : fmt::format("fetching {} has taken over {:g} s", project->settings().name,
+                                      slow_fetch.count()));
+  }
   std::erase(found, "");
   return found;
 }

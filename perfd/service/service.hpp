@@ -1,6 +1,7 @@
 #pragma once
 
 #include <list>
+#include <map>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -24,6 +25,8 @@ class Service {
   void stop() { shutdown_.request_stop(); }
   /// Call after queueing a job, or after changing what a history holds.
   void wake();
+  /// Has the project fetched now. False if that is still going on after a few seconds.
+  bool catch_up(const Follower& project);
   /// What is keeping any part from its work.
   std::vector<std::string> problems() const;
 
@@ -40,7 +43,7 @@ class Service {
   Chore delivering_;
   Chore dispatching_;
   Chore thinning_;
-  std::list<Chore> following_;
+  std::map<const Follower*, Chore> following_;
 };
 
 }  // namespace perfd

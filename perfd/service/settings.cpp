@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include <boost/url/parse.hpp>
 #include <nlohmann/json.hpp>
 #include <sys/prctl.h>
 
@@ -35,6 +36,7 @@ ProjectSettings read_project(const TomlDocument& document, const std::string& na
   if (project.repository.find(':') == std::string::npos) {
     project.repository = beside / project.repository;
   }
+  project.commit_url = json.value("commit_url", "");
   project.branches = json.value("branches", project.branches);
   project.suite = json.value("suite", project.suite);
   project.depth = json.value("depth", project.depth);
@@ -66,6 +68,26 @@ Webhook read_webhook(const TomlDocument& document, const std::string& name,
 }
 
 }  // namespace
+
+std::string forge_commit_url(const std::string& repository) {
+  const bool is_web = repository.starts_with("https://") || repository.starts_with("http://");
+  // `git@host:path` is short for this, with no port.
+  std::string address = repository;
+  if (const std::size_t colon = address.find(':');
+      colon < address.find('/') && address.substr(colon, 3) != "://") {
+    address = "ssh://" + address.replace(colon, 1, "/");
+  }
+  const auto url = boost::urls::parse_uri(address);
+  if (!url || url->host().empty()) return {};
+
+  std::string path{url->encoded_path()};
+  path.erase(path.find_last_not_of('/') + 1);
+  if (path.ends_with(".git")) path.resize(path.size() - 4);
+  // Never with the user's name or password.
+  const std::string host{is_web ? url->encoded_host_and_port() : url->encoded_host()};
+  return fmt::format("{}://{}{}/{}/", repository.starts_with("http://") ? "http" : "https", host,
+                     path, host == "bitbucket.org" ? "commits" : "commit");
+}
 
 ServerSettings load_settings(const fs::path& file) {
   static const Schema schema{schemas::server};

@@ -16,6 +16,8 @@ struct ProjectSettings {
   std::string name;
   /// A path or a URL.
   std::string repository;
+  /// A commit's hash is appended, to link to the forge. Empty means worked out from `repository`.
+  std::string commit_url;
   /// Names, or patterns such as `release/*`. Empty means the repository's default branch.
   std::vector<std::string> branches;
   std::string suite = "default";
@@ -58,6 +60,9 @@ struct ServerSettings {
   std::vector<ProjectSettings> projects;
   std::vector<Webhook> webhooks;
 };
+
+/// Where the usual forges show a commit of the repository at this address. Empty for a path.
+std::string forge_commit_url(const std::string& repository);
 
 /// Paths in it are relative to the file. Removes the variables that it names from our environment.
 ServerSettings load_settings(const std::filesystem::path& file);

@@ -79,25 +79,27 @@ class Worker {
   }
 
   JobResult compare() {
-    Build base = build(order_.base);
-    const Config judge = base.config;
-    const Investigation whole{std::move(base),
-                              judge,
-                              judge.suite(order_.suite),
-                              lockstep_options(),
-                              [this](const std::string& commit) { return build(commit); },
-                              monitor_};
-    Trial evidence = try_and_tell(whole, order_.head);
+    std::optional<Trial> evidence;
     std::vector<std::string> suspects;
-    if (order_.kind == JobKind::investigate && evidence.result() == TestResult::bad) {
-      suspects = find_culprit(whole.narrowed_to(evidence.comparison));
-      // The later commits may have moved other things, which are not the culprit's doing.
-      if (suspects.front() != order_.head) {
-        Trial own = try_and_tell(whole, suspects.front());
-        if (own.result() == TestResult::bad) evidence = std::move(own);
+    {
+      const Investigation whole = investigate_from(order_.base);
+      evidence = try_and_tell(whole, order_.head);
+      if (order_.kind == JobKind::investigate && evidence->result() == TestResult::bad) {
+        suspects = find_culprit(whole.narrowed_to(evidence->comparison));
       }
     }
-    JobResult result = result_of(evidence);
+    // A culprit answers for its own step alone, not for what others in the gap added or saved.
+    if (!suspects.empty()) {
+      const std::string parent = repository_.resolve(suspects.back() + '^');
+      if (parent != order_.base || suspects.front() != order_.head) {
+        try {
+          evidence = try_and_tell(investigate_from(parent), suspects.front());
+        } catch (const Error& error) {
+          write_log(fmt::format("Keeping the whole gap as the evidence: {}\n", error.what()));
+        }
+      }
+    }
+    JobResult result = result_of(*evidence);
     result.suspects = std::move(suspects);
     return result;
   }
@@ -108,6 +110,14 @@ class Worker {
     if (!config && !order_.tip.empty()) config = config_at(repository_, order_.tip);
     if (!config) throw Error{"neither {} nor the branch's tip has a perf.toml", short_hash(commit)};
     return workspace_.build_commit(commit, *config, short_hash(commit), monitor_);
+  }
+
+  Investigation investigate_from(const std::string& commit) {
+    Build good = build(commit);
+    const Config judge = good.config;
+    const auto builder = [this](const std::string& suspect) { return build(suspect); };
+    return {std::move(good),    judge,   judge.suite(order_.suite),
+            lockstep_options(), builder, monitor_};
   }
 
   template <typename Work>

@@ -69,16 +69,21 @@ bool has_alert_between(const Connection& db, const Branch& branch, Position good
       .next();
 }
 
-std::vector<Alert> unfixed_alerts(const Connection& db, const Branch& branch) {
+std::vector<Alert> alerts_on(const Connection& db, const Branch& branch) {
   return db.all<Alert>(select_alerts(R"sql(
-    WHERE project = ? AND state IN ('open', 'acknowledged')
+    WHERE project = ?
       AND EXISTS (SELECT 1 FROM branch_commits WHERE hash = landed_in AND branch_id = ?)
     ORDER BY id)sql"),
                        branch.project, branch.id);
 }
 
 std::size_t count_alerts(const Connection& db, AlertState state) {
-  return db.first<std::size_t>("SELECT count(*) FROM alerts WHERE state = ?", state).value();
+  return db
+      .first<std::size_t>(
+          "SELECT count(*) FROM alerts WHERE state = ? AND EXISTS (SELECT 1 FROM live_commits "
+          "WHERE hash = landed_in)",
+          state)
+      .value();
 }
 
 }  // namespace perfd

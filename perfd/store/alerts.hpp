@@ -55,8 +55,9 @@ std::optional<Alert> find_alert(const Connection& db, const std::string& project
 std::vector<Alert> list_alerts(const Connection& db, const AlertFilter& filter);
 /// Whether any culprit landed on the branch after `good`, up to and including `bad`.
 bool has_alert_between(const Connection& db, const Branch& branch, Position good, Position bad);
-/// Those on the branch that are open or acknowledged.
-std::vector<Alert> unfixed_alerts(const Connection& db, const Branch& branch);
+/// Those whose culprit has landed on the branch, oldest first.
+std::vector<Alert> alerts_on(const Connection& db, const Branch& branch);
+/// Without the orphaned ones.
 std::size_t count_alerts(const Connection& db, AlertState state);
 
 }  // namespace perfd

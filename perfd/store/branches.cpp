@@ -27,7 +27,8 @@ std::optional<Branch> find_branch(const Connection& db, const std::string& proje
 
 Branch set_branch(Connection& db, const Branch& branch, std::span<const Commit> commits) {
   db.execute(R"sql(
-    INSERT INTO branches (project, name, suite, tip) VALUES (?1, ?2, ?3, ?4)
+    INSERT INTO branches (project, name, suite, tip, machine)
+    VALUES (?1, ?2, ?3, ?4, coalesce((SELECT machine FROM branches WHERE project = ?1 ORDER BY id), ''))
     ON CONFLICT DO UPDATE SET suite = ?3, tip = ?4, deleted = 0)sql",
              branch.project, branch.name, branch.suite, commits.front().hash);
   Branch stored = find_branch(db, branch.project, branch.name).value();
@@ -58,7 +59,9 @@ void set_anchor(Connection& db, const Branch& branch, const std::string& anchor)
 }
 
 void set_machine(Connection& db, const Branch& branch, const std::string& machine) {
-  db.execute("UPDATE branches SET machine = ? WHERE id = ?", machine, branch.id);
+  // One that has no commit of its own shares the others' results.
+  db.execute("UPDATE branches SET machine = ? WHERE id = ? OR (project = ? AND machine = '')",
+             machine, branch.id, branch.project);
 }
 
 std::optional<Position> position_of(const Connection& db, const Branch& branch,

@@ -36,6 +36,10 @@ std::vector<StoredComparison> comparisons_of(const Connection& db, const std::st
       select_comparisons("WHERE head = ? AND base = ? ORDER BY id DESC LIMIT 100"), head, base);
 }
 
+std::vector<StoredComparison> newest_comparisons(const Connection& db, std::size_t limit) {
+  return db.all<StoredComparison>(select_comparisons("ORDER BY id DESC LIMIT ?"), limit);
+}
+
 std::string comparison_report(const Connection& db, Id id) {
   return decompress(
       db.first<std::string>("SELECT report FROM comparisons WHERE id = ?", id).value());

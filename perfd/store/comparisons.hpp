@@ -23,6 +23,7 @@ std::optional<StoredComparison> find_comparison(const Connection& db, Id id);
 /// Newest first.
 std::vector<StoredComparison> comparisons_of(const Connection& db, const std::string& base,
                                              const std::string& head);
+std::vector<StoredComparison> newest_comparisons(const Connection& db, std::size_t limit);
 /// Of a comparison that exists.
 std::string comparison_report(const Connection& db, Id id);
 

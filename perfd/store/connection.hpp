@@ -14,7 +14,7 @@
 
 namespace perfd {
 
-/// Binds as a BLOB, where a string binds as TEXT.
+/// Binds as a BLOB, where a string binds as TEXT. When read, it lasts until the next row.
 struct Bytes {
   std::string_view view;
 };
@@ -39,6 +39,9 @@ class Rows {
       value = parse_spelling<Value>(column.getText()).value();
     } else if constexpr (std::is_integral_v<Value>) {
       value = static_cast<Value>(column.getInt64());
+    } else if constexpr (std::is_same_v<Value, Bytes>) {
+      value.view = {static_cast<const char*>(column.getBlob()),
+                    static_cast<std::size_t>(column.getBytes())};
     } else {
       value = column.getString();
     }

@@ -4,7 +4,6 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
-#include <unordered_map>
 
 #include "perfd/store/connection.hpp"
 
@@ -82,23 +81,32 @@ std::vector<HistoryEntry> history_of(const Connection& db, const Branch& branch,
   return entries;
 }
 
+std::vector<HistoryEntry> newest_results(const Connection& db, const Branch& branch,
+                                         std::size_t count) {
+  return history_of(db, branch, {.machine = branch.machine, .limit = count, .results_only = true});
+}
+
 std::map<Case, Line> lines_of(const Connection& db, std::span<const HistoryEntry> entries,
                               const std::string& metric,
                               const std::function<bool(const Case&)>& wanted) {
   std::map<Case, Line> lines;
-  std::unordered_map<Id, Line*> line_of_case;
+  // By the id, which is small. Null for a case that is not wanted.
+  std::vector<std::optional<Line*>> line_of_case;
+  const std::string select = "SELECT records FROM points WHERE run_id = ? AND metric = ?";
   for (std::size_t index = 0; index < entries.size(); ++index) {
     if (entries[index].run == 0) continue;
-    const auto records = db.first<std::string>(
-        "SELECT records FROM points WHERE run_id = ? AND metric = ?", entries[index].run, metric);
-    if (!records) continue;
-    for_each_record(*records, [&](Id case_id, const Point& point) {
-      const auto [known, is_new] = line_of_case.try_emplace(case_id);
-      if (is_new) {
+    Rows rows = db.query(select, entries[index].run, metric);
+    if (!rows.next()) continue;
+    Bytes records;
+    rows >> records;
+    for_each_record(records.view, [&](Id case_id, const Point& point) {
+      if (std::ssize(line_of_case) <= case_id) line_of_case.resize(case_id + 1);
+      std::optional<Line*>& line = line_of_case[case_id];
+      if (!line) {
         const Case subject = case_with_id(db, case_id);
-        if (wanted(subject)) known->second = &(lines[subject] = Line(entries.size()));
+        line = wanted(subject) ? &(lines[subject] = Line(entries.size())) : nullptr;
       }
-      if (known->second != nullptr) (*known->second)[index] = point;
+      if (*line != nullptr) (**line)[index] = point;
     });
   }
   return lines;

@@ -37,6 +37,10 @@ struct HistoryRange {
 std::vector<HistoryEntry> history_of(const Connection& db, const Branch& branch,
                                      const HistoryRange& range);
 
+/// Oldest first: what perfd itself has measured of the branch, on its present machine.
+std::vector<HistoryEntry> newest_results(const Connection& db, const Branch& branch,
+                                         std::size_t count);
+
 /// A line for each wanted case that has the metric, with a place for each entry.
 std::map<Case, Line> lines_of(const Connection& db, std::span<const HistoryEntry> entries,
                               const std::string& metric,

@@ -10,7 +10,7 @@ std::string select_jobs(const std::string& rest) {
   return R"sql(
     SELECT id, project, kind, branch, base, head, priority, position, time_limit_s, requested_by,
            alert_id, state, crashes, created_at, started_at, finished_at, error, run_id,
-           comparison_id
+           comparison_id, suite, (SELECT verdict FROM comparisons WHERE id = comparison_id)
     FROM jobs )sql" +
          rest;
 }
@@ -21,17 +21,17 @@ void read_row(Rows& rows, Job& job) {
   rows >> job.id >> job.project >> job.kind >> job.branch >> job.base >> job.head >> job.priority >>
       job.position >> job.time_limit_s >> job.requested_by >> job.alert >> job.state >>
       job.crashes >> job.created_at >> job.started_at >> job.finished_at >> job.error >> job.run >>
-      job.comparison;
+      job.comparison >> job.suite >> job.verdict;
 }
 
 Id add_job(Connection& db, const JobRequest& request) {
   return db.insert(R"sql(
     INSERT INTO jobs (project, kind, branch, base, head, priority, position, time_limit_s,
-                      requested_by, alert_id, created_at)
-    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, unixepoch()))sql",
+                      requested_by, alert_id, suite, created_at)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, unixepoch()))sql",
                    request.project, request.kind, request.branch, request.base, request.head,
                    request.priority, request.position, request.time_limit_s, request.requested_by,
-                   request.alert);
+                   request.alert, request.suite);
 }
 
 void update_job(Connection& db, const Job& job) {
@@ -51,8 +51,10 @@ std::optional<Job> find_job(const Connection& db, Id id) {
 std::optional<Job> find_like(const Connection& db, const JobRequest& request) {
   return db.first<Job>(select_jobs(R"sql(
     WHERE head = ? AND base = ? AND project = ? AND kind = ? AND (kind != 'verify' OR alert_id = ?)
+      AND suite = ?
     ORDER BY id DESC)sql"),
-                       request.head, request.base, request.project, request.kind, request.alert);
+                       request.head, request.base, request.project, request.kind, request.alert,
+                       request.suite);
 }
 
 std::vector<Job> list_jobs(const Connection& db, const JobFilter& filter) {

@@ -37,7 +37,7 @@ constexpr int backfill = 0, tip = 10, investigation = 20, by_hand = 30;
 }
 
 struct JobRequest {
-  std::string project;
+  std::string project, suite;
   JobKind kind = JobKind::measure;
   /// `base` is empty for `measure`, and `branch` if the commit is on none.
   std::string branch, base, head;
@@ -60,6 +60,10 @@ struct Job : JobRequest {
   Timestamp created_at = 0, started_at = 0, finished_at = 0;
   std::string error;
   Id run = 0, comparison = 0;
+  /// The comparison's.
+  std::string verdict;
+
+  bool has_ended() const { return state != JobState::queued && state != JobState::running; }
 };
 
 /// The end of a job's log.
@@ -80,7 +84,7 @@ Id add_job(Connection& db, const JobRequest& request);
 void update_job(Connection& db, const Job& job);
 
 std::optional<Job> find_job(const Connection& db, Id id);
-/// The newest that has the same project, kind and commits and, for `verify`, the same alert.
+/// The newest that has the same project, suite, kind and commits and, for `verify`, the same alert.
 std::optional<Job> find_like(const Connection& db, const JobRequest& request);
 /// Newest first.
 std::vector<Job> list_jobs(const Connection& db, const JobFilter& filter);

@@ -153,6 +153,7 @@ CREATE INDEX comparisons_by_head ON comparisons (head, base);
 CREATE TABLE jobs (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   project TEXT NOT NULL,
+  suite TEXT NOT NULL,
   kind TEXT NOT NULL,
   branch TEXT NOT NULL,
   base TEXT NOT NULL,

@@ -9,6 +9,8 @@
 namespace perfd {
 
 Store::Store(std::filesystem::path file) : file_{std::move(file)} {
+  // Counting its memory costs SQLite a lock that all threads share, at every allocation.
+  [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   try {
     writer_ = std::make_unique<Connection>(file_, SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
     migrate(writer_->database);
@@ -45,6 +47,7 @@ void Store::in_transaction(const Step& step) {
     SQLite::Transaction transaction{writer_->database, SQLite::TransactionBehavior::IMMEDIATE};
     step(*writer_);
     transaction.commit();
+    ++writes_;
   } catch (const SQLite::Exception& error) {
     // A quota, or a limit on a file's size, shows as an I/O error.
     if (error.getErrorCode() != SQLITE_FULL && error.getErrorCode() != SQLITE_IOERR) throw;

@@ -6,6 +6,7 @@
 //   });
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -48,6 +49,8 @@ class Store {
     return passing_result(work, [this](const Step& step) { in_transaction(step); });
   }
 
+  /// How many have been committed since the start.
+  std::uint64_t writes() const { return writes_; }
   const std::filesystem::path& file() const { return file_; }
 
  private:
@@ -69,6 +72,7 @@ class Store {
   void in_transaction(const Step& step);
 
   std::filesystem::path file_;
+  std::atomic<std::uint64_t> writes_ = 0;
   std::mutex writer_mutex_;
   std::unique_ptr<Connection> writer_;
   mutable std::mutex readers_mutex_;

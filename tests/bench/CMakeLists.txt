@@ -17,9 +17,15 @@ add_executable(bench_update update.cpp)
 target_compile_definitions(bench_update PRIVATE ASSETS="${PROJECT_SOURCE_DIR}/game/assets")
 target_link_libraries(bench_update PRIVATE lanternfall_scenes)
 
-add_executable(bench_store store.cpp seed_store.cpp)
-target_link_libraries(bench_store PRIVATE perfd_client perfd_runner perfd_store)
+perfd_library(seed_store SOURCES seed_store.cpp PUBLIC perfd_formats perfd_runner perfd_store)
+
+add_executable(bench_store store.cpp)
+target_link_libraries(bench_store PRIVATE perfd_client seed_store)
 add_dependencies(bench_store perfd lanternfall)
+
+add_executable(bench_seed seed.cpp)
+target_link_libraries(bench_seed PRIVATE seed_store)
+add_custom_target(bench_dashboard DEPENDS bench_seed perfd)
 
 add_executable(bench_changepoints changepoints.cpp)
 target_link_libraries(bench_changepoints PRIVATE perfd_core)

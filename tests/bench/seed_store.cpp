@@ -35,8 +35,8 @@ std::vector<Commit> make_repository(const fs::path& folder, std::size_t commits)
 
 }  // namespace
 
-Run simulated_run(const std::string& commit, unsigned seed, std::size_t rounds,
-                  std::size_t frames) {
+Run simulated_run(const std::string& commit, unsigned seed, std::size_t rounds, std::size_t frames,
+                  std::size_t cases) {
   Run run{.project = "game",
           .suite = "default",
           .label = std::to_string(seed),
@@ -45,7 +45,7 @@ Run simulated_run(const std::string& commit, unsigned seed, std::size_t rounds,
           .machine = {"simulated", 2}};
   std::mt19937 random{seed};
   std::lognormal_distribution noise{0.0, 0.05};
-  for (std::size_t number = 0; number < seeded_cases; ++number) {
+  for (std::size_t number = 0; number < cases; ++number) {
     const Case subject{fmt::format("scene{}", number / 10),
                        {1280, 720},
                        static_cast<int>(100 * (1 + number % 10))};
@@ -67,7 +67,7 @@ Run simulated_run(const std::string& commit, unsigned seed, std::size_t rounds,
   return run;
 }
 
-std::string seed_history(const fs::path& folder, std::size_t commits) {
+std::string seed_history(const fs::path& folder, std::size_t commits, std::size_t cases) {
   fs::remove_all(folder);
   const std::vector<Commit> history = make_repository(folder / "game", commits);
   fs::create_directories(folder / "data");
@@ -79,9 +79,9 @@ std::string seed_history(const fs::path& folder, std::size_t commits) {
   const auto add = [&](std::size_t age) {
     const bool is_old = age >= runs_with_frames;
     // An old run's frames are dropped at once, and its summary is as large with few as with many.
-    PreparedRun prepared{
-        serialize_run(simulated_run(history[age].hash, age, is_old ? 1 : 5, is_old ? 3 : 100)),
-        "it"};
+    PreparedRun prepared{serialize_run(simulated_run(history[age].hash, age, is_old ? 1 : 5,
+                                                     is_old ? 3 : 100, cases)),
+                         "it"};
     // As if against an anchor, so that the steady values differ from the raw ones.
     for (auto& [metric, by_case] : prepared.points) {
       for (auto& [subject, point] : by_case)

@@ -108,13 +108,13 @@ Load read_while_uploading(const Daemon& perfd, const std::string& tip, const std
   const std::string run_file = serialize_run(simulated_run(tip, std::random_device{}(), 5, 100));
   const Clock::time_point end = deadline_in(load_time);
   const auto read = [&](unsigned seed) {
-    constexpr std::array metrics{"frame_ms.median", "frame_ms.p95", "update_ms.mean",
-                                 "draw_ms.median"};
+    constexpr std::array channels{"frame_ms", "update_ms", "draw_ms"};
     std::minstd_rand random{seed};
     std::vector<double> times;
     while (Clock::now() < end) {
-      times.push_back(perfd.time_ms(
-          fmt::format("history?metric={}{}", metrics[random() % metrics.size()], query)));
+      const Metric metric = Metric::of_channel(channels[random() % channels.size()],
+                                               all_statistics[random() % all_statistics.size()]);
+      times.push_back(perfd.time_ms(fmt::format("history?metric={}{}", metric.name(), query)));
     }
     return times;
   };

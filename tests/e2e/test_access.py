@@ -43,6 +43,7 @@ def test_a_page_on_another_origin_can_neither_read_nor_write(repo, serve):
         ({"Origin": "http://127.0.0.1:1"}, 403),
         ({"Host": "rebound.example"}, 401),
         ({"Host": "127.0.0.1.rebound.example"}, 401),
+        ({"X-Forwarded-For": "192.0.2.1"}, 401),
         ({"Host": f"localhost:{server.port}"}, 200),
         ({"Origin": server.url}, 200),
     ]:

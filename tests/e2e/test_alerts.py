@@ -181,3 +181,70 @@ def test_the_ledger_shows_creep_that_no_alert_does(repo, serve):
     assert [(commit["hash"], round(commit["delta_ms"], 3), commit["scopes"][0]["scope"])
             for commit in pause["commits"]] == [(hash, 0.07, "update/ai") for hash in creep]
     assert "has it been pushed?" in repo.error("ledger", "v2")
+
+
+def push(repo, server, *scripts):
+    """Several commits at once. Returns their hashes."""
+    repo.git("checkout", "-B", "unpushed")
+    commits = [repo.commit(f"Make it {script}", script=script) for script in scripts]
+    repo.git("checkout", "-B", "main")
+    server.settle(commits[-1])
+    return commits
+
+
+def states(server):
+    return [(alert["culprit"]["hash"], alert["state"]) for alert in server.get("alerts")["alerts"]]
+
+
+def test_a_culprit_answers_for_its_own_step_alone(repo, serve):
+    server = serve(repo, "--depth", 1)
+    server.settle(repo.git("rev-parse", "HEAD"))
+    push(repo, server, {"ai_ms": 1.09}, {"ai_ms": 1.12})
+    assert server.jobs(kind="investigate") and states(server) == []
+
+    before, culprit, _ = push(repo, server, {"ai_ms": 1.2}, {"ai_ms": 2.2}, {"ai_ms": 2.28})
+    [alert] = server.get("alerts")["alerts"]
+    assert (alert["good"], round(alert["changes"][0]["delta"], 2)) == (before, 1)
+    push(repo, server, {"ai_ms": 1.28})
+    assert states(server) == [(culprit, "resolved")]
+
+
+def test_a_fix_counts_even_if_another_regression_follows_it(repo, serve):
+    server = serve(repo)
+    server.settle(repo.git("rev-parse", "HEAD"))
+    [first] = push(repo, server, SLOW)
+    _, second = push(repo, server, {}, {"ai_ms": 3})
+    assert states(server) == [(second, "open"), (first, "resolved")]
+
+
+def test_a_commit_cannot_loosen_its_own_budget(repo, serve):
+    culprit = repo.commit(script=SLOW, files={"perf.toml": config().replace("3%", "50%")})
+    server = serve(repo)
+    server.settle(harmless(repo, 3))
+    assert states(server) == [(culprit, "open")] and not server.jobs(kind="verify")
+
+
+def test_an_alert_follows_its_fix_across_machines_and_force_pushes(repo, serve):
+    culprit = repo.commit(script=SLOW)
+    server = serve(repo)
+    server.settle(culprit)
+    push(repo, server, {})
+    repo.git("reset", "--hard", culprit)
+    server.settle(culprit)
+    assert states(server) == [(culprit, "open")]
+    push(repo, server, {"greeting": {"renderer": "a new driver"}})
+    assert states(server) == [(culprit, "resolved")]
+
+
+def test_merging_a_culprit_into_another_branch_raises_nothing_new(repo, serve):
+    repo.git("checkout", "-b", "release")
+    repo.commit("Release")
+    repo.git("checkout", "main")
+    culprit = repo.commit(script=SLOW)
+    server = serve(repo, "--branch", "main", "--branch", "release")
+    server.settle(culprit)
+    repo.git("checkout", "release")
+    repo.git("merge", "--no-edit", "main")
+    server.settle(repo.git("rev-parse", "HEAD"))
+    [alert] = server.get("alerts")["alerts"]
+    assert (alert["culprit"]["hash"], alert["branch"]) == (culprit, "main")

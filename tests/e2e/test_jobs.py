@@ -16,9 +16,9 @@ def test_a_queued_comparison_gives_its_verdict(repo, serve):
     repo.git("checkout", "-b", "feature")
     repo.commit("Build it", {"perf.toml": config('build = "echo compiling the game"')},
                 script={"ai_ms": 2})
-    result = repo.perfctl("queue", "feature", "--base", "main", "--wait", status=1)
+    result = repo.perfctl("queue", "HEAD", "--base", "main", "--wait", status=1)
     assert result.stdout.startswith("FAIL") and "update/ai" in result.stdout
-    assert "compiling the game" in result.stderr
+    assert "compiling the game" in result.stderr and "/?page=compare&id=1" in result.stderr
     assert "compiling the game" in repo.perfctl("jobs", "log", 1).stdout
     assert repo.json("queue", "main", "--base", "feature", "--wait")["verdict"] == "pass"
     assert repo.json("queue", "main", "--wait")["cases"][0]["scene"] == "horde"
@@ -68,6 +68,13 @@ def test_a_job_whose_worker_keeps_dying_is_given_up(repo, serve):
     [job] = wait_until(lambda: server.jobs(state="failed"))
     assert "the worker was killed by SIGKILL" in job["error"]
     assert not any(is_alive(event["pid"]) for event in repo.journal("hang"))
+
+
+def test_a_mistyped_suite_is_put_right_by_a_restart(repo, serve):
+    server = serve(repo, "--suite", "defualt")
+    wait_until(lambda: server.jobs(state="failed"))
+    server.stop()
+    assert serve(repo).run_of(repo.git("rev-parse", "HEAD")) == 1
 
 
 def test_an_anchor_that_stops_working_is_replaced(repo, serve):

@@ -88,7 +88,7 @@ def test_without_a_token_nobody_can_write(repo, serve):
 def test_the_openapi_document_and_the_routes_agree(repo, serve):
     good = repo.git("rev-parse", "HEAD")
     repo.commit("Break it", {"perf.toml": config('build = "false"')})
-    bad = repo.commit("Slow it", {"perf.toml": config()}, script={"ai_ms": 2})
+    bad = repo.commit("Slow it", {"perf.toml": config()}, script={"ai_ms": 2, "shade": 9})
     server = serve(repo)
     server.settle(bad)
     [broken] = server.jobs(state="failed")
@@ -97,9 +97,10 @@ def test_the_openapi_document_and_the_routes_agree(repo, serve):
 
     hanging = repo.commit(script={"fault_at": "step", "fault": "hang"})
     wait_until(lambda: repo.journal("hang"))
-    ids = {"/jobs/{id}/cancel": server.jobs(head=hanging)[0]["id"], "/jobs/{id}/retry": broken["id"]}
+    ids = {"/jobs/{id}/cancel": server.jobs(head=hanging)[0]["id"],
+           "/jobs/{id}/retry": broken["id"]}
     queries = {"/ledger": f"?since={good}", "/comparisons": f"?base={good}&head={bad}",
-               "/history": "?detail=1"}
+               "/history": "?detail=1&one=1", "/diff": "?base=1&head=1"}
     bodies = {"/runs": server.get("runs/1"), "/runs/{id}/exclusion": {"excluded": False},
               "/jobs": {"head": "main"}, "/alerts/{id}/triage": {"state": "accepted"},
               "/tokens": {"name": "CI", "role": "write"}}
@@ -110,7 +111,7 @@ def test_the_openapi_document_and_the_routes_agree(repo, serve):
             status, reply = server.request(route + queries.get(path, ""), body, TOKEN)
             assert status == 200, (path, reply)
             [(kind, content)] = operation["responses"]["200"]["content"].items()
-            jsonschema.validate(json.loads(reply) if kind == "application/json" else reply.decode(),
+            jsonschema.validate(json.loads(reply) if kind == "application/json" else str(reply),
                                 {**content["schema"], "components": api["components"]})
 
 
@@ -130,6 +131,8 @@ def test_bad_requests_get_an_answer_that_says_why(repo, serve):
         ("jobs", b" " * 65537, TOKEN, 413, "64 KiB"),
         ("jobs", b'{"head": "main", "repo": "/etc"}', TOKEN, 400, 'unknown key "repo"'),
         ("jobs", b'{"head": "--output=x"}', TOKEN, 400, "not a commit"),
+        ("jobs", b'{"head": "HEAD~1"}', TOKEN, 400, "your HEAD"),
+        ("diff?base=1", None, None, 404, "no run"),
         ("jobs", b'{"head": ":/Start"}', TOKEN, 400, "not a commit"),
         ("jobs", b'{"head": "main", "project": "scriptd"}', TOKEN, 404, 'try "scripted"'),
         ("alerts/1/triage", b'{"state": "resolved"}', TOKEN, 400, "acknowledged"),

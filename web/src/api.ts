@@ -1,77 +1,139 @@
-// The parts of schemas/openapi.json that the page reads.
-import { useEffect, useState } from "preact/hooks";
+import { createContext } from "preact";
+import { useContext, useEffect, useRef, useState } from "preact/hooks";
 
-export interface Case {
-  scene: string;
-  size: string;
-  entities?: number;
+import { type Parameters, queryOf } from "./address";
+import type { Status } from "./types";
+
+const TOKEN_KEY = "perfd-token";
+
+export function setToken(token: string): void {
+  if (token) localStorage.setItem(TOKEN_KEY, token);
+  else localStorage.removeItem(TOKEN_KEY);
 }
 
-export interface Status {
-  project: string | null;
-  branch: string;
-  commit: string | null;
-  activity: string | null;
-  waiting: number;
-  problem: string | null;
+export class Refusal extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
 }
 
-export interface Commit {
-  hash: string;
-  author: string;
-  committed_at: number;
-  subject: string;
-  run: number | null;
-  failure: string | null;
+export async function request(route: string, init: RequestInit = {}): Promise<Response> {
+  const token = localStorage.getItem(TOKEN_KEY);
+  const headers: HeadersInit = token ? { Authorization: `Bearer ${token}` } : {};
+  const response = await fetch(`api/v1/${route}`, { ...init, headers }).catch(() => {
+    throw new Refusal(0, "perfd cannot be reached");
+  });
+  if (response.ok) return response;
+  // A proxy's refusal is not JSON.
+  const body = (await response.json().catch(() => ({}))) as { error?: string };
+  throw new Refusal(response.status, body.error ?? `perfd answered ${response.status}`);
 }
 
-export interface History {
-  metric: string;
-  metrics: string[];
-  machine: string;
-  machines: string[];
-  commits: Commit[];
-  series: (Case & { values: (number | null)[] })[];
+export const get = async <T>(route: string): Promise<T> =>
+  (await (await request(route)).json()) as T;
+export const post = async <T>(route: string, body: object = {}): Promise<T> =>
+  (await (await request(route, { method: "POST", body: JSON.stringify(body) })).json()) as T;
+
+export const route = (path: string, parameters: Parameters): string => path + queryOf(parameters);
+
+export interface Session {
+  status: Status;
+  /** Asks for the status now, and so for whatever has changed. */
+  refresh: () => void;
 }
 
-export interface Summary {
-  cases: (Case & { metrics: Record<string, number> })[];
-  warnings: string[];
-}
+export const SessionContext = createContext<Session | null>(null);
+export const useSession = (): Session => useContext(SessionContext)!;
 
 export interface Loaded<T> {
   value?: T;
-  error?: string;
+  error?: Refusal;
 }
 
-/** Fetches a route, and again every `refreshMs` if given. `value` changes only when the text does. */
-export function useApi<T>(route: string, refreshMs?: number): Loaded<T> {
-  const [loaded, setLoaded] = useState<Loaded<T>>({});
+/**
+ * Fetches a route, and again when `version` changes. The last value stays meanwhile, and is
+ * replaced only if the reply differs, so that charts are not redrawn for nothing.
+ */
+export function useFetch<T>(path: string | null, version: unknown = 0): Loaded<T> {
+  const [loaded, setLoaded] = useState<Loaded<T> & { path?: string; text?: string }>({});
+  // Asking again while a reply is on its way would starve a slow route on a busy server.
+  const wanted = useRef({ path, version, busy: false });
   useEffect(() => {
-    const leaving = new AbortController();
-    let timer: number | undefined;
-    let lastText: string | undefined;
-
-    async function load(): Promise<void> {
+    const mine = wanted.current.path === path ? wanted.current : { path, version, busy: false };
+    wanted.current = Object.assign(mine, { version });
+    async function load(from: string): Promise<void> {
+      const asked = mine.version;
+      mine.busy = true;
       try {
-        const response = await fetch(`api/v1/${route}`, { signal: leaving.signal });
-        const text = await response.text();
-        if (!response.ok) throw new Error(`${response.status} ${text}`);
-        if (text !== lastText) setLoaded({ value: JSON.parse(text) as T });
-        lastText = text;
+        const text = await (await request(from)).text();
+        if (wanted.current !== mine) return;
+        setLoaded((old) =>
+          old.text === text && old.path === from && !old.error
+            ? old
+            : { path: from, text, value: JSON.parse(text) as T },
+        );
       } catch (error) {
-        if (leaving.signal.aborted) return;
-        lastText = undefined;
-        setLoaded(({ value }) => ({ value, error: String(error) }));
+        if (wanted.current !== mine) return;
+        setLoaded((old) => ({
+          ...(old.path === from && old),
+          path: from,
+          error: error as Refusal,
+        }));
       }
-      if (refreshMs !== undefined) timer = window.setTimeout(() => void load(), refreshMs);
+      mine.busy = false;
+      if (mine.version !== asked) await load(from);
     }
+    if (path !== null && !mine.busy) void load(path);
+  }, [path, version]);
+  return loaded.path === path ? loaded : {};
+}
 
-    void load();
+/** Like `useFetch`, and again whenever perfd has stored anything. */
+export const useLive = <T>(path: string | null): Loaded<T> =>
+  useFetch<T>(path, useSession().status.changes);
+
+/** A number that goes up every `ms` while the page is in view, and a way to hurry it. */
+export function useTicks(ms: number): [number, () => void] {
+  const [ticks, setTicks] = useState(0);
+  const tick = (): void => setTicks((count) => count + 1);
+  useEffect(() => {
+    const timer = setInterval(() => document.hidden || tick(), ms);
+    return () => clearInterval(timer);
+  }, [ms]);
+  return [ticks, tick];
+}
+
+/** An address for a picture. An <img> cannot send the token itself. */
+export function usePicture(path: string): string | undefined {
+  const [url, setUrl] = useState<string>();
+  useEffect(() => {
+    const made = request(path)
+      .then(async (response) => URL.createObjectURL(await response.blob()))
+      .catch(() => undefined);
+    let wanted = true;
+    void made.then((address) => wanted && setUrl(address));
     return () => {
-      leaving.abort();
-      window.clearTimeout(timer);
+      wanted = false;
+      setUrl(undefined);
+      void made.then((address) => address && URL.revokeObjectURL(address));
     };
-  }, [route, refreshMs]);
-  return loaded;
+  }, [path]);
+  return url;
+}
+
+export async function download(path: string, name: string): Promise<void> {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(await (await request(path)).blob());
+  link.download = name;
+  link.click();
+  URL.revokeObjectURL(link.href);
+}
+
+export function useLastValue<T>(value: T | undefined): T | undefined {
+  const last = useRef(value);
+  last.current = value ?? last.current;
+  return last.current;
 }

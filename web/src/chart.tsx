@@ -1,121 +1,255 @@
 import type { JSX } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
 
-import { formatAmount } from "./format";
+import { formatAmount, formatTick } from "./format";
+import { themeColor } from "./theme";
+
+type Values = (number | null)[];
 
 export interface Line {
   label: string;
-  values: (number | null)[];
-  /** Which colour of the palette; by default, the line's place. */
-  color?: number;
+  values: Values;
+  /** The name of a colour in the style sheet. */
+  color?: string;
   dashed?: boolean;
-  /** A limit to read the other lines against, not a measurement. */
-  guide?: boolean;
+  bars?: boolean;
+}
+
+export interface Mark {
+  x: number;
+  label: string;
+  color: string;
 }
 
 export interface Plot {
   x: number[];
   /** What the legend calls x. */
   xName: string;
-  tickLabel: (x: number) => string;
-  hoverLabel: (x: number) => string;
+  tickLabel?: (x: number) => string;
+  hoverLabel?: (x: number) => string;
   lines: Line[];
+  band?: { label: string; low: Values; high: Values };
+  /** Labelled lines across the plot, and down it. */
+  guides?: { y: number; label: string }[];
+  marks?: Mark[];
+  /** By default, y starts at 0. */
+  scale?: "fitted" | "log";
 }
 
-const HEIGHT = 230;
-const PALETTE_SIZE = 6;
-const TICK_SPACE = 76;
+export type Range = [number, number];
 
-const themeColor = (name: string) => (): string =>
-  getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
+const TICK_SPACE = 84;
+const LABEL_HEIGHT = 15;
 
-function seriesOf(line: Line, index: number): uPlot.Series {
-  const stroke = themeColor(line.guide ? "muted" : `line-${(line.color ?? index) % PALETTE_SIZE}`);
+function seriesOf({ label, color = "line", dashed, bars }: Line): uPlot.Series {
+  const stroke = themeColor(color);
+  const value = (_plot: uPlot, y: number | null): string => (y === null ? "–" : formatAmount(y));
+  if (bars) {
+    const paths = uPlot.paths.bars?.({ size: [0.85, 60] });
+    return { label, value, stroke, fill: stroke, paths, points: { show: false } };
+  }
+  const dash = dashed ? [6, 5] : undefined;
   return {
-    label: line.label,
+    label,
+    value,
     stroke,
-    width: line.guide ? 1 : 2,
-    dash: line.dashed || line.guide ? [6, 5] : undefined,
-    points: { show: !line.guide, size: 6, fill: stroke },
-    value: (_plot, value: number | null) => (value === null ? "" : formatAmount(value)),
+    dash,
+    width: 2,
+    spanGaps: true,
+    points: { size: 5, fill: stroke },
   };
 }
 
-function optionsOf(plot: Plot, width: number): uPlot.Options {
+function yRange(plot: Plot, least: number, most: number): Range {
+  // A guide far above the data would flatten it, unless the scale is logarithmic.
+  const guides = (plot.guides ?? [])
+    .map(({ y }) => y)
+    .filter((y) => plot.scale === "log" || y < 4 * most);
+  const [low, high] = [Math.min(least, ...guides), Math.max(most, ...guides)];
+  if (plot.scale === "log") return [low / 1.4, high * 1.4];
+  const margin = Math.max(0.18 * (high - low), 0.03 * Math.abs(high)) || 1;
+  const floor = low < 0 ? low - margin : Math.max(low - margin, 0);
+  return [plot.scale === "fitted" ? floor : Math.min(low, 0), high + margin];
+}
+
+/** Marks too close together to tell apart are drawn as one. */
+function drawAnnotations(chart: uPlot, plot: Plot): void {
+  const { ctx: canvas, bbox } = chart;
+  const unit = devicePixelRatio;
+  const [right, bottom] = [bbox.left + bbox.width, bbox.top + bbox.height];
+  function rule(from: Range, to: Range, color: string): void {
+    canvas.strokeStyle = canvas.fillStyle = themeColor(color)();
+    canvas.beginPath();
+    canvas.moveTo(...from);
+    canvas.lineTo(...to);
+    canvas.stroke();
+  }
+  canvas.save();
+  canvas.font = `${11 * unit}px system-ui, sans-serif`;
+  canvas.lineWidth = unit;
+  canvas.textBaseline = "bottom";
+  canvas.textAlign = "left";
+  canvas.setLineDash([4 * unit, 4 * unit]);
+  for (const { y, label } of plot.guides ?? []) {
+    const top = chart.valToPos(y, "y", true);
+    if (top < bbox.top || top > bottom) continue;
+    rule([bbox.left, top], [right, top], "muted");
+    canvas.fillText(label, bbox.left + 6 * unit, top - 2 * unit);
+  }
+
+  const rowEnds = [0, 0, 0];
+  let last = -Infinity;
+  for (const { x, label, color } of plot.marks ?? []) {
+    const left = chart.valToPos(x, "x", true);
+    if (left < bbox.left || left > right || (left > last && left - last < 4 * unit)) continue;
+    last = left;
+    rule([left, bbox.top], [left, bottom], color);
+    const width = canvas.measureText(label).width + 8 * unit;
+    const start = left + width > right ? left - width : left;
+    const row = rowEnds.findIndex((end) => end <= start);
+    if (row < 0) continue;
+    rowEnds[row] = start + width;
+    canvas.fillText(label, start + 4 * unit, bbox.top + (row + 1) * LABEL_HEIGHT * unit);
+  }
+  canvas.restore();
+}
+
+/** At most as many of the plot's own x as have room, always with the last in view. */
+function ticksOf(chart: uPlot, plot: Plot, least: number, most: number): number[] {
+  const shown = plot.x.filter((x) => x >= least && x <= most);
+  const every = Math.ceil((shown.length * TICK_SPACE) / chart.width);
+  return shown.filter((_x, index) => (shown.length - 1 - index) % every === 0);
+}
+
+function optionsOf(
+  plot: Plot,
+  onZoom?: (range: Range) => void,
+): Omit<uPlot.Options, "width" | "height"> {
+  const { tickLabel = formatAmount, hoverLabel = tickLabel, band, lines } = plot;
   const axis: uPlot.Axis = {
     stroke: themeColor("muted"),
     grid: { stroke: themeColor("rule"), width: 1 },
     ticks: { show: false },
   };
+  const edge = (side: string): uPlot.Series => ({
+    ...seriesOf({ label: `${band?.label} ${side}`, values: [], color: "band" }),
+    width: 0,
+    points: { show: false },
+  });
+  const padding = ((plot.x[1] ?? 1) - (plot.x[0] ?? 0)) / 2;
   return {
-    width,
-    height: HEIGHT,
-    padding: [12, 28, 0, 0],
-    cursor: { drag: { x: false } },
+    padding: [10, 26, 0, 0],
+    cursor: {
+      y: false,
+      drag: { x: Boolean(onZoom), setScale: false, dist: 8 },
+      bind: { dblclick: () => null },
+    },
     legend: {
-      markers: { dash: (chart, index) => (chart.series[index]?.dash ? "dotted" : "solid") },
+      markers: { dash: (_chart, index) => (lines[index - 1]?.dashed ? "dashed" : "solid") },
     },
     scales: {
-      x: { time: false, range: (_plot, min, max) => [min - 0.3, max + 0.3] },
-      y: { range: (_plot, min, max) => [Math.min(min, 0), max > 0 ? max * 1.08 : 1] },
+      x: { time: false, range: (_chart, least, most) => [least - padding, most + padding] },
+      y: {
+        distr: plot.scale === "log" ? 3 : 1,
+        range: (_chart, least, most) => yRange(plot, least, most),
+      },
     },
     axes: [
       {
         ...axis,
-        size: 34,
-        splits: (chart) => {
-          const every = Math.ceil((plot.x.length * TICK_SPACE) / chart.width);
-          return plot.x.filter((_x, index) => (plot.x.length - 1 - index) % every === 0);
-        },
-        values: (_plot, ticks) => ticks.map(plot.tickLabel),
+        grid: { show: false },
+        size: 30,
+        splits: (chart, _axis, least, most) => ticksOf(chart, plot, least, most),
+        values: (_chart, ticks) => ticks.map(tickLabel),
       },
-      { ...axis, size: 48, values: (_plot, ticks) => ticks.map(formatAmount) },
+      {
+        ...axis,
+        size: 50,
+        values: (_chart, ticks) =>
+          ticks.map((y: number | null) => (y === null ? "" : formatTick(y))),
+      },
     ],
     series: [
       {
         label: plot.xName,
-        value: (_plot, x: number | null) => (x === null ? "" : plot.hoverLabel(x)),
+        value: (_chart, x: number | null) => (x === null ? "–" : hoverLabel(x)),
       },
-      ...plot.lines.map(seriesOf),
+      ...lines.map(seriesOf),
+      ...(band ? [edge("from"), edge("to")] : []),
     ],
+    bands: band ? [{ series: [lines.length + 2, lines.length + 1], fill: themeColor("band") }] : [],
+    hooks: {
+      draw: [(chart) => drawAnnotations(chart, plot)],
+      setSelect: [
+        (chart) => {
+          const { left, width } = chart.select;
+          chart.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
+          if (width > 0) onZoom?.([chart.posToIdx(left), chart.posToIdx(left + width)]);
+        },
+      ],
+    },
   };
 }
 
 interface ChartProps {
-  title: string;
+  /** For those who cannot see it. */
+  name: string;
   /** Memoise it: a new one redraws the chart from scratch. */
   plot: Plot;
-  onPick?: (index: number) => void;
+  height?: number;
+  /** The range of x to show. */
+  zoom?: Range;
+  onZoom?: (indexes: Range) => void;
+  onPick?: (index: number, event: MouseEvent) => void;
 }
 
-export function Chart({ title, plot, onPick }: ChartProps): JSX.Element {
+export function Chart(props: ChartProps): JSX.Element {
+  const { name, plot, height = 240, zoom } = props;
   const host = useRef<HTMLDivElement>(null);
-  const pick = useRef(onPick);
-  pick.current = onPick;
+  const chart = useRef<uPlot>();
+  const latest = useRef(props);
+  latest.current = props;
 
-  useEffect(() => {
-    const element = host.current;
-    if (!element) return;
-    const data: uPlot.AlignedData = [plot.x, ...plot.lines.map((line) => line.values)];
-    const chart = new uPlot(optionsOf(plot, element.clientWidth), data, element);
-    chart.over.addEventListener("click", () => {
-      if (typeof chart.cursor.idx === "number") pick.current?.(chart.cursor.idx);
+  useLayoutEffect(() => {
+    const element = host.current!;
+    const size = (): { width: number; height: number } => ({ width: element.clientWidth, height });
+    const columns = [
+      ...plot.lines.map(({ values }) => values),
+      ...(plot.band ? [plot.band.low, plot.band.high] : []),
+    ];
+    const onZoom = props.onZoom && ((range: Range) => latest.current.onZoom?.(range));
+    const made = new uPlot(
+      { ...optionsOf(plot, onZoom), ...size() },
+      [plot.x, ...columns],
+      element,
+    );
+    chart.current = made;
+    made.over.addEventListener("click", (event) => {
+      if (typeof made.cursor.idx === "number") latest.current.onPick?.(made.cursor.idx, event);
     });
-    const resizing = new ResizeObserver(() =>
-      chart.setSize({ width: element.clientWidth, height: HEIGHT }),
+    const repaint = (): void => made.redraw(false);
+    addEventListener("themechange", repaint);
+    const resizing = new ResizeObserver(
+      () => made.width === element.clientWidth || made.setSize(size()),
     );
     resizing.observe(element);
     return () => {
+      removeEventListener("themechange", repaint);
       resizing.disconnect();
-      chart.destroy();
+      made.destroy();
     };
   }, [plot]);
 
+  const [min = plot.x[0] ?? 0, max = plot.x.at(-1) ?? 0] = zoom ?? [];
+  useLayoutEffect(() => chart.current?.setScale("x", { min, max }), [plot, min, max]);
+
   return (
-    <figure class={onPick ? "card pickable" : "card"}>
-      <figcaption>{title}</figcaption>
-      <div ref={host} />
-    </figure>
+    <div
+      ref={host}
+      class={props.onPick ? "chart pickable" : "chart"}
+      role="group"
+      aria-label={name}
+    />
   );
 }

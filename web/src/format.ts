@@ -1,18 +1,35 @@
-const amounts = new Intl.NumberFormat("en", { maximumSignificantDigits: 3, notation: "compact" });
-const counts = new Intl.NumberFormat("en");
+import type { Case } from "./types";
+
+const numbers = (options: Intl.NumberFormatOptions): ((value: number) => string) => {
+  const format = new Intl.NumberFormat("en", options);
+  return (value) => format.format(value);
+};
 const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
-export const formatAmount = (value: number): string => amounts.format(value);
-export const formatCount = (value: number): string => counts.format(value);
+export const formatCount = numbers({ maximumFractionDigits: 0 });
+const threeDigits = numbers({ maximumSignificantDigits: 3 });
+/** Three digits, but never at the cost of a whole number's own. */
+export const formatAmount = (value: number): string =>
+  Math.abs(value) < 1000 ? threeDigits(value) : formatCount(value);
+export const formatTick = numbers({ maximumSignificantDigits: 3, notation: "compact" });
+export const formatDelta = numbers({ maximumFractionDigits: 3, signDisplay: "exceptZero" });
+export const formatChange = numbers({
+  style: "percent",
+  maximumFractionDigits: 1,
+  signDisplay: "exceptZero",
+});
 export const formatDate = (seconds: number): string => dates.format(seconds * 1000);
-export const shortHash = (hash: string): string => hash.slice(0, 7);
+export const formatOptional = (value: number | null | undefined): string =>
+  value === null || value === undefined ? "–" : formatAmount(value);
 
-/** Groups items by a key, keeping the order in which keys first appear. */
-export function groupBy<T>(items: T[], keyOf: (item: T) => string): [string, T[]][] {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    groups.set(key, [...(groups.get(key) ?? []), item]);
-  }
-  return [...groups];
-}
+export const shortHash = (hash: string): string => hash.slice(0, 7);
+export const counted = (count: number, noun: string): string =>
+  `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const unitOf = (metric: string): string => (/_ms(\.|$)/.test(metric) ? " ms" : "");
+
+/** `horde/1000 at 640x360`, as perfctl writes it. */
+export const caseName = ({ scene, size, entities }: Case): string =>
+  `${scene}${entities === undefined ? "" : `/${entities}`} at ${size}`;
+
+/** Keeps the order in which they first appear. */
+export const distinct = <T>(items: T[]): T[] => [...new Set(items)];

@@ -2,110 +2,124 @@ import "uplot/dist/uPlot.min.css";
 import "./style.css";
 
 import { type JSX, render } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
 
-import { type SetParameter, useAddress } from "./address";
-import { type Commit, type History, type Status, useApi } from "./api";
-import { CommitDetail, CommitList } from "./commits";
-import { shortHash } from "./format";
-import { HistoryCharts } from "./history";
+import { address, Link, useAddressChanges } from "./address";
+import { SessionContext, useFetch, useTicks } from "./api";
+import { counted } from "./format";
+import { AlertsPage } from "./pages/alerts";
+import { ComparePage } from "./pages/compare";
+import { HistoryPage } from "./pages/history";
+import { JobsPage } from "./pages/jobs";
+import { LadderPage } from "./pages/ladder";
+import { OverviewPage } from "./pages/overview";
+import { RunsPage } from "./pages/runs";
+import { Await, Empty } from "./parts";
+import { SignIn, SignOut } from "./sign_in";
+import { followTheme, toggleTheme } from "./theme";
+import type { Status } from "./types";
 
-const REFRESH_MS = 2000;
+const STATUS_INTERVAL_MS = 1000;
 
-function Header({ status }: { status?: Status }): JSX.Element {
-  return (
-    <header>
-      <img src="icon.svg" alt="" width={28} height={28} />
-      <h1>{status?.project ?? "perfd"}</h1>
-      {status && <code>{status.branch}</code>}
-      <span class="activity" role="status">
-        {status?.commit
-          ? `Measuring ${shortHash(status.commit)}, ${status.activity ?? "starting"} · ${status.waiting} to go`
-          : status && "Watching for new commits"}
-      </span>
-    </header>
-  );
-}
+const PAGES = new Map<string, [string, () => JSX.Element]>([
+  ["overview", ["Overview", OverviewPage]],
+  ["history", ["History", HistoryPage]],
+  ["ladder", ["Ladder", LadderPage]],
+  ["compare", ["Compare", ComparePage]],
+  ["runs", ["Runs", RunsPage]],
+  ["alerts", ["Alerts", AlertsPage]],
+  ["jobs", ["Jobs", JobsPage]],
+]);
 
-interface ChoiceProps {
-  name: string;
-  value: string;
-  options: string[];
-  onChoose: SetParameter;
-}
-
-function Choice({ name, value, options, onChoose }: ChoiceProps): JSX.Element | null {
-  if (options.length < 2) return null;
-  return (
-    <label>
-      {name}
-      <select value={value} onChange={(event) => onChoose(name, event.currentTarget.value)}>
-        {options.map((option) => (
-          <option key={option}>{option}</option>
-        ))}
-      </select>
-    </label>
-  );
-}
+const NoSuchPage = (): JSX.Element => <Empty>There is no such page. Pick one above.</Empty>;
 
 function App(): JSX.Element {
-  const [address, setParameter] = useAddress();
-  const query = new URLSearchParams([...address].filter(([name]) => name !== "commit"));
-  const { value: status } = useApi<Status>("status", REFRESH_MS);
-  const { value: history, error } = useApi<History>(`history?${query.toString()}`, REFRESH_MS);
+  useAddressChanges();
+  const { page = "overview", project, branch, id } = address();
+  const [title, Page] = PAGES.get(page) ?? ["Not found", NoSuchPage];
+  const [ticks, refresh] = useTicks(STATUS_INTERVAL_MS);
+  const [signingIn, setSigningIn] = useState(false);
+  const [sessions, setSessions] = useState(0);
+  // Without a token, asking again would only be refused again.
+  const locked = useRef(false);
+  const loaded = useFetch<Status>(
+    "status",
+    locked.current ? `${sessions}` : `${sessions} ${ticks}`,
+  );
+  locked.current = loaded.error?.status === 401;
+  const status = locked.current ? undefined : loaded.value;
+  function beginSession(): void {
+    setSigningIn(false);
+    setSessions(sessions + 1);
+  }
 
-  const pick = (commit: Commit): void => setParameter("commit", commit.hash);
-  const selected =
-    history?.commits.find(({ hash }) => hash === address.get("commit")) ??
-    history?.commits.findLast(({ run }) => run !== null) ??
-    history?.commits.at(-1);
+  const main = useRef<HTMLElement>(null);
+  useEffect(() => {
+    document.title = `${title}${id ? ` ${id}` : ""} · perfd`;
+    // A new page is read from its top, as after any other link.
+    if (ticks > 0) main.current?.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }, [page, id]);
 
   return (
     <>
-      <Header status={status} />
-      <main>
-        {error && <p class="card problem">Cannot load the history; trying again. {error}</p>}
-        {status?.problem && <pre class="card problem">{status.problem}</pre>}
-        {history && (
-          <section>
-            <div class="heading">
-              <h2>History</h2>
-              <Choice
-                name="metric"
-                value={history.metric}
-                options={history.metrics}
-                onChoose={setParameter}
-              />
-              <Choice
-                name="machine"
-                value={history.machine}
-                options={history.machines}
-                onChoose={setParameter}
-              />
-            </div>
-            <HistoryCharts history={history} onPick={pick} />
-          </section>
+      <header class="top">
+        <Link to={{}} class="brand">
+          <img src="icon.svg" alt="" width={26} height={26} /> perfd
+        </Link>
+        <nav aria-label="Pages">
+          {[...PAGES].map(([name, [words]]) => (
+            <Link key={name} to={{ page: name, project, branch }} current={name === page}>
+              {words}
+            </Link>
+          ))}
+        </nav>
+        <div class="tools">
+          {status && status.waiting > 0 && (
+            <Link to={{ page: "jobs", id: status.job }} class="working">
+              {counted(status.waiting, "job")} to go
+            </Link>
+          )}
+          <button onClick={toggleTheme} aria-label="Switch between light and dark">
+            ◐
+          </button>
+          {status?.caller ? (
+            <SignOut caller={status.caller} onDone={beginSession} />
+          ) : (
+            <button onClick={() => setSigningIn(!signingIn)} aria-expanded={signingIn}>
+              Sign in
+            </button>
+          )}
+        </div>
+      </header>
+      <main ref={main} tabIndex={-1}>
+        {(signingIn || locked.current) && (
+          <SignIn required={locked.current} onDone={beginSession} />
         )}
-        {history && selected && (
-          <div class="charts">
-            <section>
-              <h2>Commits</h2>
-              <CommitList
-                commits={history.commits}
-                selected={selected}
-                measuring={status?.commit}
-                onPick={pick}
-              />
-            </section>
-            <section>
-              <h2>Ladder</h2>
-              <CommitDetail commit={selected} />
-            </section>
-          </div>
+        {status && loaded.error && (
+          <p class="notice bad" role="alert">
+            <b>This page is out of date:</b> {loaded.error.message}. It catches up once perfd is
+            back.
+          </p>
         )}
-        {history?.machine && <footer class="muted">Measured on {history.machine}</footer>}
+        {status?.problem && (
+          <p class="notice bad verbatim" role="alert">
+            <b>perfd is stalled:</b> {status.problem}
+          </p>
+        )}
+        {!locked.current && (
+          <Await what="the dashboard" loaded={loaded}>
+            {(known) => (
+              <SessionContext.Provider value={{ status: known, refresh }}>
+                <Page key={id} />
+              </SessionContext.Provider>
+            )}
+          </Await>
+        )}
       </main>
     </>
   );
 }
 
+followTheme();
 render(<App />, document.body);

@@ -6,6 +6,7 @@
 
 #include "perfd/core/spelling.hpp"
 #include "perfd/formats/json.hpp"
+#include "perfd/http/json_writer.hpp"
 #include "perfd/service/local_executor.hpp"
 #include "schemas/schemas.hpp"
 #include "tests/support/checks.hpp"
@@ -36,6 +37,25 @@ TEST(Routes, AreThoseOfTheOpenApiDocumentWithTheSameRoles) {
                               route.role ? spelling(*route.role) : ""));
   }
   EXPECT_EQ(served, described);
+}
+
+TEST(JsonWriter, NumbersKeepSixDecimals) {
+  JsonWriter out;
+  out.open({{"name", "<a>"}}).open_array("values");
+  for (const double value : {0.0, 100.0, 7.51, 0.000123, 0.9999999, 19900.5, -2.5, 1e15})
+    out.number(value);
+  EXPECT_EQ(out.text, R"({"name":"<a>","values":[0,100,7.51,0.000123,1,19900.5,-2.5,1e+15)");
+}
+
+TEST(Forges, ACommitsAddressFollowsFromTheRepositorysWithoutItsSecrets) {
+  EXPECT_EQ(forge_commit_url("https://ci:secret@example.com:8443/team/game.git/"),
+            "https://example.com:8443/team/game/commit/");
+  EXPECT_EQ(forge_commit_url("git@example.com:team/game.git"),
+            "https://example.com/team/game/commit/");
+  EXPECT_EQ(forge_commit_url("ssh://git@example.com:2222/team/game"),
+            "https://example.com/team/game/commit/");
+  for (const char* local : {".", "/srv/a game", "/srv/a:b", "file:///srv/game"})
+    EXPECT_EQ(forge_commit_url(local), "");
 }
 
 }  // namespace

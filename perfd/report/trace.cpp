@@ -1,0 +1,68 @@
+#include "perfd/report/trace.hpp"
+
+#include <algorithm>
+
+#include <nlohmann/json.hpp>
+
+#include "perfd/core/causes.hpp"
+#include "perfd/core/hitches.hpp"
+#include "perfd/report/json_report.hpp"
+
+namespace perfd {
+namespace {
+
+constexpr std::size_t histogram_bins = 40;
+
+Json histogram_json(const Series& frames_ms) {
+  const auto [fastest, slowest] = std::ranges::minmax(frames_ms);
+  const std::size_t bins = slowest > fastest ? histogram_bins : 1;
+  const double width = (slowest - fastest) / bins;
+  std::vector<std::size_t> counts(bins);
+  for (const double ms : frames_ms) {
+    ++counts[bins == 1 ? 0 : std::min(bins - 1, static_cast<std::size_t>((ms - fastest) / width))];
+  }
+  Series centers(bins);
+  for (std::size_t bin = 0; bin < bins; ++bin) centers[bin] = fastest + (bin + 0.5) * width;
+  return {{"centers_ms", centers}, {"counts", counts}};
+}
+
+Json self_times_json(std::span<const Round> rounds) {
+  std::map<std::string, double> means;
+  for (const Round& round : rounds) {
+    for (const auto& [scope, frames] : self_times(round))
+      means[scope] += mean(frames) / rounds.size();
+  }
+  std::vector<std::pair<std::string, double>> largest_first{means.begin(), means.end()};
+  std::ranges::sort(largest_first, {}, [](const auto& entry) { return -entry.second; });
+  Json list = Json::array();
+  for (const auto& [scope, self_ms] : largest_first)
+    list.push_back({{"scope", scope}, {"self_ms", self_ms}});
+  return list;
+}
+
+}  // namespace
+
+Json trace_json(std::span<const Round> rounds) {
+  std::vector<Series> by_frame;
+  Series all;
+  for (const Round& round : rounds) {
+    const Series& frames = round.channels.at("frame_ms");
+    by_frame.resize(std::max(by_frame.size(), frames.size()));
+    for (std::size_t frame = 0; frame < frames.size(); ++frame)
+      by_frame[frame].push_back(frames[frame]);
+    all.insert(all.end(), frames.begin(), frames.end());
+  }
+  const std::optional<Hitches> hitches = find_hitches(rounds);
+  Json json{{"rounds", rounds.size()},
+            {"histogram", histogram_json(all)},
+            {"hitches", hitches ? hitches_json(*hitches)["recurring"] : Json()},
+            {"scopes", self_times_json(rounds)}};
+  for (const Series& times : by_frame) {
+    json["frame_ms"].push_back(median(times));
+    json["fastest_ms"].push_back(std::ranges::min(times));
+    json["slowest_ms"].push_back(std::ranges::max(times));
+  }
+  return json;
+}
+
+}  // namespace perfd

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+
+#include "perfd/core/run.hpp"
+#include "perfd/formats/json.hpp"
+
+namespace perfd {
+
+/// One case's rounds, boiled down to what a page draws: each frame's median and extremes, their
+/// distribution, the hitches, and each scope's own time.
+Json trace_json(std::span<const Round> rounds);
+
+}  // namespace perfd

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "perfd/core/config.hpp"
+#include "perfd/runner/repository.hpp"
+
+namespace perfd {
+
+/// Never null. Commits with the same perf.toml share one.
+using Budgets = std::shared_ptr<const std::vector<Budget>>;
+
+/// Saves asking git again what a commit's budgets are. Safe to share among threads.
+class BudgetCache {
+ public:
+  explicit BudgetCache(const Repository& repository) : repository_{repository} {}
+
+  /// None if the commit has no valid perf.toml.
+  Budgets at(const std::string& commit);
+
+ private:
+  const Repository& repository_;
+  std::mutex mutex_;
+  std::map<std::string, Budgets> by_commit_, by_text_;
+};
+
+}  // namespace perfd

@@ -1,0 +1,67 @@
+// The page's whole state is its query string, so any view can be pasted to a colleague.
+import type { ComponentChildren, JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+
+import type { Case } from "./types";
+
+export type Parameters = Record<string, string | number | null | undefined>;
+
+export function queryOf(parameters: Parameters): string {
+  const query = new URLSearchParams();
+  for (const [name, value] of Object.entries(parameters)) {
+    if (value !== null && value !== undefined && value !== "") query.set(name, String(value));
+  }
+  return `?${query.toString()}`;
+}
+
+export const address = (): Record<string, string | undefined> =>
+  Object.fromEntries(new URLSearchParams(location.search));
+
+export function go(to: Parameters): void {
+  history.pushState(null, "", queryOf(to));
+  dispatchEvent(new PopStateEvent("popstate"));
+}
+
+/** Stays on the page. */
+export const amend = (changes: Parameters): void => go({ ...address(), ...changes });
+
+/** Renders again whenever the address changes. */
+export function useAddressChanges(): void {
+  const [, setSearch] = useState(location.search);
+  useEffect(() => {
+    const follow = (): void => setSearch(location.search);
+    addEventListener("popstate", follow);
+    return () => removeEventListener("popstate", follow);
+  }, []);
+}
+
+export const caseParameters = (subject?: Case): Parameters => ({
+  scene: subject?.scene,
+  size: subject?.size,
+  entities: subject?.entities,
+});
+
+export const isSameCase = (one: Parameters | Case, other: Case): boolean =>
+  one.scene === other.scene &&
+  one.size === other.size &&
+  String(one.entities) === String(other.entities);
+
+interface LinkProps {
+  to: Parameters;
+  children: ComponentChildren;
+  class?: string;
+  current?: boolean;
+}
+
+export function Link({ to, children, class: className, current }: LinkProps): JSX.Element {
+  function follow(event: MouseEvent): void {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    go(to);
+  }
+  return (
+    <a href={queryOf(to)} class={className} aria-current={current && "page"} onClick={follow}>
+      {children}
+    </a>
+  );
+}

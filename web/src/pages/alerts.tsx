@@ -1,0 +1,189 @@
+import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
+
+import { address, caseParameters, Link } from "../address";
+import { post, route, useLive } from "../api";
+import { formatDate } from "../format";
+import {
+  Action,
+  Await,
+  Card,
+  Empty,
+  Facts,
+  Hash,
+  Heading,
+  Older,
+  paging,
+  Pill,
+  StatePicker,
+  type Tone,
+} from "../parts";
+import type { Alert } from "../types";
+import { ChangeTable } from "./changes";
+
+const TONES: Record<Alert["state"], Tone> = {
+  open: "bad",
+  acknowledged: "busy",
+  accepted: "quiet",
+  false: "quiet",
+  resolved: "good",
+};
+
+const TRIAGE: [Alert["state"], string][] = [
+  ["acknowledged", "Acknowledge"],
+  ["accepted", "Accept the cost"],
+  ["false", "Mark as false"],
+  ["open", "Reopen"],
+];
+
+export const AlertState = ({ alert: { state, orphaned } }: { alert: Alert }): JSX.Element => (
+  <Pill tone={orphaned ? "quiet" : TONES[state]}>
+    {state === "false" ? "false alarm" : state}
+    {orphaned && ", orphaned"}
+  </Pill>
+);
+
+function Triage({ alert }: { alert: Alert }): JSX.Element {
+  const note = useRef<HTMLInputElement>(null);
+  const triage = (state: string) => () =>
+    post(`alerts/${alert.id}/triage`, { state, note: note.current?.value || undefined });
+  return (
+    <Card title="Triage">
+      <Facts
+        of={{
+          Raised: formatDate(alert.created_at),
+          "Triaged by": alert.triaged_by,
+          Note: alert.note,
+          "Fixed by": alert.fixed_by && <Hash project={alert.project} hash={alert.fixed_by} />,
+        }}
+      />
+      {alert.state !== "resolved" && (
+        <div class="controls">
+          <label class="wide">
+            Note
+            <input ref={note} maxLength={2000} placeholder="Who is on it, or why it may stay" />
+          </label>
+          {TRIAGE.filter(([state]) => state !== alert.state).map(([state, words]) => (
+            <Action key={state} act={triage(state)} primary={state === "acknowledged"}>
+              {words}
+            </Action>
+          ))}
+        </div>
+      )}
+    </Card>
+  );
+}
+
+function Culprit({ alert }: { alert: Alert }): JSX.Element {
+  const { project, branch, culprit, landed_in, suspects, changes } = alert;
+  const others = suspects.filter((hash) => hash !== culprit.hash);
+  const [worst] = changes;
+  const metric = [worst?.scope, worst?.metric].filter(Boolean).join(" ");
+  return (
+    <Card
+      title="Culprit"
+      aside={
+        <Link to={{ page: "history", project, branch, metric, ...caseParameters(worst) }}>
+          See it in the history
+        </Link>
+      }
+    >
+      <Facts
+        of={{
+          Commit: (
+            <>
+              <Hash project={project} hash={culprit.hash} /> {culprit.subject}
+            </>
+          ),
+          Author: `${culprit.author}, ${formatDate(culprit.committed_at)}`,
+          Branch: `${branch} of ${project}`,
+          "Merged in": landed_in !== culprit.hash && <Hash project={project} hash={landed_in} />,
+          "Or one of": others.length > 0 && (
+            <>
+              {others.map((hash) => (
+                <span key={hash}>
+                  <Hash project={project} hash={hash} />{" "}
+                </span>
+              ))}
+              which could not be judged
+            </>
+          ),
+        }}
+      />
+    </Card>
+  );
+}
+
+function OneAlert({ id }: { id: string }): JSX.Element {
+  const loaded = useLive<Alert>(`alerts/${encodeURIComponent(id)}`);
+  return (
+    <>
+      <Heading title={`Alert ${id}`}>{loaded.value && <AlertState alert={loaded.value} />}</Heading>
+      <Await what="the alert" loaded={loaded}>
+        {(alert) => (
+          <>
+            <p class={`verdict sentence ${TONES[alert.state]}`}>{alert.summary}</p>
+            <div class="grid">
+              <Culprit alert={alert} />
+              <Triage alert={alert} />
+            </div>
+            <Card
+              title="Evidence"
+              aside={
+                <Link to={{ page: "compare", id: alert.comparison }}>The whole comparison</Link>
+              }
+            >
+              <ChangeTable changes={alert.changes} to={{ page: "compare", id: alert.comparison }} />
+            </Card>
+          </>
+        )}
+      </Await>
+    </>
+  );
+}
+
+function AllAlerts(): JSX.Element {
+  const loaded = useLive<{ alerts: Alert[] }>(route("alerts", paging()));
+  const list = (alerts: Alert[]): JSX.Element => (
+    <div class="card">
+      <ul class="rows">
+        {alerts.map((alert) => (
+          <li key={alert.id}>
+            <div>
+              <Link to={{ page: "alerts", id: alert.id }}>{alert.culprit.subject}</Link>{" "}
+              <span class="muted">
+                by {alert.culprit.author}, on {alert.branch} of {alert.project}
+              </span>
+              <small>{alert.summary}</small>
+            </div>
+            <AlertState alert={alert} />
+          </li>
+        ))}
+      </ul>
+      <Older than={alerts} />
+    </div>
+  );
+  return (
+    <>
+      <Heading title="Alerts">
+        <StatePicker states={Object.keys(TONES)} />
+      </Heading>
+      <Await what="the alerts" loaded={loaded}>
+        {({ alerts }) =>
+          alerts.length > 0 ? (
+            list(alerts)
+          ) : (
+            <Empty>
+              None. One appears here when a commit breaks a budget of <code>perf.toml</code>.
+            </Empty>
+          )
+        }
+      </Await>
+    </>
+  );
+}
+
+export function AlertsPage(): JSX.Element {
+  const { id } = address();
+  return id ? <OneAlert id={id} /> : <AllAlerts />;
+}

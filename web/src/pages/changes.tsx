@@ -1,0 +1,109 @@
+import type { JSX } from "preact";
+
+import { caseParameters, Link, type Parameters } from "../address";
+import { caseName, formatAmount, formatChange, formatDelta, formatOptional } from "../format";
+import { Pill, Table, type Tone } from "../parts";
+import type { Change, Verdict } from "../types";
+
+export const VERDICT_TONES: Record<Verdict, Tone> = {
+  pass: "good",
+  fail: "bad",
+  inconclusive: "doubt",
+};
+
+function budgetText({ budget }: Change): string {
+  if (budget?.max_increase_fraction !== undefined)
+    return formatChange(budget.max_increase_fraction);
+  if (budget?.max_increase !== undefined) return `+${formatAmount(budget.max_increase)}`;
+  if (budget?.max !== undefined) return `max ${formatAmount(budget.max)}`;
+  return budget?.min === undefined ? "" : `min ${formatAmount(budget.min)}`;
+}
+
+function Outcome({ change }: { change: Change }): JSX.Element {
+  if (change.budget) return <Pill tone={VERDICT_TONES[change.verdict]}>{change.verdict}</Pill>;
+  return <Pill tone="quiet">{change.moved ? "moved" : "same"}</Pill>;
+}
+
+/** The interval against a line at no change. `reach` is the change at either edge. */
+function Whisker({ change, reach }: { change: Change; reach: number }): JSX.Element | null {
+  if (change.change === null) return null;
+  const place = (fraction: number): number => 50 + 48 * Math.min(Math.max(fraction / reach, -1), 1);
+  const [low, high] = change.interval ?? [change.change, change.change];
+  return (
+    <span class={`whisker ${change.verdict}`} aria-hidden="true">
+      <span style={{ left: `${place(low)}%`, right: `${100 - place(high)}%` }} />
+      <i style={{ left: `${place(change.change)}%` }} />
+    </span>
+  );
+}
+
+/** Each row leads to its case in the comparison at `to`. */
+export function ChangeTable({ changes, to }: { changes: Change[]; to: Parameters }): JSX.Element {
+  // One huge change must not shrink the others to dots.
+  const reach = Math.min(
+    1,
+    Math.max(
+      0.05,
+      ...changes.map(({ change, interval }) =>
+        Math.max(...[change ?? 0, ...(interval ?? [])].map(Math.abs)),
+      ),
+    ),
+  );
+  return (
+    <Table
+      name="Changes"
+      columns={[
+        "Outcome",
+        "Case and metric",
+        ">Base",
+        ">Head",
+        ">Change",
+        "Interval",
+        ">Budget",
+        "Look at",
+      ]}
+    >
+      {changes.map((change, index) => (
+        <tr key={index}>
+          <td>
+            <Outcome change={change} />
+          </td>
+          <td>
+            <Link to={{ ...to, ...caseParameters(change) }}>{caseName(change)}</Link>
+            <small>
+              {change.scope} {change.metric}
+            </small>
+          </td>
+          <td class="number">{formatOptional(change.base)}</td>
+          <td class="number">{formatOptional(change.head)}</td>
+          <td class="number">
+            <b>
+              {change.change === null
+                ? change.delta !== null && formatDelta(change.delta)
+                : formatChange(change.change)}
+            </b>
+          </td>
+          <td class="gauge">
+            <Whisker change={change} reach={reach} />
+            <small>
+              {change.interval &&
+                (change.interval[0] === change.interval[1]
+                  ? "exact"
+                  : change.interval.map(formatChange).join(" to "))}
+            </small>
+          </td>
+          <td class="number">{budgetText(change)}</td>
+          <td>
+            {change.causes.slice(0, 1).map(({ scope, delta_ms }) => (
+              <Link key={scope} to={{ ...to, ...caseParameters(change), scope }}>
+                {scope}
+                <small>{formatDelta(delta_ms)} ms</small>
+              </Link>
+            ))}
+            {change.note}
+          </td>
+        </tr>
+      ))}
+    </Table>
+  );
+}

@@ -1,0 +1,99 @@
+import type { JSX } from "preact";
+
+import { address, amend, caseParameters } from "../address";
+import { post, route, useLive } from "../api";
+import { formatAmount, formatDelta, shortHash } from "../format";
+import { Action, Await, Card, Empty, Hash, Picker, Table } from "../parts";
+import type { Case, Cause, History, Ledger } from "../types";
+
+const Scopes = ({ of }: { of: Cause[] }): JSX.Element => (
+  <small>{of.map(({ scope, delta_ms }) => `${scope} ${formatDelta(delta_ms)}`).join(", ")}</small>
+);
+
+const Spent = ({ ms }: { ms: number }): JSX.Element => <td class="number">{formatDelta(ms)}</td>;
+
+function Entries({ ledger }: { ledger: Ledger }): JSX.Element {
+  const { project, since, until } = ledger;
+  const [entry] = ledger.cases;
+  if (!entry) return <Empty>This case has no results since then. Pick another start.</Empty>;
+  return (
+    <>
+      <Table
+        name="Ledger"
+        columns={[`From a mean frame of ${formatAmount(entry.start_ms)} ms`, ">ms"]}
+      >
+        {entry.commits.map((commit) => (
+          <tr key={commit.hash}>
+            <td class="text">
+              <Hash project={project} hash={commit.hash} /> {commit.subject}
+              <Scopes of={commit.scopes} />
+            </td>
+            <Spent ms={commit.delta_ms} />
+          </tr>
+        ))}
+        <tr>
+          <td class="muted">Unattributed</td>
+          <Spent ms={entry.unattributed_ms} />
+        </tr>
+        <tr class="total">
+          <td class="text">
+            In all, {entry.direct ? "measured directly" : "by the history"}
+            <Scopes of={entry.scopes} />
+          </td>
+          <Spent ms={entry.total_ms} />
+        </tr>
+      </Table>
+      {!entry.direct && since !== until && (
+        <div class="controls">
+          <Action act={() => post("jobs", { project, base: since, head: until })}>
+            Measure the two ends directly
+          </Action>
+        </div>
+      )}
+    </>
+  );
+}
+
+/** The server reads at most 2,000 results. */
+const REACH = 2000;
+
+export function LedgerCard({ history, subject }: { history: History; subject: Case }): JSX.Element {
+  const { project, branch } = history;
+  const commits = history.commits.slice(-REACH);
+  const oldest = commits.find(
+    ({ run }, index) =>
+      run !== null && history.series[0]?.steady.at(index - commits.length) !== null,
+  )?.hash;
+  const starts = commits
+    .flatMap(({ hash, tags = [] }): [string, string][] =>
+      tags.length > 0 ? [[hash, tags.join(", ")]] : [],
+    )
+    .reverse();
+  if (oldest && !starts.some(([hash]) => hash === oldest)) starts.push([oldest, shortHash(oldest)]);
+  const since = address().since ?? starts[0]?.[0];
+  const loaded = useLive<Ledger>(
+    oldest ? route("ledger", { project, branch, since, ...caseParameters(subject) }) : null,
+  );
+  const name = starts.find(([hash]) => hash === since)?.[1] ?? since;
+  return (
+    <Card
+      title={name ? `Budget ledger since ${name}` : "Budget ledger"}
+      aside={
+        <Picker
+          label="Since"
+          value={since}
+          options={starts}
+          onPick={(hash) => amend({ since: hash })}
+        />
+      }
+    >
+      {oldest ? (
+        <Await what="the ledger" loaded={loaded}>
+          {(ledger) => <Entries ledger={ledger} />}
+        </Await>
+      ) : (
+        <Empty>The ledger needs commits that perfd has measured itself.</Empty>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,255 @@
+import type { JSX } from "preact";
+
+import { caseParameters, Link, type Parameters, queryOf } from "../address";
+import { useLive, useSession } from "../api";
+import {
+  caseName,
+  counted,
+  formatAmount,
+  formatChange,
+  formatCount,
+  formatDate,
+  shortHash,
+  unitOf,
+} from "../format";
+import { Await, Bar, Card, Empty, Hash, Pill, Table, type Tone } from "../parts";
+import type { Alert, Headroom, Overview, Standing } from "../types";
+import { AlertState } from "./alerts";
+
+interface BranchProps {
+  project: string;
+  branch: Standing;
+}
+
+const HEADROOM: Record<Headroom["state"], [Tone, string]> = {
+  within: ["good", "within"],
+  unconfirmed: ["doubt", "unconfirmed"],
+  over: ["bad", "over"],
+};
+
+function BudgetRow({ budget, where }: { budget: Headroom; where: Parameters }): JSX.Element {
+  const [tone, word] = HEADROOM[budget.state];
+  const left = Math.round(100 * (1 - Math.max(budget.used, 0)));
+  return (
+    <tr>
+      <td>
+        <Link to={{ page: "history", ...where, metric: budget.metric, ...caseParameters(budget) }}>
+          {budget.metric}
+        </Link>{" "}
+        <span class="muted">{budget.budget}</span>
+        <small>{caseName(budget)}</small>
+      </td>
+      <td class="number">
+        {formatAmount(budget.value)}
+        {unitOf(budget.metric)}
+        <small>limit {formatAmount(budget.limit)}</small>
+      </td>
+      <td class="gauge">
+        <Bar share={budget.used} tone={tone} />
+        <small>{left > 0 ? `${left}% left` : "none left"}</small>
+      </td>
+      <td>
+        <Pill tone={tone}>{word}</Pill>
+      </td>
+    </tr>
+  );
+}
+
+function Budgets({ project, branch }: BranchProps): JSX.Element {
+  const since = branch.since && `Increases are since ${shortHash(branch.since)}`;
+  return (
+    <Card title="Budgets, each in its tightest case" aside={<span class="muted">{since}</span>}>
+      {branch.budgets.length === 0 ? (
+        <Empty>
+          None applies yet. Add <code>[[budgets]]</code> to <code>perf.toml</code>; one on an
+          increase needs two results.
+        </Empty>
+      ) : (
+        <Table name="Budgets" columns={["Budget", ">Now", "Headroom", "State"]}>
+          {branch.budgets.map((budget, index) => (
+            <BudgetRow key={index} budget={budget} where={{ project, branch: branch.name }} />
+          ))}
+        </Table>
+      )}
+    </Card>
+  );
+}
+
+function OpenAlert({ id }: { id: number }): JSX.Element {
+  return (
+    <li>
+      <Await what={`alert ${id}`} loaded={useLive<Alert>(`alerts/${id}`)}>
+        {(alert) => (
+          <>
+            <div>
+              <Link to={{ page: "alerts", id }}>{alert.culprit.subject}</Link>
+              <small>
+                {alert.culprit.author} · {alert.summary}
+              </small>
+            </div>
+            <AlertState alert={alert} />
+          </>
+        )}
+      </Await>
+    </li>
+  );
+}
+
+const ALERTS_SHOWN = 4;
+
+const OpenAlerts = ({ branch }: BranchProps): JSX.Element => (
+  <Card title="Who should look" aside={<Link to={{ page: "alerts" }}>All alerts</Link>}>
+    {branch.alerts.length === 0 ? (
+      <Empty>Nobody: no alert is open.</Empty>
+    ) : (
+      <ul class="rows">
+        {branch.alerts
+          .slice(-ALERTS_SHOWN)
+          .reverse()
+          .map((id) => (
+            <OpenAlert key={id} id={id} />
+          ))}
+      </ul>
+    )}
+  </Card>
+);
+
+const Moved = ({ branch }: BranchProps): JSX.Element => (
+  <Card title="What moved lately" aside={<span class="muted">Median frame time</span>}>
+    {branch.moved.length === 0 ? (
+      <Empty>Nothing has, in the last 20 results.</Empty>
+    ) : (
+      <ul class="rows">
+        {branch.moved.map((step) => (
+          <li key={step.hash}>
+            <div>
+              <Link
+                to={{
+                  page: "compare",
+                  base: step.before_run,
+                  head: step.run,
+                  ...caseParameters(step.case),
+                }}
+              >
+                {step.subject}
+              </Link>
+              <small>
+                {caseName(step.case)}
+                {step.cases > 1 && `, and ${step.cases - 1} more`}
+              </small>
+            </div>
+            <b class={step.change > 0 ? "worse" : "better"}>{formatChange(step.change)}</b>
+          </li>
+        ))}
+      </ul>
+    )}
+  </Card>
+);
+
+function Tiles({ project, branch }: BranchProps): JSX.Element {
+  const over = branch.state === "over";
+  return (
+    <div class="tiles">
+      <div class={`tile verdict ${over ? "bad" : "good"}`}>
+        <strong>{over ? "✕ Over budget" : "✓ In budget"}</strong>
+        {counted(branch.alerts.length, "open alert")}
+      </div>
+      {branch.entities_at_60_fps.map((ladder) => (
+        <Link
+          key={caseName(ladder)}
+          class="tile"
+          to={{ page: "ladder", project, branch: branch.name, scene: ladder.scene }}
+        >
+          <strong>
+            {ladder.count === null || ladder.count > ladder.top_rung
+              ? `${formatCount(ladder.top_rung)}+`
+              : formatCount(ladder.count)}
+          </strong>
+          entities at 60 fps, {caseName(ladder)}
+        </Link>
+      ))}
+    </div>
+  );
+}
+
+function Branch(props: BranchProps): JSX.Element {
+  const { project, branch } = props;
+  const { newest } = branch;
+  const badge = `api/v1/badge.svg${queryOf({ project, branch: branch.name })}`;
+  return (
+    <section class="stack">
+      <div class="heading">
+        <h1>
+          {project} <span class="branch">{branch.name}</span>
+        </h1>
+        {newest && (
+          <p class="muted">
+            <Hash project={project} hash={newest.hash} />{" "}
+            <Link to={{ page: "runs", id: newest.run }}>{newest.subject}</Link>,{" "}
+            {formatDate(newest.committed_at)}
+          </p>
+        )}
+      </div>
+      {newest ? (
+        <>
+          <Tiles {...props} />
+          <div class="columns">
+            <Budgets {...props} />
+            <div class="stack">
+              <OpenAlerts {...props} />
+              <Moved {...props} />
+            </div>
+          </div>
+          <p class="muted">
+            Measured on {branch.machine} · <a href={badge}>Badge for a README</a>
+          </p>
+        </>
+      ) : (
+        <Empty>
+          No results yet. They appear as perfd measures commits;{" "}
+          <Link to={{ page: "jobs" }}>Jobs</Link> shows how that is going.
+        </Empty>
+      )}
+    </section>
+  );
+}
+
+function Running(): JSX.Element | null {
+  const { job, commit, activity, waiting } = useSession().status;
+  if (job === null) return null;
+  return (
+    <p class="notice busy">
+      <b>Running:</b> <Link to={{ page: "jobs", id: job }}>job {job}</Link> on{" "}
+      <code>{shortHash(commit ?? "")}</code>, {activity ?? "starting"}
+      {waiting > 1 && `; ${waiting - 1} more waiting`}
+    </p>
+  );
+}
+
+export function OverviewPage(): JSX.Element {
+  return (
+    <>
+      <Running />
+      <Await what="the overview" loaded={useLive<Overview>("overview")}>
+        {({ projects }) =>
+          projects.map(({ name, branches }) => {
+            const live = branches.filter(({ orphaned }) => !orphaned);
+            return live.length > 0 ? (
+              live.map((branch) => (
+                <Branch key={`${name} ${branch.name}`} project={name} branch={branch} />
+              ))
+            ) : (
+              <section key={name}>
+                <h1>{name}</h1>
+                <Empty>
+                  No results yet. Push a commit with a <code>perf.toml</code>, and perfd will
+                  measure it.
+                </Empty>
+              </section>
+            );
+          })
+        }
+      </Await>
+    </>
+  );
+}

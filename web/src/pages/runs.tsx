@@ -1,0 +1,192 @@
+import type { JSX } from "preact";
+
+import { address, isSameCase, Link } from "../address";
+import { download, post, route, useFetch, useLive } from "../api";
+import { caseName, distinct, formatCount, formatDate, formatOptional } from "../format";
+import {
+  Action,
+  Await,
+  Card,
+  CasePicker,
+  Empty,
+  Facts,
+  Hash,
+  Heading,
+  Older,
+  paging,
+  Pill,
+  Table,
+  Warnings,
+} from "../parts";
+import type { Metrics, RunListing, Summary } from "../types";
+import { RunCase } from "./run_case";
+
+const STATISTICS = ["median", "mean", "p95", "p99", "max"];
+const FLAGS = ["dirty", "under_load", "excluded", "thinned", "orphaned"] as const;
+
+const measuredAt = (run: RunListing): string => formatDate(Date.parse(run.measured_at) / 1000);
+
+const Flags = ({ run }: { run: RunListing }): JSX.Element => (
+  <>
+    {FLAGS.filter((flag) => run[flag]).map((flag) => (
+      <Pill key={flag} tone="quiet">
+        {flag.replace("_", " ")}
+      </Pill>
+    ))}
+  </>
+);
+
+function Channels({ metrics }: { metrics: Metrics }): JSX.Element {
+  const channels = distinct(
+    Object.keys(metrics)
+      .filter((name) => name.endsWith(".median"))
+      .map((name) => name.slice(0, -".median".length)),
+  );
+  // Times first.
+  channels.sort((a, b) => Number(b.endsWith("_ms")) - Number(a.endsWith("_ms")));
+  return (
+    <Card title="Times and counters, per frame">
+      <Table
+        name="Times and counters"
+        columns={["Channel", ...STATISTICS.map((name) => `>${name}`)]}
+      >
+        {channels.map((channel) => (
+          <tr key={channel}>
+            <td>{channel}</td>
+            {STATISTICS.map((statistic) => (
+              <td key={statistic} class="number">
+                {formatOptional(metrics[`${channel}.${statistic}`])}
+              </td>
+            ))}
+          </tr>
+        ))}
+      </Table>
+    </Card>
+  );
+}
+
+interface RunProps {
+  run: RunListing;
+  summary: Summary;
+}
+
+function Circumstances({ run, summary: { machine, renderer, settings } }: RunProps): JSX.Element {
+  const path = `runs/${run.id}`;
+  return (
+    <Card title="Machine and settings">
+      <Facts
+        of={{
+          CPU:
+            machine.cpu &&
+            `${machine.cpu}, ${machine.cores} cores, ${formatCount(machine.memory_mb)} MB`,
+          Renderer: renderer,
+          System: machine.os,
+          Played: `${settings.frames} frames after ${settings.warmup_frames} of warm-up, with seed ${settings.seed}`,
+          Source: run.source,
+        }}
+      />
+      <div class="controls">
+        <Action harmless act={() => download(path, `${run.id}.run.json`)}>
+          Download the run file
+        </Action>
+        <Action harmless act={() => download(`${path}/summary.csv`, `${run.id}.csv`)}>
+          Download CSV
+        </Action>
+        <Action act={() => post(`${path}/exclusion`, { excluded: !run.excluded })}>
+          {run.excluded ? "Put back in the history" : "Exclude from the history"}
+        </Action>
+      </div>
+    </Card>
+  );
+}
+
+function Run({ run, summary }: RunProps): JSX.Element {
+  const subject = summary.cases.find((one) => isSameCase(address(), one)) ?? summary.cases[0]!;
+  return (
+    <>
+      <p class="muted">
+        {run.project} {run.commit && <Hash project={run.project} hash={run.commit} />} {run.label},
+        measured {measuredAt(run)} <Flags run={run} />
+      </p>
+      <Warnings of={summary.warnings} />
+      <div class="heading">
+        <h2>{caseName(subject)}</h2>
+        <CasePicker cases={summary.cases} chosen={subject} />
+      </div>
+      {run.thinned ? (
+        <Empty>
+          Retention has dropped this run's frames. Measure its commit again from{" "}
+          <Link to={{ page: "jobs" }}>Jobs</Link> to see them.
+        </Empty>
+      ) : (
+        <RunCase run={run.id} subject={subject} />
+      )}
+      <div class="columns">
+        <Channels metrics={subject.metrics} />
+        <Circumstances run={run} summary={summary} />
+      </div>
+    </>
+  );
+}
+
+function OneRun({ id }: { id: string }): JSX.Element {
+  const run = useLive<RunListing>(`runs/${encodeURIComponent(id)}/listing`);
+  const summary = useFetch<Summary>(`runs/${encodeURIComponent(id)}/summary`);
+  const value = run.value && summary.value && { run: run.value, summary: summary.value };
+  return (
+    <>
+      <Heading title={`Run ${id}`}>
+        <Link to={{ page: "ladder", run: id }}>Its ladder</Link>
+      </Heading>
+      <Await what="the run" loaded={{ value, error: run.error ?? summary.error }}>
+        {(both) => <Run {...both} />}
+      </Await>
+    </>
+  );
+}
+
+function AllRuns(): JSX.Element {
+  const loaded = useLive<{ runs: RunListing[] }>(route("runs", paging()));
+  const table = (runs: RunListing[]): JSX.Element => (
+    <div class="card">
+      <Table name="Runs" columns={["Run", "Project", "Commit", "Measured", "Source", "Notes"]}>
+        {runs.map((run) => (
+          <tr key={run.id}>
+            <td>
+              <Link to={{ page: "runs", id: run.id }}>Run {run.id}</Link>
+            </td>
+            <td>{run.project}</td>
+            <td>{run.commit && <Hash project={run.project} hash={run.commit} />}</td>
+            <td>{measuredAt(run)}</td>
+            <td>{run.source}</td>
+            <td class="text">
+              {run.label} <Flags run={run} />
+            </td>
+          </tr>
+        ))}
+      </Table>
+      <Older than={runs} />
+    </div>
+  );
+  return (
+    <>
+      <Heading title="Runs" />
+      <Await what="the runs" loaded={loaded}>
+        {({ runs }) =>
+          runs.length > 0 ? (
+            table(runs)
+          ) : (
+            <Empty>
+              None yet. Push a commit, or use <code>perfctl run --upload</code>.
+            </Empty>
+          )
+        }
+      </Await>
+    </>
+  );
+}
+
+export function RunsPage(): JSX.Element {
+  const { id } = address();
+  return id ? <OneRun id={id} /> : <AllRuns />;
+}

@@ -1,0 +1,263 @@
+// The small pieces that every page is made of.
+import type { ComponentChildren, JSX } from "preact";
+import { useState } from "preact/hooks";
+
+import { address, amend, caseParameters, go, Link } from "./address";
+import { type Loaded, useSession } from "./api";
+import { caseName, shortHash } from "./format";
+import type { Case } from "./types";
+
+interface Parent {
+  children: ComponentChildren;
+}
+
+export type Tone = "good" | "bad" | "doubt" | "busy" | "quiet";
+
+/** Each tone has a sign of its own, so that colour is never the only signal. */
+const SIGNS: Record<Tone, string> = { good: "✓", bad: "✕", doubt: "?", busy: "●", quiet: "–" };
+
+export const Pill = ({ tone, children }: Parent & { tone: Tone }): JSX.Element => (
+  <span class={`pill ${tone}`}>
+    <span aria-hidden="true">{SIGNS[tone]}</span> {children}
+  </span>
+);
+
+export const Heading = ({ title, children }: Partial<Parent> & { title: string }): JSX.Element => (
+  <div class="heading">
+    <h1>{title}</h1>
+    {children}
+  </div>
+);
+
+interface CardProps extends Parent {
+  title: string;
+  aside?: ComponentChildren;
+}
+
+export const Card = ({ title, aside, children }: CardProps): JSX.Element => (
+  <section class="card">
+    <header>
+      <h2>{title}</h2>
+      {aside}
+    </header>
+    {children}
+  </section>
+);
+
+export const Empty = ({ children }: Parent): JSX.Element => <p class="empty">{children}</p>;
+
+export const Warnings = ({ of }: { of: string[] }): JSX.Element => (
+  <>
+    {of.map((warning) => (
+      <p key={warning} class="notice doubt">
+        <b>Warning:</b> {warning}
+      </p>
+    ))}
+  </>
+);
+
+interface AwaitProps<T> {
+  what: string;
+  loaded: Loaded<T>;
+  children: (value: T) => ComponentChildren;
+}
+
+export function Await<T>({ what, loaded, children }: AwaitProps<T>): JSX.Element {
+  const { value, error } = loaded;
+  if (value !== undefined) return <>{children(value)}</>;
+  if (!error) return <p class="empty loading">Loading {what}…</p>;
+  return (
+    <p class="notice bad" role="alert">
+      <b>Cannot load {what}:</b> {error.message}.{" "}
+      {error.status >= 400 && error.status < 500 ? (
+        <>
+          Check the address, or start from the <Link to={{}}>overview</Link>.
+        </>
+      ) : (
+        "Reload the page; if that fails too, see perfd's log."
+      )}
+    </p>
+  );
+}
+
+interface TableProps extends Parent {
+  name: string;
+  /** One that starts with `>` is of numbers, and stands to the right. */
+  columns: string[];
+}
+
+/** It scrolls sideways on a phone, and so must be reachable by keyboard. */
+export const Table = ({ name, columns, children }: TableProps): JSX.Element => (
+  <div class="scroller" role="group" aria-label={name} tabIndex={0}>
+    <table>
+      <thead>
+        <tr>
+          {columns.map((column) => (
+            <th key={column} scope="col" class={column.startsWith(">") ? "number" : undefined}>
+              {column.replace(/^>/, "")}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>{children}</tbody>
+    </table>
+  </div>
+);
+
+/** Rows with nothing to say are left out. */
+export const Facts = ({ of }: { of: Record<string, ComponentChildren> }): JSX.Element => (
+  <dl class="facts">
+    {Object.entries(of).map(
+      ([name, value]) =>
+        value && (
+          <div key={name}>
+            <dt>{name}</dt>
+            <dd>{value}</dd>
+          </div>
+        ),
+    )}
+  </dl>
+);
+
+export const Bar = ({ share, tone }: { share: number; tone?: Tone }): JSX.Element => (
+  <span class={`bar ${tone ?? ""}`} aria-hidden="true">
+    <span style={{ width: `${100 * Math.min(Math.max(share, 0), 1)}%` }} />
+  </span>
+);
+
+interface PickerProps {
+  label: string;
+  value: string | number | undefined;
+  /** A value, or a value and its words. */
+  options: (string | [string | number, string])[];
+  onPick: (value: string) => void;
+}
+
+export function Picker({ label, value, options, onPick }: PickerProps): JSX.Element | null {
+  if (options.length < 2) return null;
+  return (
+    <label>
+      {label}
+      <select value={value ?? ""} onChange={(event) => onPick(event.currentTarget.value)}>
+        {options.map((option) => {
+          const [key, words] = typeof option === "string" ? [option, option] : option;
+          return (
+            <option key={key} value={key}>
+              {words}
+            </option>
+          );
+        })}
+      </select>
+    </label>
+  );
+}
+
+export const CasePicker = ({ cases, chosen }: { cases: Case[]; chosen?: Case }): JSX.Element => (
+  <Picker
+    label="Case"
+    value={chosen && caseName(chosen)}
+    options={cases.map(caseName)}
+    onPick={(name) => amend(caseParameters(cases.find((one) => caseName(one) === name)))}
+  />
+);
+
+export function BranchPickers(): JSX.Element {
+  const { projects } = useSession().status;
+  const { page, project, branch } = address();
+  const chosen = projects.find(({ name }) => name === project) ?? projects[0];
+  return (
+    <>
+      <Picker
+        label="Project"
+        value={chosen?.name}
+        options={projects.map(({ name }) => name)}
+        onPick={(name) => go({ page, project: name })}
+      />
+      <Picker
+        label="Branch"
+        value={branch ?? chosen?.branches[0]}
+        options={chosen?.branches ?? []}
+        onPick={(name) => go({ page, project, branch: name })}
+      />
+    </>
+  );
+}
+
+/** A link to the forge, where the project has one. */
+export function Hash({ project, hash }: { project: string; hash: string }): JSX.Element {
+  const url = useSession().status.projects.find(({ name }) => name === project)?.commit_url;
+  const code = <code title={hash}>{shortHash(hash)}</code>;
+  if (!url) return code;
+  return (
+    <a href={url + hash} rel="noreferrer">
+      {code}
+    </a>
+  );
+}
+
+interface ActionProps extends Parent {
+  act: () => Promise<unknown>;
+  primary?: boolean;
+  /** For one that needs no token. */
+  harmless?: boolean;
+}
+
+/** A button that asks something of perfd, and says beside itself why that failed. */
+export function Action({ act, primary, harmless, children }: ActionProps): JSX.Element {
+  const { status, refresh } = useSession();
+  const [busy, setBusy] = useState(false);
+  const [failure, setFailure] = useState("");
+  const allowed = harmless || status.role === "write" || status.role === "admin";
+  function press(event: Event): void {
+    event.preventDefault();
+    if (busy) return;
+    if (!allowed) return setFailure("Sign in with a write token first.");
+    setBusy(true);
+    void act()
+      .then(
+        () => setFailure(""),
+        (error: Error) => setFailure(error.message),
+      )
+      .finally(() => {
+        setBusy(false);
+        refresh();
+      });
+  }
+  return (
+    <>
+      <button class={primary ? "primary" : undefined} aria-busy={busy} onClick={press}>
+        {children}
+      </button>
+      {failure && (
+        <span class="failure" role="alert">
+          {failure}
+        </span>
+      )}
+    </>
+  );
+}
+
+const PAGE_LENGTH = 50;
+
+/** What a list's route takes for the page that the address names. */
+export const paging = (): Record<string, string | number | undefined> => ({
+  limit: PAGE_LENGTH,
+  before: address().before,
+  state: address().state,
+});
+
+export const Older = ({ than }: { than: { id: number }[] }): JSX.Element | null =>
+  than.length < PAGE_LENGTH ? null : (
+    <p>
+      <Link to={{ ...address(), before: than.at(-1)?.id }}>Older</Link>
+    </p>
+  );
+
+export const StatePicker = ({ states }: { states: string[] }): JSX.Element => (
+  <Picker
+    label="State"
+    value={address().state}
+    options={[["", "all"], ...states]}
+    onPick={(state) => amend({ state, before: null })}
+  />
+);
