@@ -119,15 +119,15 @@ void write_series(JsonWriter& out, const Chart& chart, const Case& subject, cons
       fields["change_points"].push_back(places[change.index]);
   }
   out.open(fields);
+  std::vector<double> values(line.size());
   const auto column = [&](const char* name, auto field, bool for_uploads) {
-    out.open_array(name);
     for (std::size_t index = 0; index < line.size(); ++index) {
       std::optional<double> value;
       if (line[index] && (for_uploads || !chart.entries[index].uploaded))
         value = (*line[index]).*field;
-      value ? out.number(*value) : out.raw("null");
+      values[index] = value.value_or(NAN);
     }
-    out.close(']');
+    out.numbers(name, values);
   };
   column("values", &Point::raw, true);
   column("steady", &Point::steady, false);
@@ -195,7 +195,7 @@ Response get_history(Service& service, const Request& request) {
   const bool in_detail = number_parameter(request, "detail", 0, 0, 1) == 1;
   const Chart chart{service, request, false};
   JsonWriter out;
-  constexpr std::size_t usual_commit_bytes = 280, usual_point_bytes = 18;
+  constexpr std::size_t usual_commit_bytes = 280, usual_point_bytes = 22;
   out.text.reserve(chart.entries.size() *
                    (usual_commit_bytes + usual_point_bytes * chart.lines.size()));
   out.open(chart.json);

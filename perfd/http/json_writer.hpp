@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cmath>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "perfd/formats/json.hpp"
@@ -48,27 +51,47 @@ class JsonWriter {
     text.append(value) += '"';
   }
 
-  /// In an array. To six decimals, which for a time is the nanosecond. Integers print several times
-  /// faster.
-  void number(double value) {
-    if (!(value >= 0 && value < 1e12)) return raw(to_text(value));
-    auto rest = static_cast<std::uint64_t>(std::llrint(value * 1e6));
-    int decimals = 6;
-    for (; decimals > 0 && rest % 10 == 0; --decimals) rest /= 10;
-    // From the last digit back, with the comma, so that it is appended in one piece.
-    std::array<char, 24> digits;
-    std::size_t first = digits.size();
-    for (int place = -decimals; rest > 0 || place <= 0; ++place, rest /= 10) {
-      if (place == 0 && decimals > 0) digits[--first] = '.';
-      digits[--first] = static_cast<char>('0' + rest % 10);
+  /// A whole array, with null for NaN. To six decimals, which for a time is the nanosecond.
+  void numbers(std::string_view name, std::span<const double> values) {
+    constexpr std::size_t most_bytes_each = 32;
+    const std::size_t start = open_array(name).text.size();
+    text.resize(start + most_bytes_each * values.size());
+    char* end = text.data() + start;
+    for (const double value : values) {
+      end = write_number(end, value);
+      *end++ = ',';
     }
-    if (text.back() != '[') digits[--first] = ',';
-    text.append(digits.data() + first, digits.size() - first);
+    text.resize(end - text.data() - (values.empty() ? 0 : 1));
+    close(']');
   }
 
   std::string text;
 
  private:
+  /// As two integers, which print several times faster than a double does.
+  static char* write_number(char* out, double value) {
+    if (!std::isfinite(value)) return std::copy_n("null", 4, out);
+    if (value < 0 || value >= 1e12) return fmt::format_to(out, "{}", value);
+    static constexpr auto triples = [] {
+      std::array<char, 3000> digits{};
+      for (std::size_t number = 0; number < 1000; ++number) {
+        digits[3 * number] = static_cast<char>('0' + number / 100);
+        digits[3 * number + 1] = static_cast<char>('0' + number / 10 % 10);
+        digits[3 * number + 2] = static_cast<char>('0' + number % 10);
+      }
+      return digits;
+    }();
+    const std::int64_t millionths = std::llrint(value * 1e6);
+    const std::int64_t decimals = millionths % 1'000'000;
+    out = std::to_chars(out, out + 13, millionths / 1'000'000).ptr;
+    if (decimals == 0) return out;
+    *out++ = '.';
+    out = std::copy_n(&triples[3 * (decimals / 1000)], 3, out);
+    out = std::copy_n(&triples[3 * (decimals % 1000)], 3, out);
+    while (out[-1] == '0') --out;
+    return out;
+  }
+
   void separate() {
     if (!text.empty() && text.back() != '[' && text.back() != '{' && text.back() != ':')
       text += ',';

@@ -4,39 +4,30 @@
 #include <csignal>
 #include <utility>
 
-#include <boost/asio/as_tuple.hpp>
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/detached.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/signal_set.hpp>
-#include <boost/asio/thread_pool.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/core/tcp_stream.hpp>
 #include <boost/beast/http.hpp>
 #include <boost/url/parse.hpp>
-#include <sys/resource.h>
 
 #include "perfd/core/error.hpp"
 #include "perfd/core/text.hpp"
+#include "perfd/http/handler_pools.hpp"
 
 namespace perfd::http {
 namespace {
 
-namespace asio = boost::asio;
 namespace beast = boost::beast;
 using asio::ip::tcp;
 using namespace std::chrono_literals;
 
 using Parser = beast::http::request_parser<beast::http::string_body>;
 
-/// Failures on a socket are everyday events, so they come back as values.
-constexpr auto await = asio::as_tuple(asio::use_awaitable);
-
 constexpr std::size_t max_connections = 256;
-/// Writes have threads of their own, so that a queue of uploads never holds up a reader.
-constexpr std::size_t reading_threads = 4;
-constexpr std::size_t writing_threads = 2;
 /// A picture that needs a token is fetched by script, and so shown from a blob.
 constexpr const char* content_policy =
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
@@ -75,19 +66,11 @@ std::optional<Response> explain(beast::error_code error, std::size_t body_limit)
   return error_response(400, "this is not valid HTTP: " + error.message());
 }
 
-asio::awaitable<Response> handle(const Route& route, const Request& request) {
-  // Nobody is watching an upload, so on a busy machine its thread gives way to the readers.
-  constexpr int writers_niceness = 10;
-  if (request.method != "GET") setpriority(PRIO_PROCESS, gettid(), writers_niceness);
-  co_return respond(route, request);
-}
-
 /// What all connections share.
 struct Site {
   const Router& router;
   ResponseCounts& responses;
-  asio::thread_pool readers{reading_threads};
-  asio::thread_pool writers{writing_threads};
+  HandlerPools pools;
 };
 
 /// Each open connection holds a copy, so its use count is their number.
@@ -147,8 +130,7 @@ class Client {
     const auto rest = co_await beast::http::async_read(stream_, buffer_, parser, await);
     if (const auto error = std::get<0>(rest)) co_return explain(error, route.max_body_bytes);
     request->body = std::move(parser.get().body());
-    asio::thread_pool& pool = request->method == "GET" ? site_.readers : site_.writers;
-    co_return co_await asio::co_spawn(pool, handle(route, *request), asio::use_awaitable);
+    co_return co_await site_.pools.answer(route, *request);
   }
 
   asio::awaitable<bool> send(Response& response, bool keep_alive, bool head_only) {
@@ -268,8 +250,7 @@ void Server::run(const Router& router, const std::function<void()>& announce,
   announce();
   context.run();
   hurry();
-  site.readers.join();
-  site.writers.join();
+  site.pools.join();
 }
 
 }  // namespace perfd::http

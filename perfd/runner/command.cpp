@@ -2,11 +2,12 @@
 
 namespace perfd {
 
-Outcome run_command(const Command& command, Seconds limit, Output output) {
+Outcome run_command(const Command& command, Seconds limit, Output output, std::string_view input) {
   constexpr std::size_t max_result_bytes = std::size_t{256} << 20U;
   Process process{command};
-  process.close_input();
   Outcome outcome;
+  if (!input.empty() && !process.write(input)) outcome.failure = "could not take its input";
+  process.close_input();
   const Clock::time_point deadline = deadline_in(limit);
   while (outcome.failure.empty()) {
     const auto [kind, bytes] = process.next_event(deadline);

@@ -87,6 +87,17 @@ std::optional<std::string> Repository::read_file(const std::string& commit,
   return git({"cat-file", "blob", commit + ':' + path});
 }
 
+std::vector<std::string> Repository::blob_ids(std::span<const std::string> commits,
+                                              std::string_view path) const {
+  std::string names;
+  for (const std::string& commit : commits) names += fmt::format("{}:{}\n", commit, path);
+  std::vector<std::string> ids =
+      split_records(git({"cat-file", "--batch-check=%(objecttype) %(objectname)"}, names), '\n');
+  constexpr std::string_view kind = "blob ";
+  for (std::string& id : ids) id = id.starts_with(kind) ? id.substr(kind.size()) : "";
+  return ids;
+}
+
 std::vector<std::string> Repository::changed_paths(Untracked untracked) const {
   const char* listed =
       untracked == Untracked::include ? "--untracked-files=all" : "--untracked-files=no";
@@ -105,9 +116,9 @@ void Repository::fetch() const {
        "+refs/tags/*:refs/tags/*"});
 }
 
-std::string Repository::git(std::vector<std::string> arguments) const {
+std::string Repository::git(std::vector<std::string> arguments, std::string_view input) const {
   const std::string name = arguments.front();
-  Outcome outcome = try_git(std::move(arguments));
+  Outcome outcome = try_git(std::move(arguments), input);
   if (!outcome.failure.empty()) {
     throw Error{"git {} {}{}", name, outcome.failure, outcome.log.excerpt()};
   }
@@ -118,14 +129,14 @@ std::string Repository::git_line(std::vector<std::string> arguments) const {
   return first_line(git(std::move(arguments)));
 }
 
-Outcome Repository::try_git(std::vector<std::string> arguments) const {
+Outcome Repository::try_git(std::vector<std::string> arguments, std::string_view input) const {
   // In the background, a clean-up would be killed with the command, or would disturb a measurement.
   arguments.insert(arguments.begin(), {"git", "-c", "gc.autoDetach=false"});
   const Command command{std::move(arguments),
                         root_,
                         {{"GIT_TERMINAL_PROMPT", "0"}, {"GIT_OPTIONAL_LOCKS", "0"}},
                         stop_};
-  return run_command(command, git_time_limit, Output::is_result);
+  return run_command(command, git_time_limit, Output::is_result, input);
 }
 
 std::string Repository::shallow_clone_advice() const {

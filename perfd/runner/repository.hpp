@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <stop_token>
 #include <string>
 #include <string_view>
@@ -38,6 +39,10 @@ class Repository {
   /// Newest first, along first parents. `range` is a commit, or `OLD..NEW`.
   std::vector<Commit> history(const std::string& range, std::size_t limit) const;
   std::optional<std::string> read_file(const std::string& commit, const std::string& path) const;
+  /// What `path` holds in each of a few hundred commits, asked all at once: the id of a blob, or
+  /// nothing if there is no such file or commit.
+  std::vector<std::string> blob_ids(std::span<const std::string> commits,
+                                    std::string_view path) const;
 
   enum class Untracked { ignore, include };
   /// The paths in which the working tree differs from HEAD.
@@ -47,12 +52,12 @@ class Repository {
   void fetch() const;
 
   /// Returns its output; throws with its complaint.
-  std::string git(std::vector<std::string> arguments) const;
+  std::string git(std::vector<std::string> arguments, std::string_view input = {}) const;
   /// For commands that print one line.
   std::string git_line(std::vector<std::string> arguments) const;
 
  private:
-  Outcome try_git(std::vector<std::string> arguments) const;
+  Outcome try_git(std::vector<std::string> arguments, std::string_view input = {}) const;
   std::string shallow_clone_advice() const;
 
   std::filesystem::path root_;

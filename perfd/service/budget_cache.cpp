@@ -18,20 +18,32 @@ std::vector<Budget> budgets_in(const std::string& text) {
 
 }  // namespace
 
-Budgets BudgetCache::at(const std::string& commit) {
+std::vector<Budgets> BudgetCache::at(std::span<const std::string> commits) {
   const std::scoped_lock lock{mutex_};
-  if (const auto known = by_commit_.find(commit); known != by_commit_.end()) return known->second;
   if (by_commit_.size() >= most_cached_commits) {
     by_commit_.clear();
-    by_text_.clear();
+    by_blob_.clear();
   }
-  // Git may have collected one that a force-push orphaned.
-  const std::string text = repository_.find_commit(commit)
-                               ? repository_.read_file(commit, config_file_name).value_or("")
-                               : "";
-  Budgets& budgets = by_text_[text];
-  if (!budgets) budgets = std::make_shared<const std::vector<Budget>>(budgets_in(text));
-  return by_commit_[commit] = budgets;
+  std::vector<std::string> unknown;
+  for (const std::string& commit : commits) {
+    if (!by_commit_.contains(commit)) unknown.push_back(commit);
+  }
+  if (!unknown.empty()) {
+    const std::vector<std::string> blobs = repository_.blob_ids(unknown, config_file_name);
+    for (std::size_t index = 0; index < unknown.size(); ++index) {
+      const std::string& blob = blobs.at(index);
+      Budgets& budgets = by_blob_[blob];
+      if (!budgets) {
+        budgets = std::make_shared<const std::vector<Budget>>(
+            budgets_in(blob.empty() ? "" : repository_.git({"cat-file", "blob", blob})));
+      }
+      by_commit_[unknown[index]] = budgets;
+    }
+  }
+  std::vector<Budgets> found;
+  found.reserve(commits.size());
+  for (const std::string& commit : commits) found.push_back(by_commit_.at(commit));
+  return found;
 }
 
 }  // namespace perfd

@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -20,12 +21,14 @@ class BudgetCache {
   explicit BudgetCache(const Repository& repository) : repository_{repository} {}
 
   /// None if the commit has no valid perf.toml.
-  Budgets at(const std::string& commit);
+  Budgets at(const std::string& commit) { return at(std::span{&commit, 1}).front(); }
+  /// For a few hundred, at the cost of one.
+  std::vector<Budgets> at(std::span<const std::string> commits);
 
  private:
   const Repository& repository_;
   std::mutex mutex_;
-  std::map<std::string, Budgets> by_commit_, by_text_;
+  std::map<std::string, Budgets> by_commit_, by_blob_;
 };
 
 }  // namespace perfd

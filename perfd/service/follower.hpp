@@ -33,6 +33,9 @@ class Follower {
   /// Whether `one` comes before `other` in the settings. One that is not followed comes last.
   bool outranks(const std::string& one, const std::string& other) const;
   Budgets budgets_at(const std::string& commit) { return budgets_.at(commit); }
+  std::vector<Budgets> budgets_at(std::span<const std::string> commits) {
+    return budgets_.at(commits);
+  }
   /// As of the last fetch.
   Tags tags() const;
 

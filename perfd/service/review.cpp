@@ -75,9 +75,11 @@ class BranchReview {
 
   /// Each step by the budgets from before it, so that a commit cannot loosen its own.
   std::vector<Suspicion> suspicions() const {
+    std::vector<std::string> commits(results_.size());
+    std::ranges::transform(results_, commits.begin(), [](auto& one) { return one.commit.hash; });
     std::map<Budgets, std::set<std::size_t>> judged_by;
-    for (std::size_t index = 0; index < results_.size(); ++index) {
-      judged_by[project_.budgets_at(results_[index].commit.hash)].insert(index);
+    for (std::size_t index = 0; const Budgets& budgets : project_.budgets_at(commits)) {
+      judged_by[budgets].insert(index++);
     }
     std::vector<Suspicion> found;
     for (const auto& [budgets, indexes] : judged_by) {

@@ -103,8 +103,11 @@ struct Load {
   int uploads = 0;
 };
 
+enum class Questions { may_coincide, all_differ };
+
 /// Each reader asks again as soon as it has its answer, and so does the uploader.
-Load read_while_uploading(const Daemon& perfd, const std::string& tip, const std::string& query) {
+Load read_while_uploading(const Daemon& perfd, const std::string& tip, const std::string& query,
+                          Questions questions = Questions::may_coincide) {
   const std::string run_file = serialize_run(simulated_run(tip, std::random_device{}(), 5, 100));
   const Clock::time_point end = deadline_in(load_time);
   const auto read = [&](unsigned seed) {
@@ -114,7 +117,9 @@ Load read_while_uploading(const Daemon& perfd, const std::string& tip, const std
     while (Clock::now() < end) {
       const Metric metric = Metric::of_channel(channels[random() % channels.size()],
                                                all_statistics[random() % all_statistics.size()]);
-      times.push_back(perfd.time_ms(fmt::format("history?metric={}{}", metric.name(), query)));
+      times.push_back(
+          perfd.time_ms(fmt::format("history?metric={}{}&reader={}", metric.name(), query,
+                                    questions == Questions::all_differ ? seed : 0)));
     }
     return times;
   };
@@ -172,6 +177,8 @@ bool measure_store(const fs::path& programs, const fs::path& scratch) {
   const Load usual = read_while_uploading(large, tip, "");
   card.check("history at p95: 100 cases, newest 100 commits", describe(usual), "at most 50 ms",
              percentile(usual.reads_ms, 0.95) <= 50);
+  card.note("  the same, if no two readers can share an answer",
+            describe(read_while_uploading(large, tip, "", Questions::all_differ)));
   const std::string one_case = "&scene=scene0&entities=100&limit=";
   card.note("history at p95: one case, newest 1,000",
             describe(read_while_uploading(large, tip, one_case + "1000")));

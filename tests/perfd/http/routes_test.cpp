@@ -41,10 +41,11 @@ TEST(Routes, AreThoseOfTheOpenApiDocumentWithTheSameRoles) {
 
 TEST(JsonWriter, NumbersKeepSixDecimals) {
   JsonWriter out;
-  out.open({{"name", "<a>"}}).open_array("values");
-  for (const double value : {0.0, 100.0, 7.51, 0.000123, 0.9999999, 19900.5, -2.5, 1e15})
-    out.number(value);
-  EXPECT_EQ(out.text, R"({"name":"<a>","values":[0,100,7.51,0.000123,1,19900.5,-2.5,1e+15)");
+  const std::vector<double> values{0, 100, 7.51, 0.000123, 0.9999999, 19900.5, -2.5, 1e15, NAN};
+  out.open({{"name", "<a>"}}).numbers("values", values);
+  out.numbers("none", {});
+  EXPECT_EQ(out.text, R"({"name":"<a>","values":[0,100,7.51,0.000123,1,19900.5,-2.5,)"
+                      R"(1000000000000000,null],"none":[])");
 }
 
 TEST(Forges, ACommitsAddressFollowsFromTheRepositorysWithoutItsSecrets) {
