@@ -130,17 +130,26 @@ void investigate_after(Connection& db, JobRequest rest, const std::string& landi
   if (rest.base != rest.head && !find_like(db, rest)) add_job(db, rest);
 }
 
+/// Both are one check's entries in a report. A noisy machine may never prove a tight budget, and
+/// an alert that outlives its revert would be crying wolf.
+bool is_undone(const Json& then, const Json& now) {
+  // A scene that has since been removed is slow no more.
+  if (now["verdict"] == "pass" || now["head"].is_null()) return true;
+  if (now["verdict"] == "fail" || now["interval"].is_null() || then["change"].is_null())
+    return false;
+  const double increase = then["change"];
+  return increase > 0 && now["interval"][1] < increase / 2;
+}
+
 void resolve_if_fixed(Connection& db, const ServerSettings& settings, const Job& job,
                       const Json& report) {
   Alert alert = find_alert(db, job.alert).value();
   const Json broken = parse_json(alert.evidence)["changes"];
   const auto still_doubtful = [&](const Json& now) {
-    // A scene that has since been removed is slow no more.
-    return now["verdict"] != "pass" && !now["head"].is_null() &&
-           std::any_of(broken.begin(), broken.end(), [&](const Json& then) {
-             return read_case_fields(then) == read_case_fields(now) &&
-                    metric_of_change(then) == metric_of_change(now);
-           });
+    return std::any_of(broken.begin(), broken.end(), [&](const Json& then) {
+      return read_case_fields(then) == read_case_fields(now) &&
+             metric_of_change(then) == metric_of_change(now) && !is_undone(then, now);
+    });
   };
   const Json& changes = report["changes"];
   if (!alert.awaits_fix() || std::any_of(changes.begin(), changes.end(), still_doubtful)) return;

@@ -1,5 +1,6 @@
 import json
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 from harness import TOKEN
@@ -62,3 +63,13 @@ def test_connections_past_the_limit_are_told_so(repo, serve):
             return connection.recv(4096).split()[1]
 
         assert [status_on_a_new_connection() for _ in range(257)] == [b"200"] * 256 + [b"503"]
+
+
+def test_readers_who_ask_at_once_each_get_their_own_answer(repo, serve):
+    server = serve(repo)
+    tokens = {name: server.post("tokens", {"name": name, "role": "read"})["secret"]
+              for name in "ab"}
+    names = list("ab" * 300)
+    with ThreadPoolExecutor(32) as pool:
+        replies = pool.map(lambda name: server.request("status", token=tokens[name])[1], names)
+    assert [json.loads(reply)["caller"] for reply in replies] == names

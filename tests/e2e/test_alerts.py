@@ -217,6 +217,16 @@ def test_a_fix_counts_even_if_another_regression_follows_it(repo, serve):
     assert states(server) == [(second, "open"), (first, "resolved")]
 
 
+def test_a_fix_counts_even_if_noise_keeps_it_from_passing(repo, serve):
+    server = serve(repo)
+    server.settle(repo.git("rev-parse", "HEAD"))
+    [culprit] = push(repo, server, {"ai_ms": 9})
+    push(repo, server, {"ai_ms": 0.78, "wobble": 0.6})
+    [verification] = server.jobs(kind="verify")
+    assert server.get(f"comparisons/{verification['comparison']}")["verdict"] == "inconclusive"
+    assert states(server) == [(culprit, "resolved")]
+
+
 def test_a_commit_cannot_loosen_its_own_budget(repo, serve):
     culprit = repo.commit(script=SLOW, files={"perf.toml": config().replace("3%", "50%")})
     server = serve(repo)

@@ -1,7 +1,8 @@
 import pytest
 
 ROWS = [["commit", "horde, big", "title"]] + [
-    [f"c{row}", "10.5" if row < 12 else "12.6", "" if row % 4 == 0 else "3.25"] for row in range(30)]
+    [f"c{row}", "10.5" if row < 12 else "12.6", "" if row % 4 == 0 else "3.25"]
+    for row in range(30)]
 STEP = {"series": "horde, big", "index": 12, "commit": "c12", "before": 10.5, "after": 12.6,
         "change": pytest.approx(0.2)}
 

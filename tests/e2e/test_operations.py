@@ -157,7 +157,8 @@ def test_metrics_and_logs_are_for_machines_too(repo, serve):
     server.settle(repo.git("rev-parse", "HEAD"))
     lines = server.request("metrics")[1].decode().splitlines()
     assert 'perfd_jobs{state="done"} 1' in lines
-    assert all(re.fullmatch(r'# (HELP|TYPE) \w+ .+|\w+(\{\w+="\w+"\})? \d+', line) for line in lines)
+    assert all(re.fullmatch(r'# (HELP|TYPE) \w+ .+|\w+(\{\w+="\w+"\})? \d+', line)
+               for line in lines)
     assert server.stop() == 0
     assert [json.loads(line)["event"] for line in server.log.read_text().splitlines()] == [
         "started", "job.done", "stopping"]

@@ -122,6 +122,16 @@ function ticksOf(chart: uPlot, plot: Plot, least: number, most: number): number[
   return shown.filter((_x, index) => (shown.length - 1 - index) % every === 0);
 }
 
+/** 1, 2, 5, 10 and so on, for a logarithmic axis. */
+function roundNumbers(_chart: uPlot, _axis: number, least: number, most: number): number[] {
+  const steps = most / least > 1e4 ? [1] : [1, 2, 5];
+  const ticks = [];
+  for (let power = 10 ** Math.floor(Math.log10(least)); power > 0 && power <= most; power *= 10) {
+    ticks.push(...steps.map((step) => step * power));
+  }
+  return ticks.filter((tick) => tick >= least && tick <= most);
+}
+
 function optionsOf(
   plot: Plot,
   onZoom?: (range: Range) => void,
@@ -166,6 +176,7 @@ function optionsOf(
       {
         ...axis,
         size: 50,
+        ...(plot.scale === "log" && { splits: roundNumbers, filter: (_chart, ticks) => ticks }),
         values: (_chart, ticks) =>
           ticks.map((y: number | null) => (y === null ? "" : formatTick(y))),
       },

@@ -13,11 +13,13 @@ export const formatAmount = (value: number): string =>
   Math.abs(value) < 1000 ? threeDigits(value) : formatCount(value);
 export const formatTick = numbers({ maximumSignificantDigits: 3, notation: "compact" });
 export const formatDelta = numbers({ maximumFractionDigits: 3, signDisplay: "exceptZero" });
-export const formatChange = numbers({
-  style: "percent",
-  maximumFractionDigits: 1,
-  signDisplay: "exceptZero",
-});
+const percent = (maximumFractionDigits: number): ((value: number) => string) =>
+  numbers({ style: "percent", maximumFractionDigits, signDisplay: "exceptZero" });
+const [tenthsOfPercent, wholePercent] = [percent(1), percent(0)];
+export const formatChange = (change: number): string =>
+  Math.abs(change) < 1 ? tenthsOfPercent(change) : wholePercent(change);
+/** For a column of times in ms, whose points should line up. */
+export const formatMs = numbers({ minimumFractionDigits: 3, maximumFractionDigits: 3 });
 export const formatDate = (seconds: number): string => dates.format(seconds * 1000);
 export const formatOptional = (value: number | null | undefined): string =>
   value === null || value === undefined ? "–" : formatAmount(value);

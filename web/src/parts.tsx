@@ -84,12 +84,14 @@ interface TableProps extends Parent {
   name: string;
   /** One that starts with `>` is of numbers, and stands to the right. */
   columns: string[];
+  /** On a phone, its rows wrap and its header goes. A cell that needs one has a `data-label`. */
+  wraps?: boolean;
 }
 
 /** It scrolls sideways on a phone, and so must be reachable by keyboard. */
-export const Table = ({ name, columns, children }: TableProps): JSX.Element => (
+export const Table = ({ name, columns, wraps, children }: TableProps): JSX.Element => (
   <div class="scroller" role="group" aria-label={name} tabIndex={0}>
-    <table>
+    <table class={wraps ? "wraps" : undefined}>
       <thead>
         <tr>
           {columns.map((column) => (

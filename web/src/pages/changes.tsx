@@ -24,10 +24,13 @@ function Outcome({ change }: { change: Change }): JSX.Element {
   return <Pill tone="quiet">{change.moved ? "moved" : "same"}</Pill>;
 }
 
+/** Even for small changes and logarithmic for large ones, so that no interval shrinks to a dot. */
+const squeeze = (change: number): number => Math.asinh(change / 0.1);
+
 /** The interval against a line at no change. `reach` is the change at either edge. */
 function Whisker({ change, reach }: { change: Change; reach: number }): JSX.Element | null {
   if (change.change === null) return null;
-  const place = (fraction: number): number => 50 + 48 * Math.min(Math.max(fraction / reach, -1), 1);
+  const place = (fraction: number): number => 50 + (48 * squeeze(fraction)) / squeeze(reach);
   const [low, high] = change.interval ?? [change.change, change.change];
   return (
     <span class={`whisker ${change.verdict}`} aria-hidden="true">
@@ -39,18 +42,12 @@ function Whisker({ change, reach }: { change: Change; reach: number }): JSX.Elem
 
 /** Each row leads to its case in the comparison at `to`. */
 export function ChangeTable({ changes, to }: { changes: Change[]; to: Parameters }): JSX.Element {
-  // One huge change must not shrink the others to dots.
-  const reach = Math.min(
-    1,
-    Math.max(
-      0.05,
-      ...changes.map(({ change, interval }) =>
-        Math.max(...[change ?? 0, ...(interval ?? [])].map(Math.abs)),
-      ),
-    ),
-  );
+  const reach = changes
+    .flatMap(({ change, interval }) => [change ?? 0, ...(interval ?? [])])
+    .reduce((most, change) => Math.max(most, Math.abs(change)), 0.05);
   return (
     <Table
+      wraps
       name="Changes"
       columns={[
         "Outcome",
@@ -68,14 +65,18 @@ export function ChangeTable({ changes, to }: { changes: Change[]; to: Parameters
           <td>
             <Outcome change={change} />
           </td>
-          <td>
+          <td class="lead">
             <Link to={{ ...to, ...caseParameters(change) }}>{caseName(change)}</Link>
             <small>
               {change.scope} {change.metric}
             </small>
           </td>
-          <td class="number">{formatOptional(change.base)}</td>
-          <td class="number">{formatOptional(change.head)}</td>
+          <td class="number" data-label="Base">
+            {formatOptional(change.base)}
+          </td>
+          <td class="number" data-label="Head">
+            {formatOptional(change.head)}
+          </td>
           <td class="number">
             <b>
               {change.change === null
@@ -83,7 +84,7 @@ export function ChangeTable({ changes, to }: { changes: Change[]; to: Parameters
                 : formatChange(change.change)}
             </b>
           </td>
-          <td class="gauge">
+          <td class="gauge interval">
             <Whisker change={change} reach={reach} />
             <small>
               {change.interval &&
@@ -92,7 +93,9 @@ export function ChangeTable({ changes, to }: { changes: Change[]; to: Parameters
                   : change.interval.map(formatChange).join(" to "))}
             </small>
           </td>
-          <td class="number">{budgetText(change)}</td>
+          <td class="number" data-label="Budget">
+            {budgetText(change)}
+          </td>
           <td>
             {change.causes.slice(0, 1).map(({ scope, delta_ms }) => (
               <Link key={scope} to={{ ...to, ...caseParameters(change), scope }}>

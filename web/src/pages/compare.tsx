@@ -4,7 +4,7 @@ import { useEffect, useMemo, useRef } from "preact/hooks";
 import { address, amend, caseParameters, go, isSameCase, Link } from "../address";
 import { post, route, useFetch, useLive } from "../api";
 import { Chart, type Plot } from "../chart";
-import { caseName, counted, formatAmount, formatDelta, shortHash } from "../format";
+import { caseName, counted, formatDelta, formatMs, shortHash } from "../format";
 import {
   Action,
   Await,
@@ -69,19 +69,16 @@ function ScopeDifferences({ base, head }: Traces): JSX.Element {
       {rows.length === 0 ? (
         <Empty>The game reports no scopes. Add some, and perfd can say where the time went.</Empty>
       ) : (
-        <Table
-          name="Scope differences"
-          columns={["Scope", ">Base", ">Head", ">Difference", "Size"]}
-        >
+        <Table name="Scope differences" columns={["Scope", ">Base", ">Head", ">Change", "Size"]}>
           {rows.map(({ scope, before, after, delta }) => (
             <tr
               key={scope}
               ref={scope === wanted ? marked : undefined}
               aria-current={scope === wanted || undefined}
             >
-              <td>{scope}</td>
-              <td class="number">{formatAmount(before)}</td>
-              <td class="number">{formatAmount(after)}</td>
+              <td class="name">{scope}</td>
+              <td class="number">{formatMs(before)}</td>
+              <td class="number">{formatMs(after)}</td>
               <td class="number">{formatDelta(delta)}</td>
               <td class="gauge">
                 <Bar

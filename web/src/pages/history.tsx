@@ -167,7 +167,7 @@ function CommitTable({ history, series, raw, zoom: [first, last] }: SeriesProps)
       <td>
         <Hash project={history.project} hash={commit.hash} />
       </td>
-      <td class="text">
+      <td class="text last">
         {commit.run ? (
           <Link to={{ page: "runs", id: commit.run, ...caseParameters(series) }}>
             {commit.subject}
@@ -180,14 +180,14 @@ function CommitTable({ history, series, raw, zoom: [first, last] }: SeriesProps)
           {commit.author}, {formatDate(commit.committed_at)}
         </small>
       </td>
-      <td class="number">
+      <td class="number" data-label="Value">
         {formatOptional((raw ? series.values : series.steady)[start + offset])}
       </td>
     </tr>
   ));
   return (
     <Card title={`The newest ${formatAmount(rows.length)} commits in view`}>
-      <Table name="Commits" columns={["Compare", "Commit", "Subject", ">Value"]}>
+      <Table wraps name="Commits" columns={["Compare", "Commit", "Subject", ">Value"]}>
         {rows.reverse()}
       </Table>
     </Card>

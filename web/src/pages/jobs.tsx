@@ -189,6 +189,7 @@ function AllJobs(): JSX.Element {
   const table = (jobs: Job[]): JSX.Element => (
     <div class="card">
       <Table
+        wraps
         name="Jobs"
         columns={["Job", "State", "Kind", "Project", "Commits", "Queued", "Result"]}
       >

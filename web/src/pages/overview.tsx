@@ -32,7 +32,7 @@ function BudgetRow({ budget, where }: { budget: Headroom; where: Parameters }): 
   const left = Math.round(100 * (1 - Math.max(budget.used, 0)));
   return (
     <tr>
-      <td>
+      <td class="lead">
         <Link to={{ page: "history", ...where, metric: budget.metric, ...caseParameters(budget) }}>
           {budget.metric}
         </Link>{" "}
@@ -65,7 +65,7 @@ function Budgets({ project, branch }: BranchProps): JSX.Element {
           increase needs two results.
         </Empty>
       ) : (
-        <Table name="Budgets" columns={["Budget", ">Now", "Headroom", "State"]}>
+        <Table wraps name="Budgets" columns={["Budget", ">Now", "Headroom", "State"]}>
           {branch.budgets.map((budget, index) => (
             <BudgetRow key={index} budget={budget} where={{ project, branch: branch.name }} />
           ))}

@@ -1,11 +1,11 @@
 // One case of a run, frame by frame.
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useMemo } from "preact/hooks";
 
 import { caseParameters } from "../address";
 import { route, useFetch } from "../api";
 import { Chart, type Plot } from "../chart";
-import { caseName, counted, formatAmount } from "../format";
+import { caseName, counted, formatAmount, formatMs } from "../format";
 import { Await, Bar, Card, Empty, Table } from "../parts";
 import type { Case, Trace } from "../types";
 import { Picture } from "./pictures";
@@ -52,8 +52,8 @@ function Scopes({ trace: { scopes } }: { trace: Trace }): JSX.Element {
     <Table name="Scopes" columns={["Scope", ">ms", "Size"]}>
       {scopes.map(({ scope, self_ms }) => (
         <tr key={scope}>
-          <td>{scope}</td>
-          <td class="number">{formatAmount(self_ms)}</td>
+          <td class="name">{scope}</td>
+          <td class="number">{formatMs(self_ms)}</td>
           <td class="gauge">
             <Bar share={self_ms / (scopes[0]?.self_ms || 1)} />
           </td>
@@ -66,9 +66,11 @@ function Scopes({ trace: { scopes } }: { trace: Trace }): JSX.Element {
 interface RunCaseProps {
   run: number;
   subject: Case;
+  /** More cards, for the end of the wider column. */
+  children: ComponentChildren;
 }
 
-function Traced({ run, subject, trace }: RunCaseProps & { trace: Trace }): JSX.Element {
+function Traced({ run, subject, trace, children }: RunCaseProps & { trace: Trace }): JSX.Element {
   const [frames, distribution] = useMemo(() => [tracePlot(trace), histogramPlot(trace)], [trace]);
   return (
     <div class="columns">
@@ -85,6 +87,7 @@ function Traced({ run, subject, trace }: RunCaseProps & { trace: Trace }): JSX.E
         <Card title="Hitches">
           <Hitches trace={trace} />
         </Card>
+        {children}
       </div>
       <div class="stack">
         {trace.has_picture && (

@@ -102,10 +102,11 @@ function Circumstances({ run, summary: { machine, renderer, settings } }: RunPro
 
 function Run({ run, summary }: RunProps): JSX.Element {
   const subject = summary.cases.find((one) => isSameCase(address(), one)) ?? summary.cases[0]!;
+  const channels = <Channels metrics={subject.metrics} />;
   return (
     <>
       <p class="muted">
-        {run.project} {run.commit && <Hash project={run.project} hash={run.commit} />} {run.label},
+        {run.project} {run.commit && <Hash project={run.project} hash={run.commit} />} {run.label} ·
         measured {measuredAt(run)} <Flags run={run} />
       </p>
       <Warnings of={summary.warnings} />
@@ -114,17 +115,19 @@ function Run({ run, summary }: RunProps): JSX.Element {
         <CasePicker cases={summary.cases} chosen={subject} />
       </div>
       {run.thinned ? (
-        <Empty>
-          Retention has dropped this run's frames. Measure its commit again from{" "}
-          <Link to={{ page: "jobs" }}>Jobs</Link> to see them.
-        </Empty>
+        <>
+          <Empty>
+            Retention has dropped this run's frames. Measure its commit again from{" "}
+            <Link to={{ page: "jobs" }}>Jobs</Link> to see them.
+          </Empty>
+          {channels}
+        </>
       ) : (
-        <RunCase run={run.id} subject={subject} />
+        <RunCase run={run.id} subject={subject}>
+          {channels}
+        </RunCase>
       )}
-      <div class="columns">
-        <Channels metrics={subject.metrics} />
-        <Circumstances run={run} summary={summary} />
-      </div>
+      <Circumstances run={run} summary={summary} />
     </>
   );
 }
@@ -149,7 +152,11 @@ function AllRuns(): JSX.Element {
   const loaded = useLive<{ runs: RunListing[] }>(route("runs", paging()));
   const table = (runs: RunListing[]): JSX.Element => (
     <div class="card">
-      <Table name="Runs" columns={["Run", "Project", "Commit", "Measured", "Source", "Notes"]}>
+      <Table
+        wraps
+        name="Runs"
+        columns={["Run", "Project", "Commit", "Measured", "Source", "Notes"]}
+      >
         {runs.map((run) => (
           <tr key={run.id}>
             <td>
