@@ -23,7 +23,7 @@ class RemoteCommands {
 
   template <typename Argument>
   static Command with(Exit (*command)(const RemoteOptions&, Argument),
-                      std::decay_t<Argument> argument) {
+                      const std::decay_t<Argument>& argument) {
     return [=](const RemoteOptions& options) { return command(options, argument); };
   }
 

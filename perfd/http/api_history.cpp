@@ -30,7 +30,8 @@ Branch branch_of(const Connection& db, const Follower& project, const Request& r
 std::function<bool(const Case&)> case_filter(const Request& request, std::size_t commits) {
   return [&request, commits, points = std::size_t{0}](const Case& subject) mutable {
     if (!is_asked_for(subject, request)) return false;
-    if ((points += commits) <= max_history_points) return true;
+    points += commits;
+    if (points <= max_history_points) return true;
     throw Refusal{400,
                   fmt::format("that is over the limit of {} points; lower the limit, or narrow "
                               "it by scene, size or entities",
@@ -77,8 +78,11 @@ struct Chart {
       if (!heaviest || heaviest->scene == subject.scene) heaviest = subject;
       if (request.query.contains("scene") && is_asked_for(subject, request)) asked_for = subject;
     }
-    return [chosen = asked_for ? asked_for : heaviest](const Case& subject) {
-      return subject == chosen;
+    if (!request.query.contains("scene")) asked_for = heaviest;
+    // One that the newest run lacks may still be in the older ones.
+    return [&request, asked_for](const Case& subject) mutable {
+      if (!asked_for && is_asked_for(subject, request)) asked_for = subject;
+      return subject == asked_for;
     };
   }
 

@@ -84,8 +84,9 @@ void Follower::read_tags() {
        split_records(clone_.git({"for-each-ref", commit_and_name, "refs/tags"}), '\n')) {
     tags[line.substr(0, line.find(' '))].push_back(line.substr(line.find(' ') + 1));
   }
-  const std::scoped_lock lock{tags_mutex_};
-  tags_ = std::move(tags);
+  if (const std::scoped_lock lock{tags_mutex_}; std::exchange(tags_, tags) == tags) return;
+  // Open dashboards watch the count of writes.
+  store_.write([](Connection&) {});
 }
 
 void Follower::follow() {
@@ -169,7 +170,7 @@ std::string Follower::landing_of(const std::string& commit, const std::string& b
   std::vector<std::string> carriers = commits_between(clone_, commit, head);
   carriers.push_back(commit);
   std::string landing = head;
-  for (const Commit& step : clone_.history(base + ".." + head, remembered_commits)) {
+  for (const Commit& step : clone_.history(fmt::format("{}..{}", base, head), remembered_commits)) {
     if (std::ranges::find(carriers, step.hash) != carriers.end()) landing = step.hash;
   }
   return landing;

@@ -25,15 +25,31 @@ bool any_case(const Case&) {
   return true;
 }
 
-/// `ends` are the base, if there is one, and the newest result.
+using Checks = std::set<std::pair<Metric, Case>>;
+
+void add_broken_checks(Checks& checks, const Alert& alert) {
+  const Json changes = parse_json(alert.evidence)["changes"];
+  for (const Json& change : changes)
+    checks.emplace(metric_of_change(change), read_case_fields(change));
+}
+
+/// A limit that was broken from the start has no step, and so never gets an alert.
+bool stays_broken(const Connection& db, const Budget& budget, const Case& subject,
+                  std::span<const HistoryEntry> results) {
+  constexpr std::size_t enough = 3;
+  if (budget.is_relative() || results.size() < enough) return false;
+  const auto is_it = [&](const Case& one) { return one == subject; };
+  return std::ranges::all_of(results.last(enough), [&](const HistoryEntry& result) {
+    const auto room =
+        least_headroom(budget, lines_of(db, {&result, 1}, budget.metric.label(), is_it));
+    return room && room->used > 1;
+  });
+}
+
+/// `ends` are the base, if there is one, and the newest of `results`.
 Json budgets_json(const Connection& db, std::span<const Budget> budgets,
-                  std::span<const HistoryEntry> ends, std::span<const Alert> unfixed) {
-  std::set<std::pair<Metric, Case>> confirmed;
-  for (const Alert& alert : unfixed) {
-    const Json changes = parse_json(alert.evidence)["changes"];
-    for (const Json& change : changes)
-      confirmed.emplace(metric_of_change(change), read_case_fields(change));
-  }
+                  std::span<const HistoryEntry> ends, std::span<const HistoryEntry> results,
+                  const Checks& confirmed) {
   Json list = Json::array();
   for (const Budget& budget : budgets) {
     const std::string label = budget.metric.label();
@@ -42,7 +58,8 @@ Json budgets_json(const Connection& db, std::span<const Budget> budgets,
     if (!room) continue;
     // Two points of a history are too little to say so of a time.
     const bool is_sure = (budget.metric.is_counter() && !budget.is_relative()) ||
-                         confirmed.contains({budget.metric, room->subject});
+                         confirmed.contains({budget.metric, room->subject}) ||
+                         stays_broken(db, budget, room->subject, results);
     const char* beyond = is_sure ? "over" : "unconfirmed";
     list.emplace_back(case_fields(room->subject))
         .update({{"metric", label},
@@ -54,6 +71,16 @@ Json budgets_json(const Connection& db, std::span<const Budget> budgets,
                  {"used", room->used}});
   }
   return list;
+}
+
+const char* state_of(const Json& standing) {
+  const char* state = "within";
+  for (const Json& budget : standing["budgets"]) {
+    if (budget["state"] == "over") return "over";
+    // An increase between two points is often noise, and is being looked into if it is not.
+    if (budget["state"] == "unconfirmed" && budget["base"].is_null()) state = "unconfirmed";
+  }
+  return standing["alerts"].empty() ? state : "over";
 }
 
 Json capacities_json(const Connection& db, const HistoryEntry& newest) {
@@ -106,7 +133,8 @@ Json standing_document(const Connection& db, Follower& project, const Branch& br
             {"machine", text_or_null(branch.machine)},
             {"state", "empty"},
             {"newest", nullptr},
-            {"since", nullptr}};
+            {"since", nullptr},
+            {"failed_since", 0}};
   for (const char* list : {"cases", "alerts", "budgets", "entities_at_60_fps", "moved"})
     json[list] = Json::array();
   const std::vector<HistoryEntry> results = newest_results(db, branch, recent_results);
@@ -114,22 +142,33 @@ Json standing_document(const Connection& db, Follower& project, const Branch& br
   const HistoryEntry& newest = results.back();
   (json["newest"] = document(newest.commit))["run"] = newest.run;
 
-  std::vector<Alert> unfixed = alerts_on(db, branch);
-  std::erase_if(unfixed, [](const Alert& alert) { return !alert.awaits_fix(); });
+  const std::vector<HistoryEntry> later =
+      history_of(db, branch, {.machine = branch.machine, .oldest = newest.position + 1});
+  json["failed_since"] =
+      std::ranges::count_if(later, [](const HistoryEntry& one) { return !one.failure.empty(); });
+
   // An increase stays spent until its alert is closed, however many commits follow it.
-  Position first_spender = newest.position;
-  for (const Alert& alert : unfixed) {
+  Position first_spender = newest.position, last_closed = -1;
+  Checks confirmed;
+  for (const Alert& alert : alerts_on(db, branch)) {
+    if (alert.state == AlertState::resolved) continue;
+    const Position landed = position_of(db, branch, alert.landed_in).value();
+    if (!alert.awaits_fix()) {
+      last_closed = std::max(last_closed, landed);
+      continue;
+    }
     json["alerts"].push_back(alert.id);
-    first_spender = std::min(first_spender, position_of(db, branch, alert.landed_in).value());
+    first_spender = std::min(first_spender, landed);
+    add_broken_checks(confirmed, alert);
   }
   std::vector<HistoryEntry> ends =
       history_of(db, branch, {branch.machine, 1, 0, first_spender - 1, true});
+  if (json["alerts"].empty() && !ends.empty() && last_closed > ends[0].position) ends = {newest};
   if (!ends.empty()) json["since"] = ends[0].commit.hash;
   ends.push_back(newest);
-  json["budgets"] = budgets_json(db, *project.budgets_at(newest.commit.hash), ends, unfixed);
-  const bool any_over = std::any_of(json["budgets"].begin(), json["budgets"].end(),
-                                    [](const Json& budget) { return budget["state"] == "over"; });
-  json["state"] = any_over || !unfixed.empty() ? "over" : "within";
+  json["budgets"] =
+      budgets_json(db, *project.budgets_at(newest.commit.hash), ends, results, confirmed);
+  json["state"] = state_of(json);
 
   const std::map<Case, Line> medians = lines_of(db, results, "frame_ms.median", any_case);
   for (const auto& [subject, line] : medians) {
@@ -146,6 +185,7 @@ Json standing_document(const Connection& db, Follower& project, const Branch& br
 std::string standing_badge(const Json& standing) {
   std::pair<std::string, const char*> look{"no results", "#566076"};
   if (standing["state"] == "within") look = {"in budget", "#12694a"};
+  if (standing["state"] == "unconfirmed") look = {"in doubt", "#855400"};
   if (standing["state"] == "over") look = {"over budget", "#b3261e"};
   if (const std::size_t alerts = standing["alerts"].size())
     look.first = counted(alerts, "open alert");

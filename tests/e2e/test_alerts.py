@@ -227,6 +227,40 @@ def test_a_fix_counts_even_if_noise_keeps_it_from_passing(repo, serve):
     assert states(server) == [(culprit, "resolved")]
 
 
+def standing(server):
+    return server.get("overview")["projects"][0]["branches"][0]
+
+
+def test_a_limit_that_was_always_broken_is_never_called_in_budget(repo, serve):
+    limit = '[[budgets]]\nmetric = "frame_ms.p95"\nmax = 1\n'
+    server = serve(repo, "--depth", 1)
+    server.settle(repo.commit(files={"perf.toml": config(budgets=limit)}))
+    assert standing(server)["state"] == "unconfirmed"
+    assert b"in doubt" in server.request("badge.svg")[1]
+    for _ in range(2):
+        server.settle(repo.commit())
+    assert standing(server)["state"] == "over" and states(server) == []
+
+
+def test_the_overview_forgives_an_accepted_cost_and_owns_up_to_a_broken_tip(repo, serve):
+    server = serve(repo)
+    server.settle(repo.commit(script=SLOW))
+    assert standing(server)["budgets"][0]["state"] == "over"
+    server.post("alerts/1/triage", {"state": "accepted"})
+    server.settle(repo.commit(files=BROKEN))
+    now = standing(server)
+    assert (now["state"], now["budgets"][0]["used"], now["failed_since"]) == ("within", 0, 1)
+
+
+def test_a_removed_scene_keeps_its_history(repo, serve):
+    server = serve(repo)
+    server.settle(repo.git("rev-parse", "HEAD"))
+    server.settle(repo.commit(script={"scenes": [{"name": "boss"}]}))
+    [series] = server.get("history?one=1&scene=pause")["series"]
+    assert (series["scene"], series["values"]) == ("pause", [3.5, None])
+    assert server.get("history?one=1&scene=nothing")["series"] == []
+
+
 def test_a_commit_cannot_loosen_its_own_budget(repo, serve):
     culprit = repo.commit(script=SLOW, files={"perf.toml": config().replace("3%", "50%")})
     server = serve(repo)

@@ -25,6 +25,15 @@ export function go(to: Parameters): void {
 /** Stays on the page. */
 export const amend = (changes: Parameters): void => go({ ...address(), ...changes });
 
+/** For a page that is found by an id, so that the links to other pages stay in its project. */
+export function useProjectInAddress(project: string | undefined): void {
+  useEffect(() => {
+    if (!project || address().project === project) return;
+    history.replaceState(null, "", queryOf({ ...address(), project }));
+    dispatchEvent(new PopStateEvent("popstate"));
+  });
+}
+
 /** Renders again whenever the address changes. */
 export function useAddressChanges(): void {
   const [, setSearch] = useState(location.search);

@@ -2,7 +2,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 
-import { address, amend, caseParameters, go, Link } from "./address";
+import { address, amend, caseParameters, go, Link, useProjectInAddress } from "./address";
 import { type Loaded, useSession } from "./api";
 import { caseName, shortHash } from "./format";
 import type { Case } from "./types";
@@ -21,6 +21,14 @@ export const Pill = ({ tone, children }: Parent & { tone: Tone }): JSX.Element =
     <span aria-hidden="true">{SIGNS[tone]}</span> {children}
   </span>
 );
+
+/** With one project, its name would only lengthen the address. */
+export function useProject(name: string | undefined): void {
+  const { projects } = useSession().status;
+  useProjectInAddress(
+    projects.length > 1 ? projects.find((one) => one.name === name)?.name : undefined,
+  );
+}
 
 export const Heading = ({ title, children }: Partial<Parent> & { title: string }): JSX.Element => (
   <div class="heading">
@@ -69,7 +77,11 @@ export function Await<T>({ what, loaded, children }: AwaitProps<T>): JSX.Element
   return (
     <p class="notice bad" role="alert">
       <b>Cannot load {what}:</b> {error.message}.{" "}
-      {error.status >= 400 && error.status < 500 ? (
+      {error.status === 409 || error.status === 410 ? (
+        <>
+          Queue it again from <Link to={{ page: "jobs" }}>Jobs</Link>.
+        </>
+      ) : error.status >= 400 && error.status < 500 ? (
         <>
           Check the address, or start from the <Link to={{}}>overview</Link>.
         </>
@@ -137,10 +149,12 @@ interface PickerProps {
 
 export function Picker({ label, value, options, onPick }: PickerProps): JSX.Element | null {
   if (options.length < 2) return null;
+  const keys = options.map((option) => String(typeof option === "string" ? option : option[0]));
   return (
     <label>
       {label}
       <select value={value ?? ""} onChange={(event) => onPick(event.currentTarget.value)}>
+        {value && !keys.includes(String(value)) && <option>{value}</option>}
         {options.map((option) => {
           const [key, words] = typeof option === "string" ? [option, option] : option;
           return (
@@ -158,7 +172,7 @@ export const CasePicker = ({ cases, chosen }: { cases: Case[]; chosen?: Case }):
   <Picker
     label="Case"
     value={chosen && caseName(chosen)}
-    options={cases.map(caseName)}
+    options={[...(chosen ? [] : [""]), ...cases.map(caseName)]}
     onPick={(name) => amend(caseParameters(cases.find((one) => caseName(one) === name)))}
   />
 );

@@ -39,7 +39,8 @@ export interface Standing {
   name: string;
   orphaned: boolean;
   machine: string | null;
-  state: "empty" | "within" | "over";
+  state: "empty" | Headroom["state"];
+  failed_since: number;
   newest: (Commit & { run: number }) | null;
   since: string | null;
   alerts: number[];

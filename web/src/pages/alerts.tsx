@@ -17,6 +17,7 @@ import {
   Pill,
   StatePicker,
   type Tone,
+  useProject,
 } from "../parts";
 import type { Alert } from "../types";
 import { ChangeTable } from "./changes";
@@ -45,8 +46,11 @@ export const AlertState = ({ alert: { state, orphaned } }: { alert: Alert }): JS
 
 function Triage({ alert }: { alert: Alert }): JSX.Element {
   const note = useRef<HTMLInputElement>(null);
-  const triage = (state: string) => () =>
-    post(`alerts/${alert.id}/triage`, { state, note: note.current?.value || undefined });
+  const triage = (state: string) => async () => {
+    await post(`alerts/${alert.id}/triage`, { state, note: note.current?.value || undefined });
+    // The button that was pressed is about to go.
+    note.current?.focus();
+  };
   return (
     <Card title="Triage">
       <Facts
@@ -58,17 +62,18 @@ function Triage({ alert }: { alert: Alert }): JSX.Element {
         }}
       />
       {alert.state !== "resolved" && (
-        <div class="controls">
+        <form class="controls">
           <label class="wide">
             Note
             <input ref={note} maxLength={2000} placeholder="Who is on it, or why it may stay" />
           </label>
+          <Action act={triage(alert.state)}>Save the note</Action>
           {TRIAGE.filter(([state]) => state !== alert.state).map(([state, words]) => (
             <Action key={state} act={triage(state)} primary={state === "acknowledged"}>
               {words}
             </Action>
           ))}
-        </div>
+        </form>
       )}
     </Card>
   );
@@ -116,6 +121,7 @@ function Culprit({ alert }: { alert: Alert }): JSX.Element {
 
 function OneAlert({ id }: { id: string }): JSX.Element {
   const loaded = useLive<Alert>(`alerts/${encodeURIComponent(id)}`);
+  useProject(loaded.value?.project);
   return (
     <>
       <Heading title={`Alert ${id}`}>{loaded.value && <AlertState alert={loaded.value} />}</Heading>

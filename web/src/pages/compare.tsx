@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 
 import { address, amend, caseParameters, go, isSameCase, Link } from "../address";
-import { post, route, useFetch, useLive } from "../api";
+import { post, route, useFetch, useLive, useSession } from "../api";
 import { Chart, type Plot } from "../chart";
 import { caseName, counted, formatDelta, formatMs, shortHash } from "../format";
 import {
@@ -17,6 +17,7 @@ import {
   Pill,
   Table,
   Warnings,
+  useProject,
 } from "../parts";
 import type { Case, Comparison, Job, Trace } from "../types";
 import { ChangeTable, VERDICT_TONES } from "./changes";
@@ -155,7 +156,7 @@ function Sides({ comparison }: { comparison: Comparison }): JSX.Element {
         From {side(base, base_run)} to {side(head, head_run)}, measured{" "}
         {report.paired ? "in lockstep" : "apart, so small changes cannot be seen"}.
       </p>
-      {!report.paired && base && head && (
+      {!report.paired && base && head && base !== head && (
         <Action act={measureTogether}>Measure them in lockstep</Action>
       )}
     </div>
@@ -255,7 +256,10 @@ export function ComparePage(): JSX.Element {
   const { id, base, head } = address();
   const ofRuns = base && head ? route("diff", { base, head }) : null;
   const path = id ? `comparisons/${encodeURIComponent(id)}` : ofRuns;
-  const loaded = useFetch<Comparison>(path);
+  // Two runs may yet be measured together, whereas a stored comparison never changes.
+  const { changes } = useSession().status;
+  const loaded = useFetch<Comparison>(path, id ?? changes);
+  useProject(loaded.value?.project);
   return (
     <>
       <Heading title="Compare" />

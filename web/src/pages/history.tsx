@@ -4,15 +4,7 @@ import { useMemo } from "preact/hooks";
 import { address, amend, caseParameters, go, Link } from "../address";
 import { route, useLastValue, useLive } from "../api";
 import { Chart, type Mark, type Plot, type Range } from "../chart";
-import {
-  caseName,
-  formatAmount,
-  formatCount,
-  formatDate,
-  formatOptional,
-  shortHash,
-  unitOf,
-} from "../format";
+import { caseName, formatCount, formatDate, formatOptional, shortHash, unitOf } from "../format";
 import {
   Await,
   BranchPickers,
@@ -24,6 +16,7 @@ import {
   Picker,
   Pill,
   Table,
+  Warnings,
 } from "../parts";
 import type { History, HistoryCommit, Series } from "../types";
 import { LedgerCard } from "./ledger";
@@ -103,6 +96,14 @@ function SeriesChart({ history, series, raw, zoom }: SeriesProps): JSX.Element {
         disabled={first === 0}
       >
         Earlier
+      </button>
+      <button
+        onClick={() =>
+          zoomTo([Math.min(first + half, commits.length - 1 - last + first), last + half])
+        }
+        disabled={last === commits.length - 1}
+      >
+        Later
       </button>
       <button onClick={() => zoomTo([first + half, last])}>Zoom in</button>
       <button
@@ -186,13 +187,17 @@ function CommitTable({ history, series, raw, zoom: [first, last] }: SeriesProps)
     </tr>
   ));
   return (
-    <Card title={`The newest ${formatAmount(rows.length)} commits in view`}>
+    <Card title={start > first ? `The newest ${rows.length} commits in view` : "Commits"}>
       <Table wraps name="Commits" columns={["Compare", "Commit", "Subject", ">Value"]}>
         {rows.reverse()}
       </Table>
     </Card>
   );
 }
+
+/** Uploads have no anchor. */
+const isAnchored = (series?: Series): boolean =>
+  series?.steady.some((value) => value !== null) ?? false;
 
 function Loaded({ history }: { history: History }): JSX.Element {
   const { scale, from, to } = address();
@@ -201,7 +206,7 @@ function Loaded({ history }: { history: History }): JSX.Element {
   if (!series) {
     return (
       <Empty>
-        No results of {history.metric} here yet. Pick another metric, or see{" "}
+        No results of {history.metric} for this case. Pick another, or see{" "}
         <Link to={{ page: "jobs" }}>Jobs</Link>.
       </Empty>
     );
@@ -211,11 +216,14 @@ function Loaded({ history }: { history: History }): JSX.Element {
     return index < 0 ? fallback : index;
   };
   const ends: Range = [indexOf(from, 0), indexOf(to, commits.length - 1)];
-  // Uploads have no anchor.
-  const raw = scale === "raw" || series.steady.every((value) => value === null);
+  const isLost = [from, to].some((prefix) => prefix && indexOf(prefix, -1) < 0);
+  const raw = scale === "raw" || !isAnchored(series);
   const props: SeriesProps = { history, series, raw, zoom: [Math.min(...ends), Math.max(...ends)] };
   return (
     <>
+      <Warnings
+        of={isLost ? ["the zoom names a commit that is not among these; show more commits"] : []}
+      />
       <SeriesChart {...props} />
       <div class="columns">
         <CommitTable {...props} />
@@ -270,7 +278,7 @@ export function HistoryPage(): JSX.Element {
         <Picker
           label="Values"
           value={scale}
-          options={[["", "against the anchor"], "raw"]}
+          options={isAnchored(known?.series[0]) ? [["", "against the anchor"], "raw"] : []}
           onPick={(value) => amend({ scale: value })}
         />
         <Picker

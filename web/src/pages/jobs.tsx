@@ -19,6 +19,7 @@ import {
   StatePicker,
   Table,
   type Tone,
+  useProject,
 } from "../parts";
 import type { Job } from "../types";
 
@@ -155,6 +156,7 @@ function Log({ job }: { job: Job }): JSX.Element {
 
 function OneJob({ id }: { id: string }): JSX.Element {
   const loaded = useLive<Job>(`jobs/${encodeURIComponent(id)}`);
+  useProject(loaded.value?.project);
   const state = loaded.value?.state;
   return (
     <>

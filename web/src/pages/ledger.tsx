@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 
 import { address, amend, caseParameters } from "../address";
 import { post, route, useLive } from "../api";
-import { formatAmount, formatDelta, shortHash } from "../format";
+import { caseName, formatAmount, formatDelta, shortHash } from "../format";
 import { Action, Await, Card, Empty, Hash, Picker, Table } from "../parts";
 import type { Case, Cause, History, Ledger } from "../types";
 
@@ -14,13 +14,17 @@ const Spent = ({ ms }: { ms: number }): JSX.Element => <td class="number">{forma
 
 function Entries({ ledger }: { ledger: Ledger }): JSX.Element {
   const { project, since, until } = ledger;
-  const [entry] = ledger.cases;
+  // Of a whole ladder, its top rung.
+  const entry = ledger.cases.at(-1);
   if (!entry) return <Empty>This case has no results since then. Pick another start.</Empty>;
   return (
     <>
       <Table
         name="Ledger"
-        columns={[`From a mean frame of ${formatAmount(entry.start_ms)} ms`, ">ms"]}
+        columns={[
+          `${caseName(entry)}, from a mean frame of ${formatAmount(entry.start_ms)} ms`,
+          ">ms",
+        ]}
       >
         {entry.commits.map((commit) => (
           <tr key={commit.hash}>

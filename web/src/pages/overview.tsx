@@ -62,7 +62,7 @@ function Budgets({ project, branch }: BranchProps): JSX.Element {
       {branch.budgets.length === 0 ? (
         <Empty>
           None applies yet. Add <code>[[budgets]]</code> to <code>perf.toml</code>; one on an
-          increase needs two results.
+          increase needs two results, and one on state or pixels shows only in comparisons.
         </Empty>
       ) : (
         <Table wraps name="Budgets" columns={["Budget", ">Now", "Headroom", "State"]}>
@@ -146,12 +146,19 @@ const Moved = ({ branch }: BranchProps): JSX.Element => (
   </Card>
 );
 
+const VERDICTS: Record<Standing["state"], [Tone, string]> = {
+  empty: ["quiet", "No results"],
+  within: ["good", "✓ In budget"],
+  unconfirmed: ["doubt", "? In doubt"],
+  over: ["bad", "✕ Over budget"],
+};
+
 function Tiles({ project, branch }: BranchProps): JSX.Element {
-  const over = branch.state === "over";
+  const [tone, words] = VERDICTS[branch.state];
   return (
     <div class="tiles">
-      <div class={`tile verdict ${over ? "bad" : "good"}`}>
-        <strong>{over ? "✕ Over budget" : "✓ In budget"}</strong>
+      <div class={`tile verdict ${tone}`}>
+        <strong>{words}</strong>
         {counted(branch.alerts.length, "open alert")}
       </div>
       {branch.entities_at_60_fps.map((ladder) => (
@@ -175,6 +182,8 @@ function Tiles({ project, branch }: BranchProps): JSX.Element {
 function Branch(props: BranchProps): JSX.Element {
   const { project, branch } = props;
   const { newest } = branch;
+  // A link cannot carry a token, and without one it is known to work.
+  const signedIn = useSession().status.caller !== null;
   const badge = `api/v1/badge.svg${queryOf({ project, branch: branch.name })}`;
   return (
     <section class="stack">
@@ -192,6 +201,12 @@ function Branch(props: BranchProps): JSX.Element {
       </div>
       {newest ? (
         <>
+          {branch.failed_since > 0 && (
+            <p class="notice bad">
+              <b>This is out of date:</b> {counted(branch.failed_since, "newer commit")} could not
+              be measured. See the <Link to={{ page: "jobs", state: "failed" }}>failed jobs</Link>.
+            </p>
+          )}
           <Tiles {...props} />
           <div class="columns">
             <Budgets {...props} />
@@ -201,13 +216,19 @@ function Branch(props: BranchProps): JSX.Element {
             </div>
           </div>
           <p class="muted">
-            Measured on {branch.machine} · <a href={badge}>Badge for a README</a>
+            Measured on {branch.machine}{" "}
+            {!signedIn && (
+              <>
+                · <a href={badge}>Badge for a README</a>
+              </>
+            )}
           </p>
         </>
       ) : (
         <Empty>
           No results yet. They appear as perfd measures commits;{" "}
-          <Link to={{ page: "jobs" }}>Jobs</Link> shows how that is going.
+          <Link to={{ page: "jobs" }}>Jobs</Link> shows how that is going. Uploaded runs are in the{" "}
+          <Link to={{ page: "history", project, branch: branch.name }}>history</Link>.
         </Empty>
       )}
     </section>

@@ -17,6 +17,7 @@ import {
   Pill,
   Table,
   Warnings,
+  useProject,
 } from "../parts";
 import type { Metrics, RunListing, Summary } from "../types";
 import { RunCase } from "./run_case";
@@ -135,11 +136,12 @@ function Run({ run, summary }: RunProps): JSX.Element {
 function OneRun({ id }: { id: string }): JSX.Element {
   const run = useLive<RunListing>(`runs/${encodeURIComponent(id)}/listing`);
   const summary = useFetch<Summary>(`runs/${encodeURIComponent(id)}/summary`);
+  useProject(run.value?.project);
   const value = run.value && summary.value && { run: run.value, summary: summary.value };
   return (
     <>
       <Heading title={`Run ${id}`}>
-        <Link to={{ page: "ladder", run: id }}>Its ladder</Link>
+        <Link to={{ page: "ladder", project: address().project, run: id }}>Its ladder</Link>
       </Heading>
       <Await what="the run" loaded={{ value, error: run.error ?? summary.error }}>
         {(both) => <Run {...both} />}
