@@ -1,3 +1,9 @@
+# A game that fetches this repository gets the benchmark library, and nothing else.
+if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  add_subdirectory(game/bench)
+  return()
+endif()
+
 cmake_minimum_required(VERSION 3.25)
 project(perfd VERSION 0.1.0 LANGUAGES C CXX)
 
@@ -49,6 +55,8 @@ if(PERFD_BUILD_TOOLS)
   add_subdirectory(perfd)
   add_subdirectory(perfctl)
 endif()
+
+add_subdirectory(docker)
 
 if(PERFD_BUILD_TESTS)
   enable_testing()

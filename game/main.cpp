@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <filesystem>
 #include <iostream>
 #include <sstream>
 
@@ -50,8 +51,17 @@ std::unique_ptr<engine::Screen> open_screen(bool in_a_window, glm::ivec2 size) {
   return std::make_unique<engine::Window>("Lanternfall", size, engine::Vsync::off);
 }
 
+/// An installed game finds them beside itself, and any other in the tree that it was built from.
+std::string default_assets() {
+  std::error_code unknown;
+  const std::filesystem::path installed =
+      std::filesystem::read_symlink("/proc/self/exe", unknown).parent_path().parent_path() /
+      "share/lanternfall/assets";
+  return is_directory(installed, unknown) ? installed.string() : LANTERNFALL_ASSETS;
+}
+
 int run(int argc, char** argv) {
-  std::string assets = LANTERNFALL_ASSETS;
+  std::string assets = default_assets();
   std::optional<std::string> mods;
   std::string size = "1280x720";
   std::vector<std::string> switches;

@@ -79,15 +79,8 @@ Exit calibrate(const CalibrateOptions& options) {
   const Monitor monitor = progress_monitor();
   const Build build = project.build(revision, config, "the game", monitor);
 
-  Config without_budgets = config;
-  without_budgets.budgets.clear();
-  const LockstepOptions lockstep{
-      .rule = {options.rounds, options.rounds, false, options.whole_rounds},
-      .time_limit = Seconds{1e6}};
-  const Clock::time_point started = Clock::now();
-  const RunPair runs = measure_in_lockstep(build, build, without_budgets, suite, lockstep, monitor);
-  const Seconds round_time = Seconds{Clock::now() - started} / options.rounds;
-
+  const auto [runs, round_time] = measure_against_itself(
+      build, suite, {options.rounds, options.rounds, false, options.whole_rounds}, monitor);
   config.require_budgets_match(runs.base.game.scenes);
   const std::vector<Sensitivity> found = perfd::calibrate(runs.base, runs.head, config.budgets);
   print_result(options.format == Format::json ? as_json(found, round_time)

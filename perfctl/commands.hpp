@@ -20,15 +20,48 @@ struct ShowOptions {
   bool scopes = false;
 };
 
+struct OutputOptions {
+  std::string file, label;
+  bool upload = false;
+  ShowOptions show;
+};
+
 struct RunOptions {
   /// Empty means the working tree.
   std::string revision;
   Selection selection;
   std::size_t rounds = 5;
-  std::string label;
-  std::string output;
-  bool upload = false;
-  ShowOptions show;
+  OutputOptions output;
+};
+
+struct ImportOptions {
+  std::vector<std::string> files;
+  /// Each may be empty.
+  std::string process, scene, size, project, revision;
+  OutputOptions output;
+};
+
+struct InitOptions {
+  std::string run, build, name;
+  std::string size = "640x360";
+  Transport transport = Transport::stdio;
+  bool force = false;
+};
+
+struct DoctorOptions {
+  Selection selection;
+  Format format = Format::text;
+};
+
+struct PublishOptions {
+  /// What `--save` wrote.
+  std::string folder;
+  /// Where these are empty, GitHub Actions' variables say.
+  std::string repository, commit;
+  std::optional<std::int64_t> pull_request;
+  std::string context = "perfd";
+  std::string link;
+  bool doubt_blocks = false;
 };
 
 /// One side of a comparison, as the command line gives it.
@@ -68,6 +101,10 @@ struct ChangePointOptions {
   Format format = Format::text;
 };
 
+Exit init(const InitOptions& options);
+Exit doctor(const DoctorOptions& options);
+Exit import_captures(const ImportOptions& options);
+Exit publish(const PublishOptions& options);
 Exit run(const RunOptions& options);
 Exit show(const std::string& argument, const ShowOptions& options);
 Exit diff(const CompareOptions& options);

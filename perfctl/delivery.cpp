@@ -84,9 +84,15 @@ void prepare_delivery(const CompareOptions& options) {
 
 Exit deliver(Report report, const std::vector<std::string>& sides, const CompareOptions& options) {
   const Verdict verdict = report.comparison.verdict;
+  const bool imported = report.base.imported || report.head.imported;
   if (verdict != Verdict::pass) report.accepted = options.accept;
-  if (verdict == Verdict::fail) report.reproduce = command_to_reproduce(report, sides, options);
-  if (verdict == Verdict::inconclusive) report.settle = command_to_settle(report, sides, options);
+  if (verdict == Verdict::fail && !imported)
+    report.reproduce = command_to_reproduce(report, sides, options);
+  if (verdict == Verdict::inconclusive) {
+    report.settle =
+        imported ? "perfctl import FILE FILE FILE... -o RUN, with more captures of each build"
+                 : command_to_settle(report, sides, options);
+  }
   write_images(report, options);
   print_result(render(report, options.format, options.every_metric));
   if (!options.save.empty()) save(report, options.save);

@@ -22,6 +22,7 @@ namespace {
 
 /// Measures a revision on its own, in the cases of the stored run that it is to be compared with.
 Run measure_like(const Run& stored, const std::string& argument, const std::string& role) {
+  if (stored.imported) throw Error{"an imported run can be compared only with another run"};
   Project project;
   const Revision revision = project.resolve(argument);
   const Config config = project.config_for(revision);
@@ -124,7 +125,9 @@ Exit diff(const CompareOptions& options) {
   if (!base) base = measure_like(*head, options.base.name, "the base");
   if (!head) head = measure_like(*base, options.head.name, "the head");
 
-  if (config) config->require_budgets_match(scenes_of_either(base->game.scenes, head->game.scenes));
+  // The suites say nothing of what another tool has measured.
+  if (config && !head->imported)
+    config->require_budgets_match(scenes_of_either(base->game.scenes, head->game.scenes));
   return deliver({*base, *head, compare(*base, *head, config.value_or(Config{}).budgets)},
                  revisions_of(*base, *head), options);
 }

@@ -1,6 +1,8 @@
 #include <exception>
 
+#include "perfctl/adoption_flags.hpp"
 #include "perfctl/console.hpp"
+#include "perfctl/examples.hpp"
 #include "perfctl/remote_flags.hpp"
 #include "perfd/core/rule.hpp"
 
@@ -10,25 +12,6 @@ namespace {
 constexpr const char* footer =
     "Exit status: 0 pass, 1 budget broken, 2 could not do the job, 3 inconclusive.\n"
     "PERFD_URL and PERFD_TOKEN name the server; PERFD_CACHE moves the cached builds.";
-
-void add_selection(CLI::App& command, Selection& selection) {
-  command.add_option("--suite", selection.suite, "A suite of perf.toml")->capture_default_str();
-  const auto add_list = [&](const char* flag, auto& list, const char* type, const char* help) {
-    return command.add_option(flag, list, help)->type_name(type)->allow_extra_args(false);
-  };
-  add_list("--scene", selection.scenes, "NAME", "In place of the suite's scenes; may repeat");
-  add_list("--size", selection.sizes, "WxH,...", "In place of its sizes")->delimiter(',');
-  add_list("--entities", selection.entities, "N,...", "In place of its rungs")
-      ->delimiter(',')
-      ->check(CLI::Range(0, 1'000'000'000).description(""));
-}
-
-void add_show(CLI::App& command, ShowOptions& options) {
-  add_choice(command, "--format", options.format,
-             {{"text", Format::text}, {"json", Format::json}, {"csv", Format::csv}},
-             "How to print the run");
-  command.add_flag("--scopes", options.scopes, "Also print the time in each scope");
-}
 
 CLI::Option* add_rounds(CLI::App& command, const char* flag, std::size_t& rounds, const char* help,
                         std::size_t least = 1) {
@@ -94,7 +77,10 @@ class CommandLine {
     define_bisect();
     define_calibrate();
     define_changepoints();
+    adoption_.define();
     remote_.define();
+    for (const auto& [name, lines] : examples)
+      app_.get_subcommand(name)->footer("Examples:\n" + lines);
     app_.footer(footer);
   }
 
@@ -111,7 +97,7 @@ class CommandLine {
 
  private:
   CLI::App& add_command(const char* name, const char* help, const Action& action) {
-    return *app_.add_subcommand(name, help)->callback([this, action] { chosen_ = action; });
+    return add_action(app_, chosen_, name, help, action);
   }
 
   void define_run() {
@@ -120,10 +106,7 @@ class CommandLine {
     command.add_option("--rev", run_.revision, "A commit, built in a checkout of its own");
     add_selection(command, run_.selection);
     add_rounds(command, "--rounds", run_.rounds, "Fresh game processes to play each case");
-    command.add_option("-o,--output", run_.output, "Where to save the run")->type_name("FILE");
-    command.add_option("--label", run_.label, "A name to keep with the run");
-    command.add_flag("--upload", run_.upload, "Send the run to the server");
-    add_show(command, run_.show);
+    add_output(command, run_.output);
   }
 
   void define_show() {
@@ -191,6 +174,7 @@ class CommandLine {
 
   CLI::App app_{"Measures a game, and stops it from getting slower.", "perfctl"};
   Action chosen_;
+  AdoptionCommands adoption_{app_, chosen_};
   RemoteCommands remote_{app_, chosen_};
   RunOptions run_;
   std::string shown_;

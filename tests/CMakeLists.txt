@@ -12,7 +12,10 @@ target_link_libraries(unit_tests PRIVATE
   lanternfall_scenes perfd::count_allocations perfd_http perfd_report perfd_schemas
   SQLiteCpp GTest::gmock rapidcheck)
 
-add_custom_target(tests DEPENDS unit_tests sparks)
+add_executable(sparks ../game/bench/example/sparks.cpp)
+target_link_libraries(sparks PRIVATE perfd::bench perfd::count_allocations)
+
+add_custom_target(tests DEPENDS unit_tests sparks manuals)
 
 # The tests compile this themselves, from git. As a target, it also gets linted.
 add_executable(marbles e2e/games/marbles.cpp)

@@ -17,7 +17,7 @@ commits=$(git rev-list --count HEAD)
 PERFD_TOKEN=$(od -An -N16 -tx1 /dev/urandom | tr -d ' ')
 export PERFD_TOKEN PERFD_CACHE=$scratch/cache
 exec {announcements}< <(exec "$bin/perfd" serve --repo . --data ../data --listen "$listen" \
-  --rounds 3 --solo-rounds 1 --job-limit 160 2>../perfd.log)
+  --rounds 3 --solo-rounds 1 --job-limit 200 2>../perfd.log)
 server=$!
 trap 'kill "$server" 2>/dev/null' EXIT
 if ! read -r announcement <&"$announcements"; then
@@ -45,7 +45,7 @@ PERFD_URL=$url "$bin/perfctl" alerts
 
 printf '\nOne of the last two commits made the game slower.\n\n$ perfctl diff HEAD~2 --size 320x180\n'
 status=0
-"$bin/perfctl" diff HEAD~2 --size 320x180 --time-limit 45 || status=$?
+"$bin/perfctl" diff HEAD~2 --size 320x180 --time-limit 30 || status=$?
 echo "(exit status $status)"
 ((status == 1)) || exit 2
 

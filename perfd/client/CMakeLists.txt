@@ -1,6 +1,6 @@
 find_package(CURL REQUIRED)
 
 perfd_library(perfd_client
-  SOURCES api_client.cpp transfer.cpp
+  SOURCES api_client.cpp github.cpp transfer.cpp
   PUBLIC perfd_formats
-  PRIVATE CURL::libcurl)
+  PRIVATE Boost::headers CURL::libcurl)

@@ -3,6 +3,7 @@
 #include <array>
 #include <memory>
 
+#include <boost/algorithm/string/case_conv.hpp>
 #include <curl/curl.h>
 
 #include "perfd/core/error.hpp"
@@ -41,6 +42,7 @@ Reply perform(const Transfer& transfer) {
   const std::unique_ptr<CURL, void (*)(CURL*)> handle{curl_easy_init(), curl_easy_cleanup};
   const std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers{
       curl_slist_append(nullptr, "Content-Type: application/json"), curl_slist_free_all};
+  for (const char* header : transfer.headers) curl_slist_append(headers.get(), header);
   const auto set = [&](CURLoption option, auto value) {
     curl_easy_setopt(handle.get(), option, value);
   };
@@ -50,6 +52,9 @@ Reply perform(const Transfer& transfer) {
   std::array<char, CURL_ERROR_SIZE> detail{};
   set(CURLOPT_URL, transfer.url.c_str());
   set(CURLOPT_PROTOCOLS_STR, "http,https");
+  set(CURLOPT_CUSTOMREQUEST, transfer.method);
+  set(CURLOPT_HTTPHEADER, headers.get());
+  set(CURLOPT_USERAGENT, "perfd");
   set(CURLOPT_NOSIGNAL, 1L);
   set(CURLOPT_CONNECTTIMEOUT, connect_limit_s);
   set(CURLOPT_LOW_SPEED_LIMIT, 1L);
@@ -68,7 +73,6 @@ Reply perform(const Transfer& transfer) {
     set(CURLOPT_XOAUTH2_BEARER, transfer.token.c_str());
   }
   if (transfer.body) {
-    set(CURLOPT_HTTPHEADER, headers.get());
     set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(transfer.body->size()));
     set(CURLOPT_POSTFIELDS, transfer.body->data());
   }
@@ -82,6 +86,10 @@ Reply perform(const Transfer& transfer) {
                 detail[0] != 0 ? detail.data() : curl_easy_strerror(result)};
   }
   curl_easy_getinfo(handle.get(), CURLINFO_RESPONSE_CODE, &reply.status);
+  for (curl_header* header = nullptr;
+       (header = curl_easy_nextheader(handle.get(), CURLH_HEADER, -1, header)) != nullptr;) {
+    reply.headers[boost::to_lower_copy(std::string{header->name})] = header->value;
+  }
   return reply;
 }
 

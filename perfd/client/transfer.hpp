@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <stop_token>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace perfd {
 
@@ -16,11 +18,21 @@ struct Transfer {
   std::optional<std::string_view> body;
   std::size_t max_reply_bytes = std::size_t{1} << 20U;
   std::stop_token stop;
+  /// In place of GET or POST.
+  const char* method = nullptr;
+  /// Each as `Name: value`.
+  std::vector<const char*> headers;
 };
 
 struct Reply {
   long status = 0;
   std::string body;
+  /// By their names in lower case.
+  std::map<std::string, std::string> headers;
+
+  std::string header(const std::string& name) const {
+    return headers.contains(name) ? headers.at(name) : "";
+  }
 };
 
 /// Makes any text safe as a value in a query.

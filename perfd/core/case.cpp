@@ -24,6 +24,7 @@ std::string to_string(Size size) {
 
 std::string to_string(const Case& subject) {
   const std::string rung = subject.entities ? fmt::format("/{}", *subject.entities) : "";
+  if (subject.size == no_size) return subject.scene + rung;
   return fmt::format("{}{} at {}", subject.scene, rung, to_string(subject.size));
 }
 

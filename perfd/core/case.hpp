@@ -19,6 +19,9 @@ struct Size {
   auto operator<=>(const Size&) const = default;
 };
 
+/// Stands for the size of a capture or a benchmark that has none. It is not shown.
+inline constexpr Size no_size{1, 1};
+
 /// One scene at one window size and, for a ladder scene, one entity count.
 struct Case {
   std::string scene;

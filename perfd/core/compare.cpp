@@ -92,6 +92,10 @@ std::vector<std::string> warnings_of_pair(const Run& base, const Run& head) {
   };
   differ("project", base.project, head.project);
   differ("machine", '"' + describe_machine(base) + '"', '"' + describe_machine(head) + '"');
+  const auto source = [](const Run& run) {
+    return run.imported ? run.imported->tool + "'s " + run.imported->column : "perfd's frame_ms";
+  };
+  differ("what they timed", source(base), source(head));
   differ("frames", base.settings.frames, head.settings.frames);
   differ("warm-up frames", base.settings.warmup_frames, head.settings.warmup_frames);
   differ("seed", base.settings.seed, head.settings.seed);

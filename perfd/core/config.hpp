@@ -60,11 +60,15 @@ struct Budget {
   std::string describe_limit() const;
 };
 
+enum class Transport { stdio, tcp };
+
 struct Config {
   std::string name;
-  /// Shell commands, run at the root of the checkout. `build` may be empty.
+  /// Shell commands, run at the root of the checkout. `build` may be empty, and so may `run`,
+  /// where there are only imported runs to judge.
   std::string build;
   std::string run;
+  Transport transport = Transport::stdio;
   /// The longest wait for one reply.
   std::chrono::duration<double> timeout{120};
   std::chrono::duration<double> build_timeout{3600};

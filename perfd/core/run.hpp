@@ -90,6 +90,17 @@ struct GameInfo {
   bool operator==(const GameInfo&) const = default;
 };
 
+/// Where a run that perfd did not measure came from.
+struct Import {
+  /// Such as `PresentMon` and `MsBetweenPresents`.
+  std::string tool, column;
+  /// False for a benchmark, whose `frame_ms` is the time of an iteration.
+  bool of_frames = true;
+  std::vector<std::string> caveats;
+
+  bool operator==(const Import&) const = default;
+};
+
 /// The rounds of one build on one machine, with every frame kept.
 struct Run {
   std::string project;
@@ -107,6 +118,7 @@ struct Run {
   GameInfo game;
   Settings settings;
   std::map<Case, CaseRecord> cases;
+  std::optional<Import> imported;
 
   bool operator==(const Run&) const = default;
 };

@@ -17,6 +17,8 @@ double median(std::vector<double> values);
 /// Of the values from `first` up to, but not including, `end`.
 double median_between(std::span<const double> values, std::size_t first, std::size_t end);
 double compute(Statistic statistic, std::vector<double> values);
+/// The mean of the highest hundredth, rounded up to a whole number of values.
+double mean_of_top_percent(std::vector<double> values);
 /// Of a sample; 0 for a single value.
 double standard_deviation(std::span<const double> values);
 /// Of the least-squares line. The values of `x` must not all be equal.

@@ -34,6 +34,13 @@ CaseSummary summarize_case(const Run& run, const Case& subject) {
       add(summary.scopes[scope], evidence, {Kind::scope, scope, statistic});
     }
   }
+  if (run.imported && run.imported->of_frames) {
+    Series frames;
+    for (const Round& round : evidence.rounds())
+      std::ranges::copy(round.channels.at("frame_ms"), std::back_inserter(frames));
+    if (const double slow_ms = mean_of_top_percent(std::move(frames)); slow_ms > 1e-6)
+      summary.metrics[one_percent_low] = 1000 / slow_ms;
+  }
   add(summary.metrics, evidence, {Kind::setup_ms});
   add(summary.metrics, evidence, {Kind::peak_rss_kb});
   return summary;
@@ -62,7 +69,8 @@ Summary summarize(const Run& run) {
 std::string describe_machine(const Run& run) {
   std::vector<std::string> parts;
   if (!run.machine.cpu.empty()) {
-    parts.push_back(run.machine.cpu + ", " + counted(run.machine.cores, "core"));
+    parts.push_back(run.machine.cpu);
+    if (run.machine.cores > 0) parts.back() += ", " + counted(run.machine.cores, "core");
   }
   if (!run.game.renderer.empty()) parts.push_back(run.game.renderer);
   return fmt::to_string(fmt::join(parts, "; "));
@@ -70,6 +78,7 @@ std::string describe_machine(const Run& run) {
 
 std::vector<std::string> warnings_of(const Run& run) {
   std::vector<std::string> warnings;
+  if (run.imported) warnings = run.imported->caveats;
   if (run.game.debug) warnings.emplace_back("the game is an unoptimised build");
   if (!run.game.gpu_sync) warnings.emplace_back("frame times leave out the wait for the GPU");
 

@@ -26,7 +26,9 @@ class ConfigReader {
 
   Config read() const {
     const Json& json = document_.json();
-    Config config{.name = json["name"], .build = json.value("build", ""), .run = json["run"]};
+    Config config{
+        .name = json["name"], .build = json.value("build", ""), .run = json.value("run", "")};
+    if (json.value("transport", "") == "tcp") config.transport = Transport::tcp;
     using Seconds = std::chrono::duration<double>;
     config.timeout = Seconds{json.value("timeout_s", config.timeout.count())};
     config.build_timeout = Seconds{json.value("build_timeout_s", config.build_timeout.count())};

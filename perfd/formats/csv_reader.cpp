@@ -1,14 +1,22 @@
 #include "perfd/formats/csv_reader.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <exception>
+#include <istream>
+#include <memory>
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <csv.h>
 
 #include "perfd/core/error.hpp"
+#include "perfd/core/text.hpp"
 
 namespace perfd {
 namespace {
+
+constexpr std::size_t block_bytes = std::size_t{1} << 20U;
 
 /// The first that stands outside quotes: it ends the first cell.
 char separator_of(std::string_view text) {
@@ -45,23 +53,66 @@ void on_row_end(int, void* context) {
 
 }  // namespace
 
-void read_csv(std::string_view text, const std::function<void(const CsvRow&)>& visit) {
-  if (text.find('\0') != std::string_view::npos) throw Error{"save it as CSV in UTF-8"};
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-
-  CsvScan scan{visit, {.separator = separator_of(text)}};
+void read_csv(std::string_view text, const std::function<void(const CsvRow&)>& visit,
+              const CsvContext& context) {
+  text = without_byte_order_mark(text);
+  CsvScan scan{visit, {context.rows_before, separator_of(text)}};
   csv_parser parser{};
   csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI);
+  const std::unique_ptr<csv_parser, void (*)(csv_parser*)> cleanup{&parser, csv_free};
   csv_set_delim(&parser, scan.row.separator);
   // Its default of 128 bytes would make a long cell quadratic.
-  csv_set_blk_size(&parser, std::size_t{1} << 20U);
-  const bool is_whole =
-      csv_parse(&parser, text.data(), text.size(), on_cell, on_row_end, &scan) == text.size() &&
-      csv_fini(&parser, on_cell, on_row_end, &scan) == 0;
-  csv_free(&parser);
-  if (scan.failure) std::rethrow_exception(scan.failure);
-  if (!is_whole) throw Error{"row {} has a quote out of place", scan.row.number + 1};
+  csv_set_blk_size(&parser, block_bytes);
+  const auto check = [&](bool is_sound) {
+    if (scan.failure) std::rethrow_exception(scan.failure);
+    if (!is_sound) throw Error{"row {} has a quote out of place", scan.row.number + 1};
+  };
+  const auto feed = [&](std::string_view bytes) {
+    if (bytes.find('\0') != std::string_view::npos) throw Error{"save it as CSV in UTF-8"};
+    check(csv_parse(&parser, bytes.data(), bytes.size(), on_cell, on_row_end, &scan) ==
+          bytes.size());
+  };
+
+  feed(text);
+  while (context.rest != nullptr && *context.rest) {
+    std::string block(block_bytes, '\0');
+    block.resize(context.rest->read(block.data(), block_bytes).gcount());
+    const std::size_t rows = scan.row.number;
+    feed(block);
+    if (block.size() == block_bytes && scan.row.number == rows)
+      throw Error{"row {} is over 1 MiB long", rows + 1};
+  }
+  check(csv_fini(&parser, on_cell, on_row_end, &scan) == 0);
+}
+
+std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  return text.substr(text.starts_with(mark) ? mark.size() : 0);
+}
+
+bool CsvNumbers::is_gap(const std::string& cell) {
+  if (!cell.empty() && cell.back() >= '0' && cell.back() <= '9') return false;
+  constexpr std::array gaps{"", "-", "nan", "na", "n/a", "#n/a", "null"};
+  return std::ranges::any_of(gaps, [&](const char* gap) { return boost::iequals(cell, gap); });
+}
+
+std::optional<double> CsvNumbers::read(const std::string& cell, char separator) {
+  if (is_gap(cell)) return std::nullopt;
+  std::string plain = cell;
+  // In a file with both marks, one of them must be separating thousands.
+  if (const std::size_t at = cell.find_first_of(".,"); at != std::string::npos) {
+    if (decimal_mark_ == 0) decimal_mark_ = separator == ',' ? '.' : cell[at];
+    if (cell[at] != decimal_mark_) {
+      throw Error{"\"{}\" is ambiguous where the decimal mark is '{}'", abridged(cell, 40),
+                  decimal_mark_};
+    }
+    plain[at] = '.';
+  }
+  constexpr double largest = 1e15;
+  const std::optional<double> value = parse_number<double>(plain);
+  if (!value || !(std::abs(*value) <= largest))
+    throw Error{"\"{}\" is not a plain number of up to 15 digits", abridged(cell, 40)};
+  return value;
 }
 
 }  // namespace perfd

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <functional>
+#include <iosfwd>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,7 +17,29 @@ struct CsvRow {
   std::vector<std::string> cells;
 };
 
+/// For text that is only a part of its file.
+struct CsvContext {
+  /// Goes on where the text ends, with rows of up to 1 MiB.
+  std::istream* rest = nullptr;
+  std::size_t rows_before = 0;
+};
+
 /// Gives `visit` each row that has anything in it. The first says what separates the cells.
-void read_csv(std::string_view text, const std::function<void(const CsvRow&)>& visit);
+void read_csv(std::string_view text, const std::function<void(const CsvRow&)>& visit,
+              const CsvContext& context = {});
+
+std::string_view without_byte_order_mark(std::string_view text);
+
+/// Reads the numbers of one file, which must agree on their decimal mark.
+class CsvNumbers {
+ public:
+  /// Whether the cell says that there is no value: empty, `-`, `NA` and the like.
+  static bool is_gap(const std::string& cell);
+  /// Nothing for a gap. Throws at anything else but a plain number.
+  std::optional<double> read(const std::string& cell, char separator);
+
+ private:
+  char decimal_mark_ = 0;
+};
 
 }  // namespace perfd

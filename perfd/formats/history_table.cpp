@@ -1,11 +1,6 @@
 #include "perfd/formats/history_table.hpp"
 
-#include <algorithm>
-#include <array>
-#include <cmath>
 #include <set>
-
-#include <boost/algorithm/string/case_conv.hpp>
 
 #include "perfd/core/error.hpp"
 #include "perfd/core/text.hpp"
@@ -14,19 +9,12 @@
 namespace perfd {
 namespace {
 
-constexpr double largest_result = 1e15;
-
-bool is_gap(const std::string& cell) {
-  constexpr std::array gaps{"", "-", "nan", "na", "n/a", "#n/a", "null"};
-  return std::find(gaps.begin(), gaps.end(), boost::to_lower_copy(cell)) != gaps.end();
-}
-
 class TableBuilder {
  public:
   void add_row(const CsvRow& row) {
     if (!has_header_) return read_header(row.cells);
     for (std::size_t index = 1; index < row.cells.size(); ++index) {
-      if (is_gap(row.cells[index])) continue;
+      if (CsvNumbers::is_gap(row.cells[index])) continue;
       if (index > table_.columns.size() || table_.columns[index - 1].name.empty()) {
         throw Error{"row {} has a value in column {}, which the header does not name", row.number,
                     index + 1};
@@ -60,30 +48,17 @@ class TableBuilder {
   }
 
   double read_number(const CsvRow& row, std::size_t index) {
-    std::string cell = row.cells[index];
-    const auto complain = [&](std::string_view why) {
-      return Error{"row {}, column \"{}\": \"{}\" {}", row.number,
-                   abridged(table_.columns[index - 1].name, 80), abridged(row.cells[index], 40),
-                   why};
-    };
-    // In a file with both marks, one of them must be separating thousands.
-    if (const std::size_t at = cell.find_first_of(".,"); at != std::string::npos) {
-      if (decimal_mark_ == 0) decimal_mark_ = row.separator == ',' ? '.' : cell[at];
-      if (cell[at] != decimal_mark_) {
-        throw complain(fmt::format("is ambiguous where the decimal mark is '{}'", decimal_mark_));
-      }
-      cell[at] = '.';
+    try {
+      return numbers_.read(row.cells[index], row.separator).value();
+    } catch (const Error& error) {
+      throw Error{"row {}, column \"{}\": {}", row.number,
+                  abridged(table_.columns[index - 1].name, 80), error.what()};
     }
-    const std::optional<double> value = parse_number<double>(cell);
-    if (!value || !(std::abs(*value) <= largest_result)) {
-      throw complain("is not a plain number of up to 15 digits");
-    }
-    return *value;
   }
 
   HistoryTable table_;
   bool has_header_ = false;
-  char decimal_mark_ = 0;
+  CsvNumbers numbers_;
 };
 
 }  // namespace

@@ -76,9 +76,11 @@ std::string quit_request() {
   return R"({"op":"quit"})";
 }
 
-GameInfo read_greeting(std::string_view reply) {
+Greeting read_greeting(std::string_view reply) {
   static const Schema schema{schemas::protocol, "greeting"};
-  return read_reply(reply, schema, read_game_info);
+  return read_reply(reply, schema, [](const Json& json) {
+    return Greeting{json.value("game", ""), read_game_info(json)};
+  });
 }
 
 Size read_setup_reply(std::string_view reply) {

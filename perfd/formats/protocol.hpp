@@ -23,7 +23,11 @@ struct Capture {
   bool has_image = false;
 };
 
-GameInfo read_greeting(std::string_view reply);
+struct Greeting {
+  std::string name;
+  GameInfo info;
+};
+Greeting read_greeting(std::string_view reply);
 Size read_setup_reply(std::string_view reply);
 /// Fills in only the channels and scopes.
 Round read_step_reply(std::string_view reply, std::size_t frames);

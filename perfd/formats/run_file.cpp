@@ -11,6 +11,9 @@
 #include "schemas/schemas.hpp"
 
 namespace perfd {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Import, tool, column, of_frames, caveats)
+
 namespace {
 
 constexpr std::array pace_keys{std::pair{Pace::alone, "rounds"},
@@ -144,6 +147,7 @@ Json run_header(const Run& run) {
                       {"seed", run.settings.seed},
                       {"params", parse_json(run.settings.params)},
                       {"env", run.settings.env}};
+  if (run.imported) json["imported"] = *run.imported;
   for (const SceneInfo& scene : run.game.scenes) {
     json["scenes"].push_back({{"name", scene.name}, {"ladder", scene.ladder}});
   }
@@ -153,6 +157,7 @@ Json run_header(const Run& run) {
 Run read_run_header(const Json& json) {
   Run run{.dirty = json.value("dirty", false), .game = read_game_info(json)};
   for (const auto& [field, key] : text_keys) run.*field = json.value(key, "");
+  if (json.contains("imported")) run.imported = json["imported"].get<Import>();
   const Json machine = json.value("machine", Json::object());
   run.machine = {machine.value("cpu", ""), machine.value("cores", 0), machine.value("memory_mb", 0),
                  machine.value("os", "")};

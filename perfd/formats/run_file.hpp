@@ -12,6 +12,8 @@ namespace perfd {
 
 constexpr int run_file_format = 1;
 constexpr std::size_t max_run_file_bytes = std::size_t{256} << 20U;
+/// Of a label, or any other text in a run file.
+constexpr std::size_t max_text_bytes = 500;
 
 /// `origin` names the text in errors.
 Run parse_run(std::string_view text, std::string_view origin);

@@ -51,7 +51,7 @@ class JsonWriter {
     text.append(value) += '"';
   }
 
-  /// A whole array, with null for NaN. To six decimals, which for a time is the nanosecond.
+  /// A whole array, with null for NaN. From 0.001 up, to six decimals: for a time, the nanosecond.
   void numbers(std::string_view name, std::span<const double> values) {
     constexpr std::size_t most_bytes_each = 32;
     const std::size_t start = open_array(name).text.size();
@@ -71,7 +71,7 @@ class JsonWriter {
   /// As two integers, which print several times faster than a double does.
   static char* write_number(char* out, double value) {
     if (!std::isfinite(value)) return std::copy_n("null", 4, out);
-    if (value < 0 || value >= 1e12) return fmt::format_to(out, "{}", value);
+    if ((value != 0 && value < 1e-3) || value >= 1e12) return fmt::format_to(out, "{}", value);
     static constexpr auto triples = [] {
       std::array<char, 3000> digits{};
       for (std::size_t number = 0; number < 1000; ++number) {

@@ -20,31 +20,6 @@ std::string one_line(std::string_view text) {
   return Painter{}(abridged(text, longest_text));
 }
 
-/// So that a scene's name cannot become markup, a link or a mention.
-std::string as_plain_text(std::string_view text) {
-  const std::string line = one_line(text);
-  std::string result;
-  for (std::size_t at = 0; at < line.size(); ++at) {
-    const char letter = line[at];
-    const auto is_word = [&](std::size_t index) {
-      return index < line.size() && std::isalnum(static_cast<unsigned char>(line[index])) != 0;
-    };
-    // Inside a word, as in frame_ms, an underscore means nothing.
-    const bool is_markup = letter == '_'
-                               ? !is_word(at - 1) || !is_word(at + 1)
-                               : std::string_view{"\\`*[]|~#$"}.find(letter) != std::string::npos;
-    if (letter == '<') {
-      result += "&lt;";
-    } else if (letter == '&') {
-      result += "&amp;";
-    } else {
-      result += std::string(is_markup ? 1 : 0, '\\') + letter;
-      if (letter == '@') result += "&#8203;";
-    }
-  }
-  return result;
-}
-
 std::string code(std::string_view text) {
   const std::string line = one_line(text);
   std::string fence = "`";
@@ -69,6 +44,30 @@ std::string change_table(const std::vector<const Change*>& changes) {
 }
 
 }  // namespace
+
+std::string as_plain_text(std::string_view text) {
+  const std::string line = one_line(text);
+  std::string result;
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    const char letter = line[at];
+    const auto is_word = [&](std::size_t index) {
+      return index < line.size() && std::isalnum(static_cast<unsigned char>(line[index])) != 0;
+    };
+    // Inside a word, as in frame_ms, an underscore means nothing.
+    const bool is_markup = letter == '_'
+                               ? !is_word(at - 1) || !is_word(at + 1)
+                               : std::string_view{"\\`*[]|~#$"}.find(letter) != std::string::npos;
+    if (letter == '<') {
+      result += "&lt;";
+    } else if (letter == '&') {
+      result += "&amp;";
+    } else {
+      result += std::string(is_markup ? 1 : 0, '\\') + letter;
+      if (letter == '@') result += "&#8203;";
+    }
+  }
+  return result;
+}
 
 std::string verdict_markdown(const Report& report) {
   const Comparison& comparison = report.comparison;

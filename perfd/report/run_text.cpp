@@ -92,11 +92,45 @@ std::string ladder_line(const Metrics& metrics, Painter paint) {
   return line + '\n';
 }
 
+/// Another tool's run has frame times alone, of any magnitude, in rounds of any length.
+std::string imported_table(const Import& origin, const Summary& summary, Painter paint) {
+  std::vector<Table::Column> columns{
+      {"case", Table::left}, {"rounds"}, {origin.of_frames ? "frames" : "samples"}};
+  columns.insert(columns.end(),
+                 {{"median"}, {"mean"}, {"p95"}, {"p99"}, {"max"}, {"fps"}, {"1% low"}});
+  Table table{columns};
+  for (const CaseSummary& entry : summary.cases) {
+    std::vector<Table::Cell> row{{to_string(entry.subject), Tone::strong},
+                                 {std::to_string(entry.rounds)},
+                                 {std::to_string(entry.frames)}};
+    for (const Statistic statistic : all_statistics) {
+      const auto found = entry.metrics.find(Metric::of_channel("frame_ms", statistic).name());
+      row.push_back({found != entry.metrics.end() ? format_number(found->second) : ""});
+    }
+    const bool has_rate = entry.metrics.contains(one_percent_low);
+    row.push_back(
+        {has_rate ? fmt::format("{:.1f}", 1000 / entry.metrics.at("frame_ms.mean")) : ""});
+    row.push_back(cell_of(entry.metrics, one_percent_low, 1));
+    table.add_row(std::move(row));
+  }
+  const char* definition = "The 1% low is 1000 over the mean time of the slowest 1% of the frames.";
+  return '\n' + table.render(paint) +
+         (origin.of_frames ? '\n' + paint(definition, Tone::faint) + '\n' : "");
+}
+
 std::string heading(const Run& run, const Summary& summary, Painter paint) {
   std::string text = paint(fmt::format("{} {}", run.project, describe_run(run)), Tone::strong);
-  text += paint(fmt::format("  measured {}", run.measured_at), Tone::faint) + '\n';
+  text += paint(fmt::format("  {} {}", run.imported ? "read" : "measured", run.measured_at),
+                Tone::faint) +
+          '\n';
   if (const std::string machine = describe_machine(run); !machine.empty()) {
     text += paint(machine, Tone::faint) + '\n';
+  }
+  if (run.imported) {
+    return text +
+           paint(fmt::format("{} from {}; times in ms", run.imported->column, run.imported->tool),
+                 Tone::faint) +
+           '\n';
   }
   const CaseSummary& first = summary.cases.front();
   const std::string frames =
@@ -115,6 +149,10 @@ std::string run_text(const Run& run, const Summary& summary, bool with_scopes, P
     footers[ladder] = ladder_line(metrics, paint);
 
   std::string text = heading(run, summary, paint);
+  if (run.imported) {
+    text += imported_table(*run.imported, summary, paint);
+    groups.clear();
+  }
   for (const auto& [subject, group] : groups) {
     text += '\n' + paint(to_string(subject), Tone::strong) + '\n' + frame_table(group, paint);
     text += footers[subject];

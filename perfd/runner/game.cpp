@@ -18,9 +18,13 @@ constexpr std::size_t max_unread_bytes = std::size_t{64} << 10U;
 constexpr std::size_t max_picture_bytes = std::size_t{256} << 20U;
 constexpr std::size_t max_output_mib_per_reply = 64;
 
-Command launch(const Build& build, const Settings& settings, std::stop_token stop) {
+Command launch(const Build& build, const Settings& settings, const std::optional<TcpLink>& link,
+               std::stop_token stop) {
+  if (build.config.run.empty())
+    throw Error{"perf.toml lacks \"run\", the command that starts the game"};
   Command command{Command::shell(build.config.run), build.directory, settings.env, std::move(stop)};
   command.environment["PERFD_BENCH"] = "1";
+  if (link) command.environment["PERFD_CONNECT"] = link->address();
   return command;
 }
 
@@ -57,10 +61,13 @@ Game::Game(const Build& build, Settings settings, Idle idle, std::stop_token sto
     : build_{build},
       settings_{std::move(settings)},
       suspends_{idle == Idle::suspended},
-      process_{launch(build, settings_, std::move(stop))},
+      link_{build.config.transport == Transport::tcp ? std::make_optional<TcpLink>()
+                                                     : std::nullopt},
+      process_{launch(build, settings_, link_, std::move(stop))},
       tree_{process_.warden()} {
+  if (link_) process_.close_input();
   activity_ = fmt::format("starting `{}`", build.config.run);
-  explaining_errors([&] { info_ = protocol::read_greeting(await_reply()); });
+  explaining_errors([&] { greeting_ = protocol::read_greeting(await_reply()); });
   hold_still();
 }
 
@@ -122,8 +129,8 @@ Round Game::finish_case(std::string* picture) {
 void Game::quit() {
   explaining_errors([&] {
     activity_ = "quitting";
-    process_.write(protocol::quit_request() + '\n');
-    process_.close_input();
+    send(protocol::quit_request());
+    link_ ? link_->close_input() : process_.close_input();
     tree_.resume();
     const Clock::time_point deadline = deadline_in(build_.config.timeout);
     for (;;) {
@@ -163,11 +170,16 @@ void Game::read_steps() {
   }
 }
 
+bool Game::send(const std::string& request) {
+  return link_ ? link_->write(request + '\n') : process_.write(request + '\n');
+}
+
 std::string Game::ask(const std::string& request) {
   if (const auto extra = take_reply()) {
     throw Error{"the game replied twice to one request: {}", abridged(*extra, 200)};
   }
-  if (!process_.write(request + '\n')) throw Error{"the game does not read its standard input"};
+  if (!send(request))
+    throw Error{"the game does not read its {}", link_ ? "connection" : "standard input"};
   tree_.resume();
   return await_reply();
 }
@@ -175,20 +187,23 @@ std::string Game::ask(const std::string& request) {
 std::string Game::await_reply() {
   const Clock::time_point deadline = deadline_in(build_.config.timeout);
   for (std::size_t received = 0;;) {
-    const auto [kind, bytes] = process_.next_event(deadline);
+    auto [kind, bytes] = process_.next_event(deadline, link_ ? link_->descriptor() : -1);
+    const char* awaited = link_ && !link_->has_connected() ? "connect to PERFD_CONNECT" : "reply";
     if (kind == Process::Event::exited) {
       throw Error{"the game {} before it replied", process_.describe_exit()};
     }
     if (kind == Process::Event::timed_out) {
-      throw Error{"timed out: the game did not reply within {:g} s (timeout_s in perf.toml)",
+      throw Error{"timed out: the game did not {} within {:g} s (timeout_s in perf.toml)", awaited,
                   build_.config.timeout.count()};
     }
+    std::string from_link;
+    if (kind == Process::Event::also_ready) bytes = from_link = link_->receive();
     received += bytes.size();
     if (received > max_output_mib_per_reply << 20U) {
       throw Error{"the game floods its log: over {} MiB of output without a reply",
                   max_output_mib_per_reply};
     }
-    if (kind == Process::Event::error_output) {
+    if (kind != (link_ ? Process::Event::also_ready : Process::Event::output)) {
       log_.append(bytes);
       continue;
     }

@@ -8,10 +8,12 @@
 #include <vector>
 
 #include "perfd/core/run.hpp"
+#include "perfd/formats/protocol.hpp"
 #include "perfd/runner/build.hpp"
 #include "perfd/runner/log_tail.hpp"
 #include "perfd/runner/process.hpp"
 #include "perfd/runner/process_tree.hpp"
+#include "perfd/runner/tcp_link.hpp"
 
 namespace perfd {
 
@@ -32,7 +34,8 @@ class Game {
   /// Waits for the greeting.
   Game(const Build& build, Settings settings, Idle idle, std::stop_token stop);
 
-  const GameInfo& info() const { return info_; }
+  const std::string& name() const { return greeting_.name; }
+  const GameInfo& info() const { return greeting_.info; }
 
   /// Sets the case up and plays its warm-up frames. Returns the time of the quickest, if any.
   std::optional<double> start_case(const Case& subject);
@@ -50,6 +53,7 @@ class Game {
   void step(std::size_t frames);
   /// Adds the frames of `unread_steps_` to the round.
   void read_steps();
+  bool send(const std::string& request);
   std::string ask(const std::string& request);
   std::string await_reply();
   /// Takes the next reply out of `pending_`, moving what stands before it to the log.
@@ -59,6 +63,8 @@ class Game {
   const Build& build_;
   Settings settings_;
   bool suspends_;
+  /// Without it, the protocol is on the standard streams.
+  std::optional<TcpLink> link_;
   Process process_;
   ProcessTree tree_;
   LogTail log_;
@@ -67,7 +73,7 @@ class Game {
   std::size_t scanned_ = 0;
   std::string activity_ = "starting";
 
-  GameInfo info_;
+  protocol::Greeting greeting_;
   Round round_;
   /// Replies, with their frame counts. Between two turns our caches are cold, and reading each as
   /// it came would cost several times as much.

@@ -154,4 +154,14 @@ RunPair measure_in_lockstep(const Build& base, const Build& head, const Config& 
   return rounds.take_runs();
 }
 
+SelfComparison measure_against_itself(const Build& build, const Suite& suite, StoppingRule rule,
+                                      const Monitor& monitor) {
+  Config without_budgets = build.config;
+  without_budgets.budgets.clear();
+  const Clock::time_point started = Clock::now();
+  RunPair runs =
+      measure_in_lockstep(build, build, without_budgets, suite, {rule, Seconds{1e6}}, monitor);
+  return {std::move(runs), Seconds{Clock::now() - started} / rule.min_rounds};
+}
+
 }  // namespace perfd

@@ -25,4 +25,13 @@ RunPair measure_in_lockstep(const Build& base, const Build& head, const Config& 
                             const Suite& suite, const LockstepOptions& options,
                             const Monitor& monitor);
 
+struct SelfComparison {
+  RunPair runs;
+  Seconds round_time;
+};
+
+/// Plays `rule.min_rounds` of a build against itself, to learn the machine's noise.
+SelfComparison measure_against_itself(const Build& build, const Suite& suite, StoppingRule rule,
+                                      const Monitor& monitor);
+
 }  // namespace perfd

@@ -34,10 +34,14 @@ Run measure_alone(const Build& build, const Suite& suite, std::size_t rounds,
   return run;
 }
 
+std::string utc_now() {
+  return fmt::format("{:%Y-%m-%dT%H:%M:%S}Z", fmt::gmtime(std::time(nullptr)));
+}
+
 Run begin_run(const Build& build, const Suite& suite) {
   return {.project = build.config.name,
           .suite = suite.name,
-          .measured_at = fmt::format("{:%Y-%m-%dT%H:%M:%S}Z", fmt::gmtime(std::time(nullptr))),
+          .measured_at = utc_now(),
           .commit = build.commit,
           .dirty = build.dirty,
           .machine = this_machine(),

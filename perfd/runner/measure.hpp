@@ -13,6 +13,9 @@ namespace perfd {
 Run measure_alone(const Build& build, const Suite& suite, std::size_t rounds,
                   const Monitor& monitor);
 
+/// As `Run::measured_at` has it.
+std::string utc_now();
+
 /// A run that says what is about to be measured, here and now, and has no cases yet.
 Run begin_run(const Build& build, const Suite& suite);
 

@@ -86,16 +86,17 @@ bool Process::write(std::string_view bytes) {
   return ::write(input_.get(), bytes.data(), bytes.size()) == static_cast<ssize_t>(bytes.size());
 }
 
-Process::Event Process::next_event(Clock::time_point deadline) {
+Process::Event Process::next_event(Clock::time_point deadline, int also) {
   for (;;) {
     if (stop_.stop_requested()) throw Cancelled{};
     const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
     if (left.count() <= 0 && !status_) return {Event::timed_out};
 
     // Standard error goes first: what a game says there usually explains its next reply.
-    std::array<pollfd, 3> sources{{{error_output_.get(), POLLIN, 0},
+    std::array<pollfd, 4> sources{{{error_output_.get(), POLLIN, 0},
                                    {output_.get(), POLLIN, 0},
-                                   {status_ ? -1 : lifeline_.get(), POLLIN, 0}}};
+                                   {status_ ? -1 : lifeline_.get(), POLLIN, 0},
+                                   {also, POLLIN, 0}}};
     const auto wait_ms = status_ ? 0 : std::min(left, stop_check_interval).count();
     const int ready = poll(sources.data(), sources.size(), static_cast<int>(wait_ms));
     if (ready == 0 && status_) return {Event::exited};
@@ -110,6 +111,8 @@ Process::Event Process::next_event(Clock::time_point deadline) {
                 {buffer_.data(), static_cast<std::size_t>(length)}};
       }
       if (length == 0) pipe = {};
+    } else if (sources[3].revents != 0) {
+      return {Event::also_ready};
     } else {
       int status = 0;
       const bool reported = read(lifeline_.get(), &status, sizeof status) == sizeof status;

@@ -45,7 +45,7 @@ struct Command {
 class Process {
  public:
   struct Event {
-    enum Kind { output, error_output, exited, timed_out } kind;
+    enum Kind { output, error_output, also_ready, exited, timed_out } kind;
     /// Valid until the next event.
     std::string_view bytes;
   };
@@ -58,8 +58,9 @@ class Process {
   /// Never blocks. False if the command has let its input pile up.
   bool write(std::string_view bytes);
   void close_input() { input_ = {}; }
-  /// `exited` comes after the last of the output. Throws Cancelled.
-  Event next_event(Clock::time_point deadline);
+  /// `exited` comes after the last of the output. `also` is one more descriptor to wait on.
+  /// Throws Cancelled.
+  Event next_event(Clock::time_point deadline, int also = -1);
 
   /// These two follow `exited`.
   bool succeeded() const { return status_ == 0; }

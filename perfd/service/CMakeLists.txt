@@ -1,7 +1,7 @@
 find_package(OpenSSL REQUIRED)
 
 perfd_library(perfd_service
-  SOURCES access.cpp budget_cache.cpp chore.cpp dispatcher.cpp documents.cpp follower.cpp
+  SOURCES access.cpp announcements.cpp budget_cache.cpp chore.cpp dispatcher.cpp documents.cpp follower.cpp
           job_files.cpp ledger.cpp local_executor.cpp log.cpp notifier.cpp outcome.cpp review.cpp
           service.cpp settings.cpp standing.cpp worker.cpp
   PUBLIC perfd_runner perfd_store perfd_formats

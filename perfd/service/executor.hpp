@@ -34,8 +34,8 @@ struct JobResult {
   /// Run files. For `measure`, the base's is empty unless the anchor took part.
   std::string base_run, head_run;
   bool under_load = false;
-  /// Of a comparison of those runs: the text of `verdict_json`.
-  std::string report;
+  /// Of a comparison of those runs: the text of `verdict_json`, and of `verdict_markdown`.
+  std::string report, markdown;
   /// After a bisection: the culprit, and then any before it that could not be judged. The
   /// report is then of its own step, which may break no budget if the gap only crept over one.
   std::vector<std::string> suspects;

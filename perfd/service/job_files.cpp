@@ -9,7 +9,7 @@ namespace perfd {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(JobOrder, kind, repository, workspace, checkouts, base, head,
                                    tip, suite, rounds, solo_rounds, time_limit_s)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(JobResult, failure, base_run, head_run, under_load, report,
-                                   suspects)
+                                   markdown, suspects)
 
 std::string serialize_order(const JobOrder& order) {
   return to_text(order);

@@ -5,13 +5,16 @@
 
 #include "perfd/formats/json.hpp"
 #include "perfd/service/settings.hpp"
-#include "perfd/store/store.hpp"
+#include "perfd/store/jobs.hpp"
 
 namespace perfd {
 
 /// Puts a letter in the outbox for each webhook of the alert's project. `event` is `alert.raised`
 /// or `alert.resolved`.
 void notify(Connection& db, const ServerSettings& settings, const std::string& event, Id alert);
+/// Only GitHub hears of these.
+void notify_of_comparison(Connection& db, const ServerSettings& settings, const Job& job,
+                          const Json& report, const std::string& markdown);
 
 /// Tries the letters that are due. A letter is removed only after its answer, so it may arrive
 /// twice, with the same `id`. Returns whether any were due.

@@ -166,7 +166,7 @@ Recording prepare_comparison(const ServerSettings& settings, const Follower& pro
   std::optional<Bisection> finding;
   if (!result.suspects.empty()) finding = finding_of(project, ended, result, report);
 
-  return [&settings, &project, finding, report = std::move(report),
+  return [&settings, &project, finding, report = std::move(report), markdown = result.markdown,
           base = PreparedRun{result.base_run, "the base's run"},
           head = PreparedRun{result.head_run, "the head's run"}](Connection& db, Job& job) {
     const RunOrigin origin{RunSource::compared, job.project};
@@ -178,6 +178,7 @@ Recording prepare_comparison(const ServerSettings& settings, const Follower& pro
                        to_text(report));
     if (finding && finding->is_confirmed) raise_alert(db, settings, project, job, *finding);
     if (finding) investigate_after(db, job, finding->alert.landed_in);
+    if (job.kind == JobKind::compare) notify_of_comparison(db, settings, job, report, markdown);
     if (job.kind == JobKind::verify) resolve_if_fixed(db, settings, job, report);
   };
 }

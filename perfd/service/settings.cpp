@@ -67,6 +67,21 @@ Webhook read_webhook(const TomlDocument& document, const std::string& name,
   return webhook;
 }
 
+/// GitHub is told through the outbox, as one more webhook.
+Webhook read_github(const TomlDocument& document, const std::string& project) {
+  const Json& json = document.json()["projects"][project]["github"];
+  const std::string variable = json["token_env"];
+  const std::string token = environment_variable(variable);
+  if (token.empty()) {
+    document.reject({"projects", project, "github", "token_env"},
+                    fmt::format("the variable {} must hold a token", variable));
+  }
+  const std::string url =
+      fmt::format("{}/repos/{}", json.value("api_url", "https://api.github.com"),
+                  json["repo"].get<std::string>());
+  return {"GitHub for " + project, url, WebhookFormat::github, {project}, token};
+}
+
 }  // namespace
 
 std::string forge_commit_url(const std::string& repository) {
@@ -111,6 +126,13 @@ ServerSettings load_settings(const fs::path& file) {
   for (const auto& webhook : webhooks.items()) {
     settings.webhooks.push_back(read_webhook(document, webhook.key(), names));
   }
+  std::vector<std::string> secrets;
+  for (const auto& project : json["projects"].items()) {
+    if (!project.value().contains("github")) continue;
+    settings.webhooks.push_back(read_github(document, project.key()));
+    secrets.push_back(project.value()["github"]["token_env"]);
+  }
+  for (const std::string& secret : secrets) unsetenv(secret.c_str());
   for (const Json& webhook : webhooks) unsetenv(webhook["url_env"].get<std::string>().c_str());
   return settings;
 }

@@ -33,9 +33,9 @@ struct ProjectSettings {
   std::filesystem::path folder;
 };
 
-enum class WebhookFormat { json, slack };
+enum class WebhookFormat { json, slack, github };
 constexpr auto spellings_of(WebhookFormat) {
-  return std::array{"json", "slack"};
+  return std::array{"json", "slack", "github"};
 }
 
 struct Webhook {
@@ -45,6 +45,8 @@ struct Webhook {
   WebhookFormat format = WebhookFormat::json;
   /// Empty means all.
   std::vector<std::string> projects;
+  /// For GitHub, whose `url` is a repository's in its API.
+  std::string token;
 };
 
 struct ServerSettings {

@@ -8,6 +8,7 @@
 #include "perfd/core/text.hpp"
 #include "perfd/formats/run_file.hpp"
 #include "perfd/report/json_report.hpp"
+#include "perfd/report/markdown.hpp"
 #include "perfd/report/phrases.hpp"
 #include "perfd/runner/file_lock.hpp"
 #include "perfd/runner/investigation.hpp"
@@ -41,9 +42,11 @@ JobResult result_of(const Trial& trial) {
   if (base.cases.empty() || head.cases.empty()) {
     throw Error{"one of the two commits has no scene of the suite"};
   }
+  const Report report{base, head, trial.comparison};
   return {.base_run = serialize_run(base),
           .head_run = serialize_run(head),
-          .report = to_text(verdict_json({base, head, trial.comparison}))};
+          .report = to_text(verdict_json(report)),
+          .markdown = verdict_markdown(report)};
 }
 
 class Worker {

@@ -39,6 +39,8 @@ void for_each_array(Json& run_file, Visit visit) {
 std::int64_t steps_for(const Series& values, double middle, bool is_time) {
   constexpr double short_time_ms = 0.1;
   constexpr double longest_in_nanoseconds_ms = 1e9;
+  // An imported benchmark's iteration may take a few nanoseconds, and its round has one number.
+  if (is_time && values.size() == 1) return exact_bits;
   if (is_time) {
     const bool fits = std::ranges::max(values) < longest_in_nanoseconds_ms;
     return middle < short_time_ms && fits ? 1'000'000 : 1000;

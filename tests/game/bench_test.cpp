@@ -43,7 +43,7 @@ Round play(const bench::Game& game, std::size_t frames) {
 TEST(Bench, GreetsWithItsScenesAndStopsAtQuit) {
   const auto replies = talk(game_with({}), {protocol::quit_request(), setup});
   ASSERT_EQ(replies.size(), 1U);
-  const GameInfo info = protocol::read_greeting(replies[0]);
+  const GameInfo info = protocol::read_greeting(replies[0]).info;
   EXPECT_EQ(info.scenes, (std::vector<SceneInfo>{{"swarm", true}}));
   EXPECT_TRUE(info.debug) << "this file is compiled without optimisation";
 }

@@ -29,9 +29,12 @@ export const counted = (count: number, noun: string): string =>
   `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const unitOf = (metric: string): string => (/_ms(\.|$)/.test(metric) ? " ms" : "");
 
+/** An imported case that has none. */
+const NO_SIZE = "1x1";
+
 /** `horde/1000 at 640x360`, as perfctl writes it. */
 export const caseName = ({ scene, size, entities }: Case): string =>
-  `${scene}${entities === undefined ? "" : `/${entities}`} at ${size}`;
+  `${scene}${entities === undefined ? "" : `/${entities}`}${size === NO_SIZE ? "" : ` at ${size}`}`;
 
 /** Keeps the order in which they first appear. */
 export const distinct = <T>(items: T[]): T[] => [...new Set(items)];

@@ -132,6 +132,7 @@ export interface Summary {
   settings: { frames: number; warmup_frames: number; seed: number };
   cases: (Case & { rounds: number; metrics: Metrics })[];
   warnings: string[];
+  imported?: { tool: string; column: string };
 }
 
 export interface Trace {

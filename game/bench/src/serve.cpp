@@ -12,6 +12,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "connection.hpp"
 #include "perfd/bench.hpp"
 #include "recorder.hpp"
 
@@ -141,7 +142,15 @@ bool driver_attached() {
 }
 
 int serve(const Game& game) {
-  return serve(game, std::cin, std::cout);
+  const char* address = std::getenv("PERFD_CONNECT");
+  if (address == nullptr) return serve(game, std::cin, std::cout);
+  const std::unique_ptr<std::streambuf> connection = detail::connect_to(address);
+  if (!connection) {
+    std::cerr << "cannot connect to the driver at " << address << '\n';
+    return EXIT_FAILURE;
+  }
+  std::iostream both_ways{connection.get()};
+  return serve(game, both_ways, both_ways);
 }
 
 int serve(const Game& game, std::istream& requests, std::ostream& replies) {

@@ -84,7 +84,8 @@ def capture(request):
     if shade is not None and "path" in request:
         with open(request["path"], "wb") as picture:
             picture.write(b"P6\n2 2\n255\n" + bytes([shade] * 3 + [100] * 9))
-    return {"state_hash": script.get("hash", "same"), "image": shade is not None}
+    varying = {"process": str(os.getpid()), "setups": str(setups)}.get(script.get("hash_of"))
+    return {"state_hash": varying or script.get("hash", "same"), "image": shade is not None}
 
 
 with open(".launches", "a") as launches:
@@ -100,6 +101,7 @@ if not misbehave("start"):
     reply({"protocol": 1, "game": "scripted", "renderer": "script", "scenes": scenes,
            **script.get("greeting", {})})
 
+setups = 0
 for line in sys.stdin:
     request = json.loads(line)
     op = request["op"]
@@ -108,7 +110,7 @@ for line in sys.stdin:
     if misbehave(op):
         continue
     if op == "setup":
-        case, played = request, 0
+        case, played, setups = request, 0, setups + 1
         scale = script.get("scale", 1)
         reply({"width": case["width"] * scale, "height": case["height"] * scale})
     elif op == "step":

@@ -90,7 +90,7 @@ TEST(ConfigFile, AMistakeNamesItsLineItsKeyAndAWayForward) {
   for (const auto& mistake : mistakes) {
     EXPECT_TRUE(contains(error_of([&] { parse_config(start + mistake.first); }), mistake.second));
   }
-  EXPECT_EQ(error_of([] { parse_config("name = 'x'"); }), "perf.toml: it lacks \"run\"");
+  EXPECT_EQ(error_of([] { parse_config("run = 'x'"); }), "perf.toml: it lacks \"name\"");
 }
 
 TEST(ConfigFile, ABudgetMustMatchACaseOfSomeSuite) {

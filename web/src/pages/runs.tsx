@@ -62,6 +62,12 @@ function Channels({ metrics }: { metrics: Metrics }): JSX.Element {
           </tr>
         ))}
       </Table>
+      {metrics.low_1_percent_fps !== undefined && (
+        <p class="muted">
+          The 1% low is <b>{formatOptional(metrics.low_1_percent_fps)} fps</b>: 1000 over the mean
+          time of the slowest 1% of the frames.
+        </p>
+      )}
     </Card>
   );
 }
@@ -71,19 +77,25 @@ interface RunProps {
   summary: Summary;
 }
 
-function Circumstances({ run, summary: { machine, renderer, settings } }: RunProps): JSX.Element {
+function Circumstances({
+  run,
+  summary: { machine, renderer, settings, imported },
+}: RunProps): JSX.Element {
   const path = `runs/${run.id}`;
   return (
     <Card title="Machine and settings">
       <Facts
         of={{
           CPU:
-            machine.cpu &&
-            `${machine.cpu}, ${machine.cores} cores, ${formatCount(machine.memory_mb)} MB`,
+            machine.cores === 0
+              ? machine.cpu
+              : `${machine.cpu}, ${machine.cores} cores, ${formatCount(machine.memory_mb)} MB`,
           Renderer: renderer,
           System: machine.os,
-          Played: `${settings.frames} frames after ${settings.warmup_frames} of warm-up, with seed ${settings.seed}`,
-          Source: run.source,
+          Played:
+            !imported &&
+            `${settings.frames} frames after ${settings.warmup_frames} of warm-up, with seed ${settings.seed}`,
+          Source: imported ? `${imported.column} from ${imported.tool}` : run.source,
         }}
       />
       <div class="controls">

@@ -1,0 +1,55 @@
+#include "perfctl/importers/capture.hpp"
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+#include "perfctl/importers/frame_log.hpp"
+#include "perfctl/importers/json_capture.hpp"
+#include "perfd/core/error.hpp"
+
+namespace perfd::importers {
+namespace {
+
+/// Enough to hold any preamble, and the header after it.
+constexpr std::size_t head_bytes = std::size_t{64} << 10U;
+
+Capture read_stream(std::istream& file, const std::string& process) {
+  std::string head(head_bytes, '\0');
+  file.read(head.data(), static_cast<std::streamsize>(head.size()));
+  head.resize(file.gcount());
+  if (file.bad() || (!file && !file.eof())) throw Error{"{}", std::strerror(errno)};
+
+  const std::string_view text = without_byte_order_mark(head);
+  const std::size_t first = text.find_first_not_of(" \t\r\n");
+  if (first == std::string_view::npos) throw Error{"it is empty"};
+  if (text.find('\0') != std::string_view::npos) throw Error{"save it as text in UTF-8"};
+  return text[first] == '{' ? read_json_capture(text, file) : read_frame_log(text, file, process);
+}
+
+}  // namespace
+
+Capture read_capture(const std::filesystem::path& file, const std::string& process) {
+  try {
+    std::ifstream stream{file, std::ios::binary};
+    Capture capture = read_stream(stream, process);
+    if (stream.bad()) throw Error{"{}", std::strerror(errno)};
+    if (capture.takes.empty()) {
+      const std::vector<std::string>& caveats = capture.origin.caveats;
+      throw Error{"it is {}'s, but has no times{}", capture.origin.tool,
+                  caveats.empty() ? "" : ": " + caveats.front()};
+    }
+    return capture;
+  } catch (const Error& error) {
+    throw Error{"cannot import {}: {}", file.string(), error.what()};
+  }
+}
+
+double FrameTally::admit(double time_ms) {
+  constexpr double longest_ms = 1e12;
+  if (!(time_ms >= 0 && time_ms <= longest_ms)) throw Error{"{} ms cannot be a time", time_ms};
+  if (++count_ > max_frames) throw Error{"it is over the limit of {} frames", max_frames};
+  return time_ms;
+}
+
+}  // namespace perfd::importers

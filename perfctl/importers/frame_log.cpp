@@ -1,0 +1,130 @@
+#include "perfctl/importers/frame_log.hpp"
+
+#include <algorithm>
+
+#include <boost/algorithm/string.hpp>
+
+#include "perfd/core/error.hpp"
+#include "perfd/core/text.hpp"
+
+namespace perfd::importers {
+namespace {
+
+/// A spreadsheet pads every row to the widest.
+std::size_t filled_width(const std::vector<std::string>& cells) {
+  return std::find_if_not(cells.rbegin(), cells.rend(), std::mem_fn(&std::string::empty)).base() -
+         cells.begin();
+}
+
+enum class Tool { unknown, presentmon, mangohud };
+
+/// By hand, since a line above the header need not be valid CSV.
+Tool tool_with_header(std::string_view line) {
+  std::vector<std::string> names;
+  boost::split(names, line, boost::is_any_of(",;\t"));
+  const auto has = [&](std::string_view wanted) {
+    return std::ranges::any_of(names, [&](const std::string& name) {
+      return boost::iequals(boost::trim_copy_if(name, boost::is_any_of("\" ")), wanted);
+    });
+  };
+  if (has("MsBetweenPresents") || has("CPUBusy") || has("SwapChainAddress") ||
+      (has("Application") && has("FrameTime"))) {
+    return Tool::presentmon;
+  }
+  return has("fps") && (has("frametime") || has("cpu_load")) ? Tool::mangohud : Tool::unknown;
+}
+
+/// Holds each row back until the next, as a tool that was killed leaves half of its last.
+class RowFeeder {
+ public:
+  explicit RowFeeder(std::unique_ptr<FrameLog> log) : log_{std::move(log)} {}
+
+  void add_row(const CsvRow& row) {
+    if (held_) pass_on();
+    held_ = row;
+  }
+
+  Capture finish() {
+    const bool is_cut = held_ && filled_width(held_->cells) < narrowest_.value_or(0);
+    if (held_ && !is_cut) pass_on();
+    Capture capture = log_->finish();
+    if (is_cut) capture.origin.caveats.emplace_back("the last row is cut short, and was left out");
+    return capture;
+  }
+
+ private:
+  void pass_on() {
+    const std::size_t width = filled_width(held_->cells);
+    try {
+      if (width > log_->width()) {
+        throw Error{"it has {} cells where {} belong; decimal commas need semicolons between cells",
+                    width, log_->width()};
+      }
+      log_->add_row(*held_);
+    } catch (const Error& error) {
+      throw Error{"row {}: {}", held_->number, error.what()};
+    }
+    narrowest_ = std::min({narrowest_.value_or(width), width, log_->width()});
+  }
+
+  std::unique_ptr<FrameLog> log_;
+  std::optional<CsvRow> held_;
+  std::optional<std::size_t> narrowest_;
+};
+
+}  // namespace
+
+Columns::Columns(std::vector<std::string> names) : names_{std::move(names)} {
+  names_.resize(filled_width(names_));
+  for (std::string& name : names_) boost::trim(name);
+}
+
+std::optional<std::size_t> Columns::find(std::string_view name) const {
+  const auto matches = [&](const std::string& own) { return boost::iequals(own, name); };
+  const auto count = std::ranges::count_if(names_, matches);
+  if (count > 1) throw Error{"two columns are named {}", name};
+  if (count == 0) return std::nullopt;
+  return std::ranges::find_if(names_, matches) - names_.begin();
+}
+
+const std::string& Columns::text(const CsvRow& row, std::size_t column) const {
+  if (column >= row.cells.size()) throw Error{"it ends before {}", names_[column]};
+  return row.cells[column];
+}
+
+std::optional<double> Columns::number(const CsvRow& row, std::size_t column) {
+  const std::string& cell = text(row, column);
+  try {
+    return numbers_.read(cell, row.separator);
+  } catch (const Error& error) {
+    throw Error{"in {}, {}", names_[column], error.what()};
+  }
+}
+
+Capture read_frame_log(std::string_view head, std::istream& rest, const std::string& process) {
+  std::vector<std::string> preamble;
+  Tool tool = Tool::unknown;
+  for (;;) {
+    const std::string_view line = head.substr(0, head.find_first_of("\r\n"));
+    if ((tool = tool_with_header(line)) != Tool::unknown) break;
+    if (line.size() == head.size()) {
+      throw Error{
+          "it is not a frame log of PresentMon, OCAT, FrameView, CapFrameX or MangoHud, nor JSON "
+          "of CapFrameX, Google Benchmark or hyperfine; a summary of frames will not do"};
+    }
+    if (!line.empty()) preamble.emplace_back(line);
+    head.remove_prefix(line.size() + 1);
+  }
+
+  std::optional<RowFeeder> feeder;
+  const auto visit = [&](const CsvRow& row) {
+    if (feeder) return feeder->add_row(row);
+    Columns columns{row.cells};
+    feeder.emplace(tool == Tool::mangohud ? mangohud_log(std::move(columns), preamble)
+                                          : presentmon_log(std::move(columns), preamble, process));
+  };
+  read_csv(head, visit, {&rest, preamble.size()});
+  return feeder.value().finish();
+}
+
+}  // namespace perfd::importers

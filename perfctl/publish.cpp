@@ -1,0 +1,94 @@
+// Apart from `gate`, so that the code being measured never runs beside GitHub's token.
+#include <cstdlib>
+#include <thread>
+
+#include <nlohmann/json.hpp>
+
+#include "perfctl/commands.hpp"
+#include "perfctl/console.hpp"
+#include "perfd/client/github.hpp"
+#include "perfd/formats/file.hpp"
+#include "perfd/formats/run_file.hpp"
+
+namespace perfd::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int most_attempts = 3;
+constexpr std::chrono::seconds longest_wait{120};
+
+std::string variable(const char* name, const char* fallback = "") {
+  const char* value = std::getenv(name);
+  return value != nullptr && *value != '\0' ? value : fallback;
+}
+
+Json read_json_file(const fs::path& file) {
+  const std::string text = read_file(file, max_run_file_bytes);
+  try {
+    return parse_json(text);
+  } catch (const Error& error) {
+    throw Error{"{}: {}", file.string(), error.what()};
+  }
+}
+
+void with_patience(const std::function<void()>& request) {
+  for (int attempt = 1;; ++attempt) {
+    std::chrono::seconds pause{attempt};
+    try {
+      return request();
+    } catch (const Rejected&) {
+      throw;
+    } catch (const Error& error) {
+      if (const auto* limit = dynamic_cast<const RateLimited*>(&error)) pause = limit->wait;
+      if (attempt == most_attempts || pause > longest_wait) throw;
+      print_note(fmt::format("{}; trying again", error.what()));
+    }
+    std::this_thread::sleep_for(pause);
+  }
+}
+
+}  // namespace
+
+Exit publish(const PublishOptions& options) {
+  const std::string repository =
+      options.repository.empty() ? variable("GITHUB_REPOSITORY") : options.repository;
+  if (repository.empty()) throw Error{"publish needs --repo OWNER/NAME, or GITHUB_REPOSITORY"};
+  if (variable("GITHUB_TOKEN").empty()) throw Error{"publish needs GITHUB_TOKEN"};
+
+  const fs::path folder = options.folder;
+  const Json report = read_json_file(folder / "report.json");
+  if (!report.contains("verdict"))
+    throw Error{"{} has no verdict", (folder / "report.json").string()};
+  const std::string event_file = variable("GITHUB_EVENT_PATH");
+  const Json event = event_file.empty() ? Json::object() : read_json_file(event_file);
+  const std::string verdict = report["verdict"];
+  const bool accepted = report.contains("accepted");
+
+  Announcement news{
+      .context = options.context,
+      .commit = options.commit,
+      .blocks = !accepted && (verdict == "fail" || (verdict != "pass" && options.doubt_blocks)),
+      .all_is_well = verdict == "pass",
+      .summary =
+          fmt::format("{}: {}", accepted ? "accepted" : verdict, report.value("summary", "")),
+      .markdown = read_file(folder / "report.md", max_run_file_bytes),
+      .link = options.link};
+  // What CI measured is a trial merge, and a status on that would show nowhere.
+  if (news.commit.empty()) {
+    news.commit = event.value("/pull_request/head/sha"_json_pointer,
+                              report.value("/head/commit"_json_pointer, ""));
+  }
+  if (news.commit.empty()) throw Error{"the report names no commit; pass --commit HASH"};
+  const std::int64_t pull_request =
+      options.pull_request.value_or(event.value("/pull_request/number"_json_pointer, 0));
+
+  const GitHub github{variable("GITHUB_API_URL", "https://api.github.com") + "/repos/" + repository,
+                      variable("GITHUB_TOKEN")};
+  with_patience([&] { github.set_status(news); });
+  if (pull_request != 0) with_patience([&] { github.comment(pull_request, news); });
+  print_note(fmt::format("Told {}: {}", repository, news.summary));
+  return Exit::pass;
+}
+
+}  // namespace perfd::cli

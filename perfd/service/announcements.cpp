@@ -1,0 +1,50 @@
+#include "perfd/service/announcements.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "perfd/client/github.hpp"
+#include "perfd/core/text.hpp"
+#include "perfd/report/markdown.hpp"
+
+namespace perfd {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Announcement, context, commit, blocks, all_is_well, summary,
+                                   markdown, link)
+
+Json announce_alert(const Alert& alert, const std::string& link) {
+  const bool is_fixed = alert.state == AlertState::resolved;
+  const std::string state =
+      is_fixed ? "fixed by " + short_hash(alert.fixed_by) : fmt::format("alert {}", alert.id);
+  return Announcement{
+      .context = "perfd/" + alert.project,
+      .commit = alert.culprit.hash,
+      .blocks = !is_fixed,
+      .all_is_well = is_fixed,
+      .summary = fmt::format("{}: {}", state, alert.summary),
+      .markdown = fmt::format("### perfd: {}\n\n{} broke a budget. {}\n", state,
+                              short_hash(alert.culprit.hash), as_plain_text(alert.summary)),
+      .link = link};
+}
+
+Json announce_comparison(const Job& job, const Json& report, const std::string& markdown,
+                         const std::string& link) {
+  const std::string verdict = report["verdict"];
+  return Announcement{
+      .context = "perfd/" + job.project,
+      .commit = job.head,
+      .blocks = verdict == "fail",
+      .all_is_well = verdict == "pass",
+      .summary = fmt::format("{}: {}", verdict, report["summary"].get<std::string>()),
+      .markdown = markdown,
+      .link = link};
+}
+
+void tell_github(const Json& announcement, const Webhook& github, const std::stop_token& stop) {
+  const Announcement news = announcement;
+  const GitHub client{github.url, github.token, stop};
+  client.set_status(news);
+  for (const std::int64_t pull_request : client.pull_requests_of(news.commit))
+    client.comment(pull_request, news);
+}
+
+}  // namespace perfd

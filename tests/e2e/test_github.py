@@ -1,0 +1,112 @@
+import json
+import subprocess
+import time
+
+import pytest
+
+from github_mock import TOKEN, GitHub
+from harness import BIN, ROOT, wait_until
+
+SLOW = {"ai_ms": 2, "scenes": [{"name": "@everyone 🐢" + "x" * 150}]}
+FAST = {**SLOW, "ai_ms": 1}
+
+
+@pytest.fixture
+def github(repo):
+    with GitHub() as mock:
+        repo.commit(script=FAST)
+        repo.env.update(GITHUB_API_URL=mock.url, GITHUB_TOKEN=TOKEN, GITHUB_REPOSITORY="studio/game")
+        yield mock
+        mock.shutdown()
+
+
+def gate(repo, script, status):
+    repo.write(script=script)
+    repo.perfctl("gate", "--base", "HEAD", "--save", "../report", status=status)
+
+
+def test_one_comment_is_silent_until_needed_and_then_updated_in_place(repo, github):
+    for number in range(230):
+        github.add_comment(f"> <!-- perfd: perfd -->\nRemark {number}")
+    gate(repo, FAST, 0)
+    repo.perfctl("publish", "../report", "--pr", 12)
+    assert len(github.comments) == 230
+
+    gate(repo, SLOW, 1)
+    for _ in range(2):
+        repo.perfctl("publish", "../report", "--pr", 12)
+    [ours] = github.comments[230:]
+    assert "perfd: fail" in ours["body"] and "In @&#8203;everyone" in ours["body"]
+    assert "PATCH" not in github.requests
+
+    gate(repo, FAST, 0)
+    repo.perfctl("publish", "../report", "--pr", 12)
+    assert github.comments[230:] == [ours] and "perfd: pass" in ours["body"]
+    assert [one["state"] for one in github.statuses] == ["success", "failure", "failure", "success"]
+
+
+def test_a_rate_limit_is_waited_out_and_a_refusal_is_not(repo, github):
+    gate(repo, SLOW, 1)
+    github.refusals = [(429, {"Retry-After": "1"}), (502, {})]
+    repo.perfctl("publish", "../report")
+    assert len(github.statuses) == 1
+
+    in_an_hour = {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": int(time.time()) + 3600}
+    for headers, cause in [(in_an_hour, "rate limit"), ({}, "must be able to write")]:
+        github.refusals, github.requests = [(403, headers)], []
+        assert cause in repo.error("publish", "../report")
+        assert len(github.requests) == 1
+
+
+@pytest.mark.parametrize("script, inconclusive, outputs, state", [
+    (SLOW, "warn", ["status=1", "verdict=fail"], "failure"),
+    ({**FAST, "ai_ms": 0.78, "wobble": 0.65}, "warn", ["status=0", "verdict=inconclusive"],
+     "success")])
+def test_the_actions_steps_gate_a_pull_request(repo, github, script, inconclusive, outputs, state):
+    repo.git("update-ref", "refs/remotes/origin/main", "HEAD")
+    repo.commit(script=script)
+    files = {name: repo.scratch / name for name in ("OUTPUT", "STEP_SUMMARY", "EVENT_PATH")}
+    files["EVENT_PATH"].write_text(
+        json.dumps({"pull_request": {"number": 12, "head": {"sha": "a" * 40}}}))
+    env = {**repo.env, **{f"GITHUB_{name}": str(path) for name, path in files.items()},
+           "PATH": f"{BIN}:{repo.env['PATH']}", "RUNNER_TEMP": str(repo.scratch),
+           "GITHUB_BASE_REF": "main", "GITHUB_SERVER_URL": "https://example.com",
+           "GITHUB_RUN_ID": "3", "BASE": "", "SUITE": "default", "ACCEPT": "", "NAME": "perfd",
+           "INCONCLUSIVE": inconclusive}
+
+    def step(name):
+        return subprocess.check_output([ROOT / "docker/action/steps.sh", name], cwd=repo.path,
+                                       env=env, text=True)
+
+    step("version")
+    assert ("::warning::" in step("gate")) == (state == "success")
+    *said, report = files["OUTPUT"].read_text().splitlines()
+    assert said == outputs and "### perfd" in files["STEP_SUMMARY"].read_text()
+    env["REPORT"] = report.removeprefix("report=")
+    assert step("publish") == ""
+    assert [(one["sha"], one["state"]) for one in github.statuses] == [("a" * 40, state)]
+    assert len(github.comments) == 1
+
+
+def test_perfd_tells_github_of_alerts_and_comparisons(repo, github, serve):
+    settings = repo.scratch / "perfd.toml"
+    settings.write_text(f"""[projects.game]
+        repo = "{repo.path}"
+        depth = 2
+        rounds = 2
+        poll_s = 0.2
+        github = {{ repo = "studio/game", token_env = "GITHUB_TOKEN", api_url = "{github.url}" }}""")
+    github.refusals = [(403, {"Retry-After": "1"})]
+    culprit = repo.commit(script=SLOW)
+    server = serve(repo, config=settings)
+    wait_until(lambda: github.comments)
+    assert "alert 1" in github.comments[0]["body"] and "@everyone" not in github.comments[0]["body"]
+
+    fix = repo.commit(script=FAST)
+    wait_until(lambda: f"fixed by {fix[:10]}" in github.comments[0]["body"])
+    server.post("jobs", {"base": culprit, "head": fix})
+    wait_until(lambda: "perfd: pass" in github.comments[0]["body"])
+    assert len(github.comments) == 1
+    assert [(one["sha"], one["state"]) for one in github.statuses] == [
+        (culprit, "failure"), (culprit, "success"), (fix, "success")]
+    assert not any(TOKEN in json.dumps(start["env"]) for start in repo.journal("start"))

@@ -1,0 +1,33 @@
+import gzip
+import json
+import subprocess
+
+from harness import ROOT
+
+
+def test_the_deb_holds_programs_that_work_from_anywhere(tmp_path):
+    def run(*command):
+        return subprocess.check_output(command, cwd=tmp_path, text=True)
+
+    run("cpack", "--config", ROOT / "build/default/CPackConfig.cmake", "-B", tmp_path)
+    [deb] = tmp_path.glob("perfd_*.deb")
+    assert "libsqlite3" in run("dpkg-deb", "--field", deb, "Depends")
+    run("dpkg-deb", "--extract", deb, "root")
+    usr = tmp_path / "root/usr"
+    assert "ExecStart=perfd serve" in (usr / "lib/systemd/system/perfd.service").read_text()
+    assert ".SS gate" in gzip.decompress((usr / "share/man/man1/perfctl.1.gz").read_bytes()).decode()
+
+    # Only the installed assets have this fault.
+    (usr / "share/lanternfall/assets/colors.toml").write_text("oops")
+    played = subprocess.run([usr / "bin/lanternfall", "--bench", "a", "--scenes", "title", "--size",
+                             "64x36", "--frames", "2", "--warmup-frames", "0"],
+                            cwd=tmp_path, text=True, capture_output=True, check=True)
+    assert str(usr / "share/lanternfall/assets/colors.toml") in played.stderr
+    assert json.loads(run(usr / "bin/perfctl", "show", "a.run.json", "--format", "json"))["cases"]
+
+    run("cmake", "-S", usr / "share/perfd/example", "-B", "example", f"-DCMAKE_PREFIX_PATH={usr}",
+        "-DCMAKE_DISABLE_FIND_PACKAGE_nlohmann_json=ON", "--no-warn-unused-cli")
+    run("cmake", "--build", "example")
+    greeting = subprocess.check_output(tmp_path / "example/sparks", env={"PERFD_BENCH": "1"},
+                                       input="", text=True)
+    assert greeting.startswith("@perfd ")
