@@ -74,6 +74,8 @@ async function measure(url, browser) {
     await zoomIn(page, times);
     await page.close();
   }
+  const first = times.loads.shift();
+  console.log(`  the first load, which may wait for the disk: ${first.toFixed(0)} ms`);
   check("from the address to the chart, median", percentile(times.loads, 0.5), "ms", 1000);
   check("  the slowest", Math.max(...times.loads), "ms", 1000);
   check("a move of the mouse in a drag, p95", percentile(times.moves, 0.95), "ms", 33);

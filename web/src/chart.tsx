@@ -122,6 +122,21 @@ function ticksOf(chart: uPlot, plot: Plot, least: number, most: number): number[
   return shown.filter((_x, index) => (shown.length - 1 - index) % every === 0);
 }
 
+function pointsPerPixel(chart: uPlot): number {
+  const [first = 0, last = 0] = chart.series[0]?.idxs ?? [];
+  return (last - first) / chart.width;
+}
+
+/** Hairlines show more of a crowded plot, and without a GPU they draw several times faster. */
+function thinIfCrowded(chart: uPlot, lines: Line[]): void {
+  lines.forEach(({ bars }, index) => {
+    if (!bars) chart.series[index + 1]!.width = pointsPerPixel(chart) > 0.3 ? 1 : 2;
+  });
+}
+
+/** With a point in every pixel, the line would hide the band anyway. */
+const bandFill = (chart: uPlot): string => (pointsPerPixel(chart) > 1 ? "" : themeColor("band")());
+
 /** 1, 2, 5, 10 and so on, for a logarithmic axis. */
 function roundNumbers(_chart: uPlot, _axis: number, least: number, most: number): number[] {
   const steps = most / least > 1e4 ? [1] : [1, 2, 5];
@@ -189,8 +204,9 @@ function optionsOf(
       ...lines.map(seriesOf),
       ...(band ? [edge("from"), edge("to")] : []),
     ],
-    bands: band ? [{ series: [lines.length + 2, lines.length + 1], fill: themeColor("band") }] : [],
+    bands: band ? [{ series: [lines.length + 2, lines.length + 1], fill: bandFill }] : [],
     hooks: {
+      drawClear: [(chart) => thinIfCrowded(chart, lines)],
       draw: [(chart) => drawAnnotations(chart, plot)],
       setSelect: [
         (chart) => {

@@ -2,9 +2,11 @@ import type { JSX } from "preact";
 
 import { address, amend, caseParameters } from "../address";
 import { post, route, useLive } from "../api";
-import { caseName, formatAmount, formatDelta, shortHash } from "../format";
+import { caseName, counted, formatAmount, formatDelta, shortHash } from "../format";
 import { Action, Await, Card, Empty, Hash, Picker, Table } from "../parts";
 import type { Case, Cause, History, Ledger } from "../types";
+
+const COMMITS_LISTED = 20;
 
 const Scopes = ({ of }: { of: Cause[] }): JSX.Element => (
   <small>{of.map(({ scope, delta_ms }) => `${scope} ${formatDelta(delta_ms)}`).join(", ")}</small>
@@ -17,6 +19,8 @@ function Entries({ ledger }: { ledger: Ledger }): JSX.Element {
   // Of a whole ladder, its top rung.
   const entry = ledger.cases.at(-1);
   if (!entry) return <Empty>This case has no results since then. Pick another start.</Empty>;
+  const bySize = [...entry.commits].sort((a, b) => Math.abs(b.delta_ms) - Math.abs(a.delta_ms));
+  const smaller = new Set(bySize.slice(COMMITS_LISTED));
   return (
     <>
       <Table
@@ -26,15 +30,23 @@ function Entries({ ledger }: { ledger: Ledger }): JSX.Element {
           ">ms",
         ]}
       >
-        {entry.commits.map((commit) => (
-          <tr key={commit.hash}>
-            <td class="text">
-              <Hash project={project} hash={commit.hash} /> {commit.subject}
-              <Scopes of={commit.scopes} />
-            </td>
-            <Spent ms={commit.delta_ms} />
+        {entry.commits
+          .filter((commit) => !smaller.has(commit))
+          .map((commit) => (
+            <tr key={commit.hash}>
+              <td class="text">
+                <Hash project={project} hash={commit.hash} /> {commit.subject}
+                <Scopes of={commit.scopes} />
+              </td>
+              <Spent ms={commit.delta_ms} />
+            </tr>
+          ))}
+        {smaller.size > 0 && (
+          <tr>
+            <td class="muted">{counted(smaller.size, "smaller step")}</td>
+            <Spent ms={[...smaller].reduce((sum, { delta_ms }) => sum + delta_ms, 0)} />
           </tr>
-        ))}
+        )}
         <tr>
           <td class="muted">Unattributed</td>
           <Spent ms={entry.unattributed_ms} />
