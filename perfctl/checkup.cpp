@@ -124,7 +124,7 @@ class Checkup {
           {"window", Health::warning,
            fmt::format("asked for {}, the game drew at {}", to_string(subject.size),
                        to_string(plays.first.round.framebuffer)),
-           "Turn off display scaling, or ask for a size that fits the screen."});
+           "Turn off display scaling, or ask for a size that the window can take."});
     }
   }
 
@@ -158,14 +158,14 @@ class Checkup {
   void check_vsync() {
     for (const auto& [subject, plays] : plays_) {
       for (const int hertz : {30, 50, 60, 75, 90, 100, 120, 144, 165, 240}) {
-        const auto keeps_time = [&](const Played& played) {
-          return std::abs(played.median_ms() * hertz / 1000 - 1) < 0.01;
-        };
-        if (!keeps_time(plays.first) || !keeps_time(plays.again) || !keeps_time(plays.smaller))
-          continue;
+        double furthest = 0;
+        for (const Played* played : {&plays.first, &plays.again, &plays.smaller})
+          furthest = std::max(furthest, std::abs(played->median_ms() * hertz / 1000 - 1));
+        // A limiter that sleeps is less exact than a display, and so could also be chance.
+        if (furthest > (hertz <= 60 ? 0.04 : 0.01)) continue;
         return found_.push_back(
-            {"vsync", Health::problem,
-             fmt::format("{} runs at {} fps in either of two sizes", subject.scene, hertz),
+            {"vsync", furthest < 0.01 ? Health::problem : Health::warning,
+             fmt::format("{} runs at about {} fps in either of two sizes", subject.scene, hertz),
              "Turn off vsync and any frame limit. With Mesa, vblank_mode=0 in the suite's `env` "
              "does; with NVIDIA, __GL_SYNC_TO_VBLANK=0."});
       }
@@ -183,7 +183,7 @@ class Checkup {
             : "";
     if (build_.config.budgets.empty()) {
       found_.push_back({"budgets", Health::warning, "there are none, so nothing can fail",
-                        "`perfctl init --force` writes some."});
+                        "Add [[budgets]] to perf.toml, starting with frame_ms.median."});
     }
     for (const Sensitivity& one : perfd::calibrate(runs.base, runs.head, build_.config.budgets)) {
       if (!one.budget) continue;

@@ -10,21 +10,24 @@
 namespace perfd::cli {
 
 /// Each asks `perfctl complete WORD...` for what may follow, and falls back on file names.
-inline const std::map<std::string, std::string> completion_scripts{
-    {"bash", R"sh(_perfctl() {
+inline const std::map<std::string, std::string> completion_scripts{{"bash", R"sh(_perfctl() {
   mapfile -t COMPREPLY < <(perfctl complete -- "${COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null)
 }
 complete -o default -F _perfctl perfctl
 )sh"},
-    {"zsh", R"sh(#compdef perfctl
+                                                                   {"zsh", R"sh(#compdef perfctl
 _perfctl() {
   local -a found=(${(f)"$(perfctl complete -- "${(@)words[2,CURRENT]}" 2>/dev/null)"})
   compadd -a found || _files
 }
 if [[ $funcstack[1] == _perfctl ]]; then _perfctl; else compdef _perfctl perfctl; fi
 )sh"},
-    {"fish",
-     R"sh(complete -c perfctl -a '(perfctl complete -- (commandline -opc)[2..] (commandline -ct | string collect -a))'
+                                                                   {"fish",
+                                                                    R"sh(function __perfctl
+  set -l word (commandline -ct)
+  perfctl complete -- (commandline -opc)[2..] "$word"
+end
+complete -c perfctl -a '(__perfctl)'
 )sh"}};
 
 /// The last word is the one being typed. A line for each candidate.

@@ -75,6 +75,10 @@ class RunBuilder {
   }
 
   void add_round(const std::string& file, Capture::Take take) {
+    if (run_.cases.empty()) first_scene_ = take.scene;
+    if (run_.imported->of_frames && take.scene != first_scene_)
+      caveat(file, fmt::format("it is of \"{}\", and the first file of \"{}\"", take.scene,
+                               first_scene_));
     if (!options_.scene.empty()) take.scene = options_.scene;
     const Case subject{take.scene.empty() ? "capture" : fitting_name(take.scene), size_};
     std::vector<Round>& rounds = run_.cases[subject].alone;
@@ -101,6 +105,7 @@ class RunBuilder {
   const ImportOptions& options_;
   Size size_;
   Run run_;
+  std::string first_scene_;
   std::size_t frames_ = 0, caveats_ = 0;
 };
 

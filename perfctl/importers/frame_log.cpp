@@ -45,7 +45,7 @@ class RowFeeder {
   }
 
   Capture finish() {
-    const bool is_cut = held_ && filled_width(held_->cells) < narrowest_.value_or(0);
+    const bool is_cut = held_ && held_->cells.size() < narrowest_.value_or(0);
     if (held_ && !is_cut) pass_on();
     Capture capture = log_->finish();
     if (is_cut) capture.origin.caveats.emplace_back("the last row is cut short, and was left out");
@@ -55,16 +55,18 @@ class RowFeeder {
  private:
   void pass_on() {
     const std::size_t width = filled_width(held_->cells);
+    const std::size_t room = log_->width();
     try {
-      if (width > log_->width()) {
+      if (width > room) {
         throw Error{"it has {} cells where {} belong; decimal commas need semicolons between cells",
-                    width, log_->width()};
+                    width, room};
       }
+      if (held_->cells.size() < narrowest_.value_or(0)) throw Error{"it is cut short"};
       log_->add_row(*held_);
     } catch (const Error& error) {
       throw Error{"row {}: {}", held_->number, error.what()};
     }
-    narrowest_ = std::min({narrowest_.value_or(width), width, log_->width()});
+    if (room != SIZE_MAX) narrowest_ = std::min(narrowest_.value_or(width), width);
   }
 
   std::unique_ptr<FrameLog> log_;

@@ -62,7 +62,9 @@ class JsonCapture final : public JsonVisitor {
     for (const std::string& name : aggregated_) {
       if (!samples_.contains(name))
         caveat(
-            fmt::format("{} has only aggregates; drop --benchmark_report_aggregates_only", name));
+            fmt::format("{0} has only aggregates, such as {0}_mean, and was left out; drop "
+                        "--benchmark_report_aggregates_only",
+                        name));
     }
     for (const auto& [name, samples] : samples_) split_into_rounds(name, samples);
     return std::move(capture_);
@@ -97,6 +99,8 @@ class JsonCapture final : public JsonVisitor {
     const std::string name = required_text("name");
     if (is_aggregate(name)) {
       if (text("aggregate_name") == "mean") aggregated_.insert(text("run_name"));
+      if (!entry_["run_type"].is_string() && name.ends_with("_mean"))
+        aggregated_.insert(name.substr(0, name.rfind('_')));
       return;
     }
     // These still have a time, often 0, which would pass for a great gain.
@@ -109,10 +113,12 @@ class JsonCapture final : public JsonVisitor {
         {"ns", 1e-6}, {"us", 1e-3}, {"ms", 1}, {"s", 1e3}};
     const std::string unit = required_text("time_unit");
     if (!ms_in.contains(unit)) throw Error{"{} has an unknown time_unit, \"{}\"", name, unit};
-    // Repetitions share these indexes, and two benchmarks that only share a name do not.
+    // Repetitions share these indexes and count up from 0; benchmarks that only share a name do
+    // not.
     const std::string identity =
         to_text({name, entry_["family_index"], entry_["per_family_instance_index"]});
-    if (!names_.contains(identity)) names_[identity] = unused_name(name);
+    const bool starts_over = entry_["repetition_index"] == 0;
+    if (starts_over || !names_.contains(identity)) names_[identity] = unused_name(name);
     samples_[names_[identity]].push_back(
         tally_.admit(entry_["real_time"].get<double>() * ms_in.at(unit)));
   }

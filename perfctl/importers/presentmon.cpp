@@ -27,6 +27,16 @@ struct Stream {
   }
 };
 
+/// FrameView does not mark generated frames, but each follows a real one at once.
+bool alternates(const Series& frames_ms) {
+  std::size_t leaps = 0;
+  for (std::size_t frame = 1; frame < frames_ms.size(); ++frame) {
+    const auto [shorter, longer] = std::minmax(frames_ms[frame - 1], frames_ms[frame]);
+    leaps += longer > 4 * shorter ? 1 : 0;
+  }
+  return frames_ms.size() >= 10 && 3 * leaps > 2 * frames_ms.size();
+}
+
 class PresentMonLog final : public FrameLog {
  public:
   PresentMonLog(Columns columns, std::span<const std::string> preamble, std::string process)
@@ -44,12 +54,17 @@ class PresentMonLog final : public FrameLog {
 
   /// OCAT describes the machine in its first row alone, with more cells for each further GPU.
   std::size_t width() const override {
-    if (!motherboard_) return columns_.size();
-    return streams_.empty() ? SIZE_MAX : *motherboard_;
+    return motherboard_ && streams_.empty() ? SIZE_MAX : columns_.size();
   }
 
   void add_row(const CsvRow& row) override {
     if (streams_.empty()) read_hardware(row);
+    // Its later rows are short, so cells that have shifted would otherwise go unseen.
+    if (motherboard_ && *motherboard_ < row.cells.size() && !streams_.empty() &&
+        parse_number<double>(row.cells[*motherboard_])) {
+      throw Error{
+          "it has a number under Motherboard; decimal commas need semicolons between cells"};
+    }
     Stream& stream = stream_of(row);
     double time_ms = 0;
     for (const std::size_t column : times_) {
@@ -57,6 +72,8 @@ class PresentMonLog final : public FrameLog {
       if (!part) return void(++stream.without_time);
       time_ms += *part;
     }
+    // Before 2.1, this is how a missing value was written.
+    if (time_ms == 0) return void(++stream.without_time);
     stream.frames_ms.push_back(tally_.admit(time_ms));
     if (frame_type_ && !boost::iequals(columns_.text(row, *frame_type_), "Application"))
       ++stream.generated;
@@ -88,6 +105,9 @@ class PresentMonLog final : public FrameLog {
     if (chosen->generated > 0) {
       caveats.push_back(fmt::format("the driver generated {}, so trust only the mean",
                                     counted(chosen->generated, "frame")));
+    } else if (alternates(chosen->frames_ms)) {
+      caveats.emplace_back(
+          "long and short frames alternate, as with frame generation, so trust only the mean");
     }
     capture_.takes.push_back({chosen->application, std::move(chosen->frames_ms)});
     return std::move(capture_);

@@ -74,7 +74,10 @@ def test_love_reports_its_counters_scopes_params_and_errors(moths, transport):
     game = (moths.path / "main.lua").read_text().replace("release(case.entities)", """
         release(case.entities)
         assert(case.params.words[2] == 'a "b"\\n\\1é' and case.params.on == true)
-        love.update = function() kept = love.math.random() .. ("x"):rep(100000) end""")
+        love.update = function()
+          kept = love.math.random() .. ("x"):rep(100000)
+          collectgarbage()
+        end""")
     moths.write({"main.lua": game, "perf.toml": config(
         f'transport = "{transport}"', 'params = { on = true, words = [1, "a \\"b\\"\\n\\u0001é"] }',
         run="love .", entities="[10]")})

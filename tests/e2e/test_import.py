@@ -104,6 +104,7 @@ def test_a_process_can_be_picked_by_name_or_id(repo):
 @pytest.mark.parametrize("text, warning", [
     (mangohud(1, step_ms=100), "the log is sampled"),
     (presentmon(TIMES + ["NA"]), "left out 1 row with no time"),
+    (presentmon(TIMES + [0]), "left out 1 row with no time"),
     (presentmon() + "game.exe,7,0xA0,1", "the last row is cut short"),
     (presentmon() + "other.exe,8,0xC0,1,0\n", "these are the frames of game.exe"),
 ])
@@ -126,6 +127,12 @@ def test_google_benchmarks_are_cases_without_their_aggregates_and_failures(repo)
     assert "load failed, and was left out: no file" in run["warnings"]
 
 
+def test_namesakes_are_kept_apart_and_generated_frames_are_noticed(repo):
+    namesakes = [{"name": "a", "real_time": us, "repetition_index": 0} for us in (1000, 5000)]
+    assert medians(imported(repo, google(*namesakes))) == {"a": 1, "a #2": 5}
+    assert "frame generation" in imported(repo, presentmon([30, 0.3] * 10))["warnings"][0]
+
+
 def test_hyperfine_commands_are_told_apart_and_lose_their_failed_runs(repo):
     run = imported(repo, hyperfine(
         {"command": "bake", "times": [1, 0.001, 3], "exit_codes": [0, None, 0],
@@ -142,6 +149,8 @@ def test_hyperfine_commands_are_told_apart_and_lose_their_failed_runs(repo):
     ("name,average\ngame,60\n", "it is not a frame log"),
     (presentmon().encode("utf-16").decode("latin-1"), "UTF-8"),
     (presentmon().replace(".5", ",5"), "row 2: it has 6 cells where 5 belong"),
+    (ocat().replace("12.25", "12,25"), "row 3: it has a number under Motherboard"),
+    (presentmon().replace("12.25,1", "1"), "row 5: it is cut short"),
     (presentmon(["fast"]), 'row 2: in MsBetweenPresents, "fast" is not a plain number'),
     (presentmon([-1]), "row 2: -1 ms cannot be a time"),
     (presentmon(["1.234", "9,5"]).replace(",", ";").replace("9;5", "9,5"), "is ambiguous"),
@@ -155,7 +164,7 @@ def test_hyperfine_commands_are_told_apart_and_lose_their_failed_runs(repo):
      "a has only aggregates"),
     ('{"results":' + "[" * 100, "nests over 32"),
     ('{"format": 1}', "it is JSON, but"),
-], ids=range(16))
+], ids=range(18))
 def test_a_bad_capture_is_refused_with_its_cause(repo, text, cause):
     (repo.path / "bad.csv").write_bytes(text.encode("latin-1"))
     message = repo.error("import", "bad.csv", "-o", "out.run.json")

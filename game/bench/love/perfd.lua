@@ -133,10 +133,24 @@ function steps.present()
   if gl_finish then gl_finish() end
 end
 
+local collect, freed_kb = collectgarbage, 0
+
+-- Stands in for the game's own calls, which free memory and start the collector again.
+local function collect_and_count(...)
+  local before_kb = collect("count")
+  local result = collect(...)
+  if open_scope then
+    freed_kb = freed_kb + before_kb - collect("count")
+    collect("stop")
+  end
+  return result
+end
+
 -- With the collector stopped, the heap's growth is exactly what the frame allocated.
 local function play_frame()
-  collectgarbage("stop")
-  local heap_kb, started = collectgarbage("count"), now()
+  collect("stop")
+  freed_kb = 0
+  local heap_kb, started = collect("count"), now()
   open_scope = root
   for index = 1, #PHASES do
     perfd.push(PHASES[index])
@@ -145,14 +159,16 @@ local function play_frame()
     assert(open_scope == root, "a perfd.push() has no perfd.pop()")
   end
   open_scope = nil
-  local frame_ms, allocated_kb = (now() - started) * 1000, collectgarbage("count") - heap_kb
-  collectgarbage("restart")
+  local frame_ms = (now() - started) * 1000
+  local allocated_kb = collect("count") - heap_kb + freed_kb
+  collect("restart")
   return frame_ms, allocated_kb
 end
 
 -- Requests ---------------------------------------------------------------------------------------
 
 local answer = {}
+local has_loaded = false
 
 function answer.setup(request, game)
   scene = nil
@@ -161,8 +177,18 @@ function answer.setup(request, game)
   end
   assert(scene, "there is no scene " .. request.scene)
   local width, height, flags = love.window.getMode()
-  if width ~= request.width or height ~= request.height or flags.vsync ~= 0 then
-    love.window.updateMode(request.width, request.height, { vsync = 0, fullscreen = false })
+  local must_resize = width ~= request.width or height ~= request.height or flags.vsync ~= 0
+  if must_resize then
+    local mode = { vsync = 0, fullscreen = false, minwidth = 1, minheight = 1 }
+    love.window.updateMode(request.width, request.height, mode)
+  end
+  -- Only now, because a change of mode wipes every canvas.
+  if not has_loaded then
+    has_loaded = true
+    love.math.setRandomSeed(request.seed)
+    if love.load then love.load(love.arg.parseGameArguments(arg), arg) end
+  elseif must_resize and love.resize then
+    love.resize(love.graphics.getDimensions())
   end
   love.event.pump()
   love.event.clear()
@@ -192,7 +218,8 @@ function answer.step(request)
     record(channels, "texture_kb", frame, engine_stats.texturememory / 1024)
     for _, scope in ipairs(all_scopes) do
       local is_phase = scope.parent == root
-      record(is_phase and channels or scopes, scope.path .. (is_phase and "_ms" or ""), frame, scope.ms)
+      local name = scope.path .. (is_phase and "_ms" or "")
+      record(is_phase and channels or scopes, name, frame, scope.ms)
       scope.ms = 0
     end
   end
@@ -200,7 +227,7 @@ function answer.step(request)
 end
 
 function answer.capture(request)
-  local reply = { state_hash = scene.state_hash and tostring(scene.state_hash()) }
+  local reply = { state_hash = scene.state_hash and assert(scene.state_hash(), "no hash") .. "" }
   local file = request.path and io.open(request.path, "wb")
   if file then
     steps.draw()
@@ -227,7 +254,6 @@ local function open_transport()
 end
 
 local function run(game)
-  if love.load then love.load(love.arg.parseGameArguments(arg), arg) end
   local read_line, send = open_transport()
   local scenes = {}
   for index, one in ipairs(game.scenes) do
@@ -259,8 +285,10 @@ function perfd.serve(game)
   if perfd.attached() then love.run = function() return run(game) end end
 end
 
--- LÖVE's own error screen would wait for a person.
 if perfd.attached() then
+  rawset(_G, "collectgarbage", collect_and_count)
+  function love.timer.getDelta() return TICK_S end
+  -- LÖVE's own error screen would wait for a person.
   function love.errorhandler(message)
     io.stderr:write(debug.traceback(tostring(message), 2), "\n")
     os.exit(1)
