@@ -45,7 +45,7 @@ gate() {
 
 # A fork's token cannot write, and that must not fail its pull request.
 publish() {
-  perfctl publish "$REPORT" --context="$NAME" --inconclusive="$INCONCLUSIVE" \
+  perfctl publish "${REPORT:?}" --context="$NAME" --inconclusive="$INCONCLUSIVE" \
     --link="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/actions/runs/$GITHUB_RUN_ID" ||
     echo "::warning::perfd could not post its verdict; the job's summary has it"
 }

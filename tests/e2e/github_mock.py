@@ -53,8 +53,8 @@ class Handler(http.server.BaseHTTPRequestHandler):
         elif self.headers["Authorization"] != f"Bearer {TOKEN}" or not self.headers["User-Agent"]:
             status, headers, reply = 401, {}, {"message": "Bad credentials"}
         else:
-            status, headers, reply = self.server.answer(
-                self.command, url.path.removeprefix("/repos/studio/game"), parse_qs(url.query), body)
+            path, query = url.path.removeprefix("/repos/studio/game"), parse_qs(url.query)
+            status, headers, reply = self.server.answer(self.command, path, query, body)
         self.send_response(status)
         for name, value in headers.items():
             self.send_header(name, value)

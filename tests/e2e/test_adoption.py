@@ -64,9 +64,9 @@ def moths(tmp_path):
 
 def test_the_love_example_goes_from_init_to_a_caught_regression(moths):
     assert "ok       determinism" in follow(moths, "love.md", "perfctl init")
-    unbatched = 'moth.y)\n    love.graphics.points(moth.x, moth.y)\n  end\n  perfd.pop()\nend\n\nperfd'
-    assert "draw_calls.mean" in broken_by(moths, "main.lua",
-                                          "moth.y)\n  end\n  perfd.pop()\nend\n\nperfd", unbatched)
+    batched = "love.graphics.draw(wings, moth.x, moth.y)"
+    unbatched = batched + " love.graphics.points(moth.x, moth.y)"
+    assert "draw_calls.mean" in broken_by(moths, "main.lua", batched, unbatched)
 
 
 @pytest.mark.parametrize("transport", ["stdio", "tcp"])

@@ -15,7 +15,8 @@ FAST = {**SLOW, "ai_ms": 1}
 def github(repo):
     with GitHub() as mock:
         repo.commit(script=FAST)
-        repo.env.update(GITHUB_API_URL=mock.url, GITHUB_TOKEN=TOKEN, GITHUB_REPOSITORY="studio/game")
+        repo.env.update(GITHUB_API_URL=mock.url, GITHUB_TOKEN=TOKEN,
+                        GITHUB_REPOSITORY="studio/game")
         yield mock
         mock.shutdown()
 
@@ -95,7 +96,8 @@ def test_perfd_tells_github_of_alerts_and_comparisons(repo, github, serve):
         depth = 2
         rounds = 2
         poll_s = 0.2
-        github = {{ repo = "studio/game", token_env = "GITHUB_TOKEN", api_url = "{github.url}" }}""")
+        github = {{ repo = "studio/game", token_env = "GITHUB_TOKEN", api_url = "{github.url}" }}
+        """)
     github.refusals = [(403, {"Retry-After": "1"})]
     culprit = repo.commit(script=SLOW)
     server = serve(repo, config=settings)

@@ -15,7 +15,7 @@ def test_the_deb_holds_programs_that_work_from_anywhere(tmp_path):
     run("dpkg-deb", "--extract", deb, "root")
     usr = tmp_path / "root/usr"
     assert "ExecStart=perfd serve" in (usr / "lib/systemd/system/perfd.service").read_text()
-    assert ".SS gate" in gzip.decompress((usr / "share/man/man1/perfctl.1.gz").read_bytes()).decode()
+    assert b".SS gate" in gzip.decompress((usr / "share/man/man1/perfctl.1.gz").read_bytes())
 
     # Only the installed assets have this fault.
     (usr / "share/lanternfall/assets/colors.toml").write_text("oops")
