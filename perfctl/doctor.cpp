@@ -21,7 +21,7 @@ std::string diagnoses_text(const std::vector<Diagnosis>& diagnoses) {
     std::string margin =
         paint(fmt::format("{:<9}", spelling(health)), tones.at(static_cast<std::size_t>(health))) +
         fmt::format("{:<13}", check);
-    for (const std::string& line : split_records(found + '\n' + advice, '\n')) {
+    for (const std::string& line : split_records(fmt::format("{}\n{}", found, advice), '\n')) {
       text += margin + paint(line) + '\n';
       margin.assign(22, ' ');
     }

@@ -108,7 +108,8 @@ Capture read_frame_log(std::string_view head, std::istream& rest, const std::str
   Tool tool = Tool::unknown;
   for (;;) {
     const std::string_view line = head.substr(0, head.find_first_of("\r\n"));
-    if ((tool = tool_with_header(line)) != Tool::unknown) break;
+    tool = tool_with_header(line);
+    if (tool != Tool::unknown) break;
     if (line.size() == head.size()) {
       throw Error{
           "it is not a frame log of PresentMon, OCAT, FrameView, CapFrameX or MangoHud, nor JSON "
