@@ -118,8 +118,12 @@ class BranchReview {
         if (!good || budget.metric != metric_of_change(change) ||
             !covers_line(budget, read_case_fields(change)))
           continue;
+        // One noisy point can be past a tight budget, though most of the increase has gone.
+        const double half_way =
+            *good * (1 + (change["change"].is_number() ? change["change"].get<double>() / 2 : 0));
         std::erase_if(fixed, [&](std::size_t index) {
-          return line[index] && breaks(budget, *good, line[index]->steady);
+          if (!line[index] || !breaks(budget, *good, line[index]->steady)) return false;
+          return !budget.is_relative() || line[index]->steady >= half_way;
         });
       }
     }

@@ -227,6 +227,14 @@ def test_a_fix_counts_even_if_noise_keeps_it_from_passing(repo, serve):
     assert states(server) == [(culprit, "resolved")]
 
 
+def test_half_a_fix_is_checked_and_leaves_the_alert_open(repo, serve):
+    server = serve(repo)
+    server.settle(repo.git("rev-parse", "HEAD"))
+    [culprit] = push(repo, server, {"ai_ms": 9})
+    push(repo, server, {"ai_ms": 1.2})
+    assert len(server.jobs(kind="verify")) == 1 and (culprit, "open") in states(server)
+
+
 def standing(server):
     return server.get("overview")["projects"][0]["branches"][0]
 
