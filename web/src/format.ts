@@ -11,7 +11,10 @@ const threeDigits = numbers({ maximumSignificantDigits: 3 });
 /** Three digits, but never at the cost of a whole number's own. */
 export const formatAmount = (value: number): string =>
   Math.abs(value) < 1000 ? threeDigits(value) : formatCount(value);
-export const formatTick = numbers({ maximumSignificantDigits: 3, notation: "compact" });
+const compact = numbers({ maximumSignificantDigits: 3, notation: "compact" });
+const scientific = numbers({ maximumSignificantDigits: 3, notation: "scientific" });
+export const formatTick = (value: number): string =>
+  value !== 0 && Math.abs(value) < 0.001 ? scientific(value) : compact(value);
 export const formatDelta = numbers({ maximumFractionDigits: 3, signDisplay: "exceptZero" });
 const percent = (maximumFractionDigits: number): ((value: number) => string) =>
   numbers({ style: "percent", maximumFractionDigits, signDisplay: "exceptZero" });
