@@ -3,7 +3,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 
 import { address, amend, caseParameters, go, Link, useProjectInAddress } from "./address";
-import { type Loaded, useSession } from "./api";
+import { type Loaded, route, useLive, useSession } from "./api";
 import { caseName, shortHash } from "./format";
 import type { Case } from "./types";
 
@@ -255,19 +255,40 @@ export function Action({ act, primary, harmless, children }: ActionProps): JSX.E
 
 const PAGE_LENGTH = 50;
 
-/** What a list's route takes for the page that the address names. */
-export const paging = (): Record<string, string | number | undefined> => ({
-  limit: PAGE_LENGTH,
-  before: address().before,
-  state: address().state,
-});
+interface ListingProps<T> {
+  /** Both the route, and the field of its reply. */
+  of: "alerts" | "jobs" | "runs";
+  empty: ComponentChildren;
+  children: (items: T[]) => ComponentChildren;
+}
 
-export const Older = ({ than }: { than: { id: number }[] }): JSX.Element | null =>
-  than.length < PAGE_LENGTH ? null : (
-    <p>
-      <Link to={{ ...address(), before: than.at(-1)?.id }}>Older</Link>
-    </p>
+/** The page of a list that the address names, with a link to the next. */
+export function Listing<T extends { id: number }>({
+  of,
+  empty,
+  children,
+}: ListingProps<T>): JSX.Element {
+  const { before, state } = address();
+  const loaded = useLive<Record<typeof of, T[]>>(route(of, { limit: PAGE_LENGTH, before, state }));
+  return (
+    <Await what={`the ${of}`} loaded={loaded}>
+      {({ [of]: items }) =>
+        items.length === 0 ? (
+          <Empty>{empty}</Empty>
+        ) : (
+          <div class="card">
+            {children(items)}
+            {items.length >= PAGE_LENGTH && (
+              <p>
+                <Link to={{ ...address(), before: items.at(-1)?.id }}>Older</Link>
+              </p>
+            )}
+          </div>
+        )
+      }
+    </Await>
   );
+}
 
 export const StatePicker = ({ states }: { states: string[] }): JSX.Element => (
   <Picker

@@ -1,7 +1,7 @@
 const THEME_KEY = "perfd-theme";
 const darkSystem = matchMedia("(prefers-color-scheme: dark)");
 
-export const isDark = (): boolean =>
+const isDark = (): boolean =>
   (localStorage.getItem(THEME_KEY) ?? (darkSystem.matches ? "dark" : "light")) === "dark";
 
 function apply(): void {

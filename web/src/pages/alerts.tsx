@@ -2,18 +2,16 @@ import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 
 import { address, caseParameters, Link } from "../address";
-import { post, route, useLive } from "../api";
+import { post, useLive } from "../api";
 import { formatDate } from "../format";
 import {
   Action,
   Await,
   Card,
-  Empty,
   Facts,
   Hash,
   Heading,
-  Older,
-  paging,
+  Listing,
   Pill,
   StatePicker,
   type Tone,
@@ -149,42 +147,37 @@ function OneAlert({ id }: { id: string }): JSX.Element {
 }
 
 function AllAlerts(): JSX.Element {
-  const loaded = useLive<{ alerts: Alert[] }>(route("alerts", paging()));
   const list = (alerts: Alert[]): JSX.Element => (
-    <div class="card">
-      <ul class="rows">
-        {alerts.map((alert) => (
-          <li key={alert.id}>
-            <div>
-              <Link to={{ page: "alerts", id: alert.id }}>{alert.culprit.subject}</Link>{" "}
-              <span class="muted">
-                by {alert.culprit.author}, on {alert.branch} of {alert.project}
-              </span>
-              <small>{alert.summary}</small>
-            </div>
-            <AlertState alert={alert} />
-          </li>
-        ))}
-      </ul>
-      <Older than={alerts} />
-    </div>
+    <ul class="rows">
+      {alerts.map((alert) => (
+        <li key={alert.id}>
+          <div>
+            <Link to={{ page: "alerts", id: alert.id }}>{alert.culprit.subject}</Link>{" "}
+            <span class="muted">
+              by {alert.culprit.author}, on {alert.branch} of {alert.project}
+            </span>
+            <small>{alert.summary}</small>
+          </div>
+          <AlertState alert={alert} />
+        </li>
+      ))}
+    </ul>
   );
   return (
     <>
       <Heading title="Alerts">
         <StatePicker states={Object.keys(TONES)} />
       </Heading>
-      <Await what="the alerts" loaded={loaded}>
-        {({ alerts }) =>
-          alerts.length > 0 ? (
-            list(alerts)
-          ) : (
-            <Empty>
-              None. One appears here when a commit breaks a budget of <code>perf.toml</code>.
-            </Empty>
-          )
+      <Listing
+        of="alerts"
+        empty={
+          <>
+            None. One appears here when a commit breaks a budget of <code>perf.toml</code>.
+          </>
         }
-      </Await>
+      >
+        {list}
+      </Listing>
     </>
   );
 }

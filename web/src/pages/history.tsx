@@ -234,31 +234,10 @@ function Loaded({ history }: { history: History }): JSX.Element {
 }
 
 export function HistoryPage(): JSX.Element {
-  const {
-    project,
-    branch,
-    metric,
-    machine,
-    scene,
-    size,
-    entities,
-    limit = "100",
-    scale = "",
-  } = address();
-  const loaded = useLive<History>(
-    route("history", {
-      project,
-      branch,
-      metric,
-      machine,
-      scene,
-      size,
-      entities,
-      limit,
-      detail: 1,
-      one: 1,
-    }),
-  );
+  const { project, branch, metric, machine, scene, size, entities } = address();
+  const { limit = "100", scale = "" } = address();
+  const line = { project, branch, metric, machine, scene, size, entities };
+  const loaded = useLive<History>(route("history", { ...line, limit, detail: 1, one: 1 }));
   // The pickers keep their place, and the keyboard's focus, while the next history loads.
   const known = useLastValue(loaded.value);
   return (

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
 import { address, amend, go, Link } from "../address";
-import { post, route, useFetch, useLive, useSession, useTicks } from "../api";
+import { post, useFetch, useLive, useSession, useTicks } from "../api";
 import { formatDate } from "../format";
 import {
   Action,
@@ -12,8 +12,7 @@ import {
   Facts,
   Hash,
   Heading,
-  Older,
-  paging,
+  Listing,
   Picker,
   Pill,
   StatePicker,
@@ -187,36 +186,32 @@ function OneJob({ id }: { id: string }): JSX.Element {
 }
 
 function AllJobs(): JSX.Element {
-  const loaded = useLive<{ jobs: Job[] }>(route("jobs", paging()));
   const table = (jobs: Job[]): JSX.Element => (
-    <div class="card">
-      <Table
-        wraps
-        name="Jobs"
-        columns={["Job", "State", "Kind", "Project", "Commits", "Queued", "Result"]}
-      >
-        {jobs.map((job) => (
-          <tr key={job.id}>
-            <td>
-              <Link to={{ page: "jobs", id: job.id }}>Job {job.id}</Link>
-            </td>
-            <td>
-              <Pill tone={TONES[job.state]}>{job.state}</Pill>
-            </td>
-            <td>{job.kind}</td>
-            <td>{job.project}</td>
-            <td>
-              <Commits job={job} />
-            </td>
-            <td>{formatDate(job.created_at)}</td>
-            <td>
-              <Results job={job} /> <Steer job={job} />
-            </td>
-          </tr>
-        ))}
-      </Table>
-      <Older than={jobs} />
-    </div>
+    <Table
+      wraps
+      name="Jobs"
+      columns={["Job", "State", "Kind", "Project", "Commits", "Queued", "Result"]}
+    >
+      {jobs.map((job) => (
+        <tr key={job.id}>
+          <td>
+            <Link to={{ page: "jobs", id: job.id }}>Job {job.id}</Link>
+          </td>
+          <td>
+            <Pill tone={TONES[job.state]}>{job.state}</Pill>
+          </td>
+          <td>{job.kind}</td>
+          <td>{job.project}</td>
+          <td>
+            <Commits job={job} />
+          </td>
+          <td>{formatDate(job.created_at)}</td>
+          <td>
+            <Results job={job} /> <Steer job={job} />
+          </td>
+        </tr>
+      ))}
+    </Table>
   );
   return (
     <>
@@ -224,11 +219,9 @@ function AllJobs(): JSX.Element {
         <StatePicker states={Object.keys(TONES)} />
       </Heading>
       <JobForm />
-      <Await what="the jobs" loaded={loaded}>
-        {({ jobs }) =>
-          jobs.length > 0 ? table(jobs) : <Empty>None. Push a commit, or queue one above.</Empty>
-        }
-      </Await>
+      <Listing of="jobs" empty="None. Push a commit, or queue one above.">
+        {table}
+      </Listing>
     </>
   );
 }

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 
 import { address, isSameCase, Link } from "../address";
-import { download, post, route, useFetch, useLive } from "../api";
+import { download, post, useFetch, useLive } from "../api";
 import { caseName, distinct, formatCount, formatDate, formatOptional } from "../format";
 import {
   Action,
@@ -12,8 +12,7 @@ import {
   Facts,
   Hash,
   Heading,
-  Older,
-  paging,
+  Listing,
   Pill,
   Table,
   Warnings,
@@ -163,46 +162,37 @@ function OneRun({ id }: { id: string }): JSX.Element {
 }
 
 function AllRuns(): JSX.Element {
-  const loaded = useLive<{ runs: RunListing[] }>(route("runs", paging()));
   const table = (runs: RunListing[]): JSX.Element => (
-    <div class="card">
-      <Table
-        wraps
-        name="Runs"
-        columns={["Run", "Project", "Commit", "Measured", "Source", "Notes"]}
-      >
-        {runs.map((run) => (
-          <tr key={run.id}>
-            <td>
-              <Link to={{ page: "runs", id: run.id }}>Run {run.id}</Link>
-            </td>
-            <td>{run.project}</td>
-            <td>{run.commit && <Hash project={run.project} hash={run.commit} />}</td>
-            <td>{measuredAt(run)}</td>
-            <td>{run.source}</td>
-            <td class="text">
-              {run.label} <Flags run={run} />
-            </td>
-          </tr>
-        ))}
-      </Table>
-      <Older than={runs} />
-    </div>
+    <Table wraps name="Runs" columns={["Run", "Project", "Commit", "Measured", "Source", "Notes"]}>
+      {runs.map((run) => (
+        <tr key={run.id}>
+          <td>
+            <Link to={{ page: "runs", id: run.id }}>Run {run.id}</Link>
+          </td>
+          <td>{run.project}</td>
+          <td>{run.commit && <Hash project={run.project} hash={run.commit} />}</td>
+          <td>{measuredAt(run)}</td>
+          <td>{run.source}</td>
+          <td class="text">
+            {run.label} <Flags run={run} />
+          </td>
+        </tr>
+      ))}
+    </Table>
   );
   return (
     <>
       <Heading title="Runs" />
-      <Await what="the runs" loaded={loaded}>
-        {({ runs }) =>
-          runs.length > 0 ? (
-            table(runs)
-          ) : (
-            <Empty>
-              None yet. Push a commit, or use <code>perfctl run --upload</code>.
-            </Empty>
-          )
+      <Listing
+        of="runs"
+        empty={
+          <>
+            None yet. Push a commit, or use <code>perfctl run --upload</code>.
+          </>
         }
-      </Await>
+      >
+        {table}
+      </Listing>
     </>
   );
 }
