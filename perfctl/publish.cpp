@@ -1,5 +1,4 @@
 // Apart from `gate`, so that the code being measured never runs beside GitHub's token.
-#include <cstdlib>
 #include <thread>
 
 #include <nlohmann/json.hpp>
@@ -7,6 +6,7 @@
 #include "perfctl/commands.hpp"
 #include "perfctl/console.hpp"
 #include "perfd/client/github.hpp"
+#include "perfd/formats/environment.hpp"
 #include "perfd/formats/file.hpp"
 #include "perfd/formats/run_file.hpp"
 
@@ -17,11 +17,6 @@ namespace fs = std::filesystem;
 
 constexpr int most_attempts = 3;
 constexpr std::chrono::seconds longest_wait{120};
-
-std::string variable(const char* name, const char* fallback = "") {
-  const char* value = std::getenv(name);
-  return value != nullptr && *value != '\0' ? value : fallback;
-}
 
 Json read_json_file(const fs::path& file) {
   const std::string text = read_file(file, max_run_file_bytes);
@@ -52,15 +47,15 @@ void with_patience(const std::function<void()>& request) {
 
 Exit publish(const PublishOptions& options) {
   const std::string repository =
-      options.repository.empty() ? variable("GITHUB_REPOSITORY") : options.repository;
+      options.repository.empty() ? environment_variable("GITHUB_REPOSITORY") : options.repository;
   if (repository.empty()) throw Error{"publish needs --repo OWNER/NAME, or GITHUB_REPOSITORY"};
-  if (variable("GITHUB_TOKEN").empty()) throw Error{"publish needs GITHUB_TOKEN"};
+  if (environment_variable("GITHUB_TOKEN").empty()) throw Error{"publish needs GITHUB_TOKEN"};
 
   const fs::path folder = options.folder;
   const Json report = read_json_file(folder / "report.json");
   if (!report.contains("verdict"))
     throw Error{"{} has no verdict", (folder / "report.json").string()};
-  const std::string event_file = variable("GITHUB_EVENT_PATH");
+  const std::string event_file = environment_variable("GITHUB_EVENT_PATH");
   const Json event = event_file.empty() ? Json::object() : read_json_file(event_file);
   const std::string verdict = report["verdict"];
   const bool accepted = report.contains("accepted");
@@ -83,8 +78,9 @@ Exit publish(const PublishOptions& options) {
   const std::int64_t pull_request =
       options.pull_request.value_or(event.value("/pull_request/number"_json_pointer, 0));
 
-  const GitHub github{variable("GITHUB_API_URL", "https://api.github.com") + "/repos/" + repository,
-                      variable("GITHUB_TOKEN")};
+  const GitHub github{
+      environment_variable("GITHUB_API_URL", "https://api.github.com") + "/repos/" + repository,
+      environment_variable("GITHUB_TOKEN")};
   with_patience([&] { github.set_status(news); });
   if (pull_request != 0) with_patience([&] { github.comment(pull_request, news); });
   print_note(fmt::format("Told {}: {}", repository, news.summary));

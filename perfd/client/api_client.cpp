@@ -1,21 +1,15 @@
 #include "perfd/client/api_client.hpp"
 
-#include <cstdlib>
-
 #include <nlohmann/json.hpp>
 
 #include "perfd/client/transfer.hpp"
 #include "perfd/core/error.hpp"
 #include "perfd/core/text.hpp"
+#include "perfd/formats/environment.hpp"
 #include "perfd/formats/run_file.hpp"
 
 namespace perfd {
 namespace {
-
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
 
 /// Null unless `body` is an object with that field: a proxy may answer in our server's place.
 Json field_of(const std::string& body, const char* name) {
@@ -35,8 +29,8 @@ ApiClient::ApiClient(std::string url, std::string token)
 }
 
 std::optional<ApiClient> ApiClient::from_environment() {
-  if (variable("PERFD_URL").empty()) return std::nullopt;
-  return ApiClient{variable("PERFD_URL"), variable("PERFD_TOKEN")};
+  if (environment_variable("PERFD_URL").empty()) return std::nullopt;
+  return ApiClient{environment_variable("PERFD_URL"), environment_variable("PERFD_TOKEN")};
 }
 
 std::int64_t ApiClient::upload_run(std::string_view run_file) const {

@@ -9,6 +9,7 @@
 #include "perfd/core/error.hpp"
 #include "perfd/core/spelling.hpp"
 #include "perfd/core/text.hpp"
+#include "perfd/formats/environment.hpp"
 #include "perfd/formats/file.hpp"
 #include "perfd/formats/toml_document.hpp"
 #include "schemas/schemas.hpp"
@@ -17,11 +18,6 @@ namespace perfd {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string environment_variable(const std::string& name) {
-  const char* value = std::getenv(name.c_str());
-  return value != nullptr ? value : "";
-}
 
 ProjectSettings read_project(const TomlDocument& document, const std::string& name,
                              const fs::path& beside) {
