@@ -15,6 +15,7 @@ install(DIRECTORY ../docs ../schemas DESTINATION ${CMAKE_INSTALL_DOCDIR}
   FILES_MATCHING PATTERN *.md PATTERN *.png PATTERN *.json)
 install(FILES ../README.md debian/perfd.toml DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES ../LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
+install(DIRECTORY nomad DESTINATION ${data}/perfd)
 install(FILES debian/perfd.service DESTINATION lib/systemd/system)
 
 # Manuals and completions come from the programs themselves, so that they cannot go stale.

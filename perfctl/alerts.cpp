@@ -15,10 +15,9 @@ std::string alert_text(const Json& alert) {
   const Painter paint = painter();
   const Json& culprit = alert.at("culprit");
   const Table::Cell state = state_of_alert(alert);
-  std::string text =
-      fmt::format("Alert {} on {} ({}) is {}\n\n{}\n\n", plain(alert.at("id")),
-                  paint(plain(alert.at("project"))), paint(plain(alert.at("branch"))),
-                  paint(state.text, state.tone), paint(plain(alert.at("summary"))));
+  std::string text = fmt::format("Alert {} on {} ({}) is {}\n\n{}\n\n", plain(alert.at("id")),
+                                 paint(project_and_class(alert)), paint(plain(alert.at("branch"))),
+                                 paint(state.text, state.tone), paint(plain(alert.at("summary"))));
   const auto add = [&](const char* label, const std::string& value) {
     if (!value.empty())
       text +=
@@ -56,7 +55,7 @@ Exit list_alerts(const RemoteOptions& options) {
                       const Json& culprit = alert.at("culprit");
                       return {{plain(alert.at("id")), Tone::strong},
                               state_of_alert(alert),
-                              {plain(alert.at("project"))},
+                              {project_and_class(alert)},
                               {short_hash(plain(culprit.at("hash")))},
                               {abridged(plain(culprit.at("author")), 24)},
                               {abridged(plain(culprit.at("subject")), 60)}};

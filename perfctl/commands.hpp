@@ -85,6 +85,8 @@ struct CompareOptions {
   std::string save;
   /// For diff: whether to pass over a comparison that the server has.
   bool fresh = false;
+  /// For gate: such as `2/4`.
+  std::string shard;
 };
 
 struct CalibrateOptions {
@@ -109,6 +111,8 @@ Exit run(const RunOptions& options);
 Exit show(const std::string& argument, const ShowOptions& options);
 Exit diff(const CompareOptions& options);
 Exit gate(const CompareOptions& options);
+/// `folders` are what each shard of a gate has saved.
+Exit merge(const std::vector<std::string>& folders, CompareOptions options);
 /// The base is the good commit, and the head the bad one.
 Exit bisect(const CompareOptions& options);
 Exit calibrate(const CalibrateOptions& options);

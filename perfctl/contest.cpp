@@ -2,8 +2,10 @@
 
 #include "perfctl/console.hpp"
 #include "perfctl/delivery.hpp"
+#include "perfctl/shard_file.hpp"
 #include "perfd/core/compare.hpp"
 #include "perfd/core/config_edits.hpp"
+#include "perfd/core/shards.hpp"
 #include "perfd/core/text.hpp"
 #include "perfd/formats/config_file.hpp"
 
@@ -70,7 +72,8 @@ Exit measure_and_deliver(const CompareOptions& options) {
   const std::optional<Config>& own = base.own_config() ? base.own_config() : head.own_config();
   const Config written = own ? *own : load_config(config_folder());
   const Config judge = options.selection.adapt(written);
-  const Suite suite = options.selection.apply_to(judge);
+  Suite suite = options.selection.apply_to(judge);
+  if (!options.shard.empty()) suite.shard = parse_shard(options.shard);
   prepare_delivery(options);
 
   const Monitor monitor = progress_monitor();
@@ -79,8 +82,7 @@ Exit measure_and_deliver(const CompareOptions& options) {
   const RunPair runs =
       measure_in_lockstep(base_build, head_build, judge, suite, options.lockstep, monitor);
 
-  Report report{runs.base, runs.head, compare(runs.base, runs.head, judge.budgets)};
-  std::vector<std::string>& warnings = report.comparison.warnings;
+  std::vector<std::string> warnings;
   if (base_build.directory == head_build.directory) {
     warnings.emplace_back("the base and the head are the same build");
   }
@@ -96,7 +98,21 @@ Exit measure_and_deliver(const CompareOptions& options) {
   std::vector<std::string> sides{by_flags ? "gate" : "diff"};
   base.add_words(sides, by_flags ? "--base" : "");
   head.add_words(sides, by_flags ? "--head" : "");
-  return deliver(std::move(report), sides, options);
+
+  Report report{runs.base, runs.head, compare(runs.base, runs.head, judge.budgets)};
+  std::ranges::copy(warnings, std::back_inserter(report.comparison.warnings));
+  const Exit status = deliver(std::move(report), sides, options);
+  if (options.shard.empty()) return status;
+  // Last, so that a shard that was cut short has none.
+  write_shard_file(options.save,
+                   {{runs.base.commit, runs.head.commit, written.text, written.origin,
+                     options.selection, options.lockstep.rule.whole_rounds, suite.shard.of},
+                    suite.shard.number,
+                    !runs.base.cases.empty(),
+                    !runs.head.cases.empty(),
+                    sides,
+                    warnings});
+  return status;
 }
 
 }  // namespace perfd::cli

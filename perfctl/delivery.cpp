@@ -9,6 +9,7 @@
 #include "perfctl/console.hpp"
 #include "perfctl/next_command.hpp"
 #include "perfctl/project.hpp"
+#include "perfctl/shard_file.hpp"
 #include "perfd/core/picture.hpp"
 #include "perfd/formats/file.hpp"
 #include "perfd/formats/run_file.hpp"
@@ -77,9 +78,11 @@ void save(const Report& report, const fs::path& folder) {
 }  // namespace
 
 void prepare_delivery(const CompareOptions& options) {
+  if (options.save.empty()) return;
   std::error_code error;
-  if (!options.save.empty()) fs::create_directories(options.save, error);
+  fs::create_directories(options.save, error);
   if (error) throw Error{"cannot make the folder {}: {}", options.save, error.message()};
+  fs::remove(fs::path{options.save} / shard_file_name);
 }
 
 Exit deliver(Report report, const std::vector<std::string>& sides, const CompareOptions& options) {

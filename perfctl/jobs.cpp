@@ -72,7 +72,7 @@ Exit list_jobs(const RemoteOptions& options) {
                       return {
                           {plain(job.at("id")), Tone::strong},
                           {plain(job.at("state")), tone_of_job(job.at("state"))},
-                          {plain(job.at("project"))},
+                          {project_and_class(job)},
                           {plain(job.at("kind"))},
                           {base + (base.empty() ? "" : "..") + short_hash(plain(job.at("head")))},
                           {plain_time(job.at("created_at"))},
@@ -83,6 +83,7 @@ Exit list_jobs(const RemoteOptions& options) {
 Exit queue_job(const RemoteOptions& options) {
   Json body{{"head", as_the_server_knows(options.revision)}, {"priority", options.priority}};
   if (!options.project.empty()) body["project"] = options.project;
+  if (!options.machine_class.empty()) body["class"] = options.machine_class;
   if (!options.base.empty()) body["base"] = as_the_server_knows(options.base);
   if (options.time_limit_s > 0) body["time_limit_s"] = options.time_limit_s;
   const ApiClient server = require_server();

@@ -42,6 +42,7 @@ Exit print_ledger(const RemoteOptions& options) {
   const auto ask = [&] {
     return server.get("ledger", {{"project", options.project},
                                  {"branch", options.branch},
+                                 {"class", options.machine_class},
                                  {"since", options.revision},
                                  {"scene", options.scene},
                                  {"size", options.size},
@@ -49,9 +50,10 @@ Exit print_ledger(const RemoteOptions& options) {
   };
   Json ledger = ask();
   if (options.wait && ledger.at("comparison").is_null()) {
-    const Json ends{{"project", ledger.at("project")},
-                    {"base", ledger.at("since")},
-                    {"head", ledger.at("until")}};
+    Json ends{{"project", ledger.at("project")},
+              {"base", ledger.at("since")},
+              {"head", ledger.at("until")}};
+    if (!options.machine_class.empty()) ends["class"] = options.machine_class;
     follow_job(server, server.post("jobs", ends).at("id"));
     ledger = ask();
   }

@@ -38,16 +38,7 @@ void add_lockstep(CLI::App& command, LockstepOptions& options) {
       ->default_str(fmt::format("{:g}", options.time_limit.count()));
 }
 
-/// `base` and `head` are the options that name each side by its revision.
-void add_compare(CLI::App& command, CompareOptions& options, CLI::Option* base, CLI::Option* head) {
-  command.add_option("--base-dir", options.base.directory, "A base that was built elsewhere")
-      ->type_name("DIR")
-      ->excludes(base);
-  command.add_option("--head-dir", options.head.directory, "A head that was built elsewhere")
-      ->type_name("DIR")
-      ->excludes(head);
-  add_selection(command, options.selection);
-  add_lockstep(command, options.lockstep);
+void add_delivery(CLI::App& command, CompareOptions& options) {
   command.add_option("--accept", options.accept, "Let a known cost through, with this on record")
       ->type_name("REASON");
   add_choice(command, "--inconclusive", options.on_inconclusive,
@@ -65,6 +56,19 @@ void add_compare(CLI::App& command, CompareOptions& options, CLI::Option* base, 
       ->type_name("DIR");
 }
 
+/// `base` and `head` are the options that name each side by its revision.
+void add_compare(CLI::App& command, CompareOptions& options, CLI::Option* base, CLI::Option* head) {
+  command.add_option("--base-dir", options.base.directory, "A base that was built elsewhere")
+      ->type_name("DIR")
+      ->excludes(base);
+  command.add_option("--head-dir", options.head.directory, "A head that was built elsewhere")
+      ->type_name("DIR")
+      ->excludes(head);
+  add_selection(command, options.selection);
+  add_lockstep(command, options.lockstep);
+  add_delivery(command, options);
+}
+
 class CommandLine {
  public:
   CommandLine() {
@@ -74,6 +78,7 @@ class CommandLine {
     define_show();
     define_diff();
     define_gate();
+    define_merge();
     define_bisect();
     define_calibrate();
     define_changepoints();
@@ -135,6 +140,16 @@ class CommandLine {
                                     "By default, the merge base with the default branch");
     auto* head = command.add_option("--head", gate_.head.name, "By default, the working tree");
     add_compare(command, gate_, base->type_name("REV"), head->type_name("REV"));
+    command.add_option("--shard", gate_.shard, "Measure only this part of the cases, for `merge`")
+        ->type_name("N/M")
+        ->needs("--save");
+  }
+
+  void define_merge() {
+    CLI::App& command = add_command("merge", "Give one verdict on all the shards of a gate",
+                                    [this] { return merge(shard_folders_, merge_); });
+    command.add_option("DIR", shard_folders_, "What each shard saved")->required();
+    add_delivery(command, merge_);
   }
 
   void define_bisect() {
@@ -181,6 +196,8 @@ class CommandLine {
   ShowOptions show_;
   CompareOptions diff_;
   CompareOptions gate_;
+  std::vector<std::string> shard_folders_;
+  CompareOptions merge_;
   CompareOptions bisect_;
   CalibrateOptions calibrate_;
   ChangePointOptions changepoints_;

@@ -59,6 +59,11 @@ std::string plain(const Json& field) {
   return field.is_string() ? field.get<std::string>() : to_text(field);
 }
 
+std::string project_and_class(const Json& thing) {
+  const std::string machine_class = plain(thing.value("class", Json()));
+  return plain(thing.at("project")) + (machine_class.empty() ? "" : '/' + machine_class);
+}
+
 std::string plain_time(const Json& field) {
   if (field.is_null()) return {};
   return fmt::format("{:%Y-%m-%d %H:%M}", fmt::gmtime(field.get<std::time_t>()));

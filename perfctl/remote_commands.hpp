@@ -12,7 +12,7 @@ namespace perfd::cli {
 /// Each command takes the few of these that it has a use for. An empty one is not given.
 struct RemoteOptions {
   Format format = Format::text;
-  std::string project, branch, state;
+  std::string project, branch, machine_class, state;
   std::size_t limit = 20;
   /// Of the run, job, alert or token.
   std::int64_t id = 0;

@@ -49,6 +49,11 @@ class RemoteCommands {
     command.add_option("--project", options_.project, "One of the server's projects");
   }
 
+  void add_class(CLI::App& command) {
+    command.add_option("--class", options_.machine_class,
+                       "Of machine; by default, the project's first");
+  }
+
   CLI::App& add_list(const char* name, const char* help, const Command& command) {
     CLI::App& added = add(app_, name, help, command);
     add_project(added);
@@ -68,6 +73,7 @@ class RemoteCommands {
     queue.add_option("--base", options_.base, "Judge it against this one")->type_name("REV");
     queue.add_flag("--wait", options_.wait, "Follow the log, and print the run or the verdict");
     add_project(queue);
+    add_class(queue);
     queue.add_option("--priority", options_.priority, "0 to 100; perfd's own jobs have up to 20")
         ->capture_default_str();
     queue.add_option("--time-limit", options_.time_limit_s, "By default, the project's")
@@ -102,6 +108,7 @@ class RemoteCommands {
     ledger.add_option("TAG", options_.revision, "Or any commit of the branch")->required();
     ledger.add_flag("--measure", options_.wait, "First have the tag and the tip compared directly");
     add_project(ledger);
+    add_class(ledger);
     ledger.add_option("--branch", options_.branch, "By default, the project's first");
     ledger.add_option("--scene", options_.scene, "Only this scene");
     ledger.add_option("--size", options_.size, "Only this size")->type_name("WxH");

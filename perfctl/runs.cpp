@@ -20,7 +20,7 @@ Exit list_runs(const RemoteOptions& options) {
                         if (run.value(flag, false)) notes.emplace_back(flag);
                       }
                       return {{plain(run.at("id")), Tone::strong},
-                              {plain(run.at("project"))},
+                              {project_and_class(run)},
                               {short_hash(plain(run.at("commit")))},
                               {plain(run.at("measured_at"))},
                               {abridged(plain(run.at("label")), 40)},

@@ -8,9 +8,8 @@
 #include "perfd/core/text.hpp"
 #include "perfd/http/routes.hpp"
 #include "perfd/runner/file_lock.hpp"
-#include "perfd/service/job_files.hpp"
-#include "perfd/service/local_executor.hpp"
-#include "perfd/service/worker.hpp"
+#include "perfd/service/node.hpp"
+#include "perfd/service/worker_process.hpp"
 #include "perfd/store/backup.hpp"
 
 namespace perfd {
@@ -40,8 +39,7 @@ void serve(ServerSettings settings) {
 
   http::Server server{settings.listen};
   const Descriptor lock = claim_folder(settings.data);
-  LocalExecutor executor;
-  Service service{std::move(settings), executor};
+  Service service{std::move(settings)};
   const http::Guard guard{service.access, service.settings, server.is_on_loopback()};
   const http::Router router{http::make_routes(service, server.responses()), guard};
   const char* advice = "set PERFD_TOKEN, or nobody can upload, queue or triage";
@@ -142,12 +140,16 @@ int run(int argc, char** argv) {
     std::cout << "Restored" << (attic ? "; the old database is in " + attic->string() : "")
               << "\nTokens that were revoked since the backup work again: revoke them again.\n";
   });
+
+  NodeSettings node;
+  CLI::App& worker = *app.add_subcommand("node", "Do one job for a server; Nomad runs this");
+  worker.add_option("--server", node.server, "Where this machine reaches perfd")->required();
+  worker.add_option("--ticket", node.ticket, "The job's payload; removed once read")->required();
+  worker.add_option("--data", node.data, "Folder for the clones and the checkouts")->required();
+  worker.add_option("--name", node.name, "Of this attempt at the job")->required();
+  worker.callback([&] { work_for_server(node); });
   // For perfd's own use, and so in no group that the help lists.
-  app.add_subcommand("work")
-      ->group("")
-      ->callback([&] { std::cout << serialize_result(do_job(parse_order(argument))); })
-      ->add_option("ORDER", argument)
-      ->required();
+  app.add_subcommand("work")->group("")->callback(work_on_standard_streams);
 
   try {
     app.parse(argc, argv);

@@ -3,13 +3,19 @@ find_package(SQLiteCpp REQUIRED)
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
+perfd_library(fuzzed_readers SOURCES fuzz/readers.cpp
+  PRIVATE perfd_importers perfd_report perfd_store)
+# Only the `fuzz` preset can link this.
+add_executable(fuzzer fuzz/entry.cpp)
+target_link_libraries(fuzzer PRIVATE fuzzed_readers -fsanitize=fuzzer)
+
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(unit_tests ${unit_sources} support/main.cpp support/runs.cpp)
 target_compile_definitions(unit_tests PRIVATE PROJECT_ROOT="${PROJECT_SOURCE_DIR}")
 # Optimising the tests' own code would double the time they take to compile.
 target_compile_options(unit_tests PRIVATE -O0)
 target_link_libraries(unit_tests PRIVATE
-  lanternfall_scenes perfd::count_allocations perfd_http perfd_report perfd_schemas
+  fuzzed_readers lanternfall_scenes perfd::count_allocations perfd_http perfd_report perfd_schemas
   SQLiteCpp GTest::gmock rapidcheck)
 
 add_executable(sparks ../game/bench/example/sparks.cpp)

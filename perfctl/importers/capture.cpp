@@ -29,17 +29,21 @@ Capture read_stream(std::istream& file, const std::string& process) {
 
 }  // namespace
 
+Capture read_capture(std::istream& stream, const std::string& process) {
+  Capture capture = read_stream(stream, process);
+  if (stream.bad()) throw Error{"{}", std::strerror(errno)};
+  if (capture.takes.empty()) {
+    const std::vector<std::string>& caveats = capture.origin.caveats;
+    throw Error{"it is {}'s, but has no times{}", capture.origin.tool,
+                caveats.empty() ? "" : ": " + caveats.front()};
+  }
+  return capture;
+}
+
 Capture read_capture(const std::filesystem::path& file, const std::string& process) {
   try {
     std::ifstream stream{file, std::ios::binary};
-    Capture capture = read_stream(stream, process);
-    if (stream.bad()) throw Error{"{}", std::strerror(errno)};
-    if (capture.takes.empty()) {
-      const std::vector<std::string>& caveats = capture.origin.caveats;
-      throw Error{"it is {}'s, but has no times{}", capture.origin.tool,
-                  caveats.empty() ? "" : ": " + caveats.front()};
-    }
-    return capture;
+    return read_capture(stream, process);
   } catch (const Error& error) {
     throw Error{"cannot import {}: {}", file.string(), error.what()};
   }

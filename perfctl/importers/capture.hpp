@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <iosfwd>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,7 @@ struct Capture {
 
 /// Tells the format by the content. `process` is a name or an id, and picks among the processes of
 /// a PresentMon table; empty means the busiest that is not the compositor.
+Capture read_capture(std::istream& stream, const std::string& process);
 Capture read_capture(const std::filesystem::path& file, const std::string& process);
 
 /// Counts a file's frames against the limit, and refuses what cannot be a time.

@@ -55,18 +55,18 @@ class RowFeeder {
  private:
   void pass_on() {
     const std::size_t width = filled_width(held_->cells);
-    const std::size_t room = log_->width();
+    const std::optional<std::size_t> room = log_->width();
     try {
-      if (width > room) {
+      if (room && width > *room) {
         throw Error{"it has {} cells where {} belong; decimal commas need semicolons between cells",
-                    width, room};
+                    width, *room};
       }
       if (held_->cells.size() < narrowest_.value_or(0)) throw Error{"it is cut short"};
       log_->add_row(*held_);
     } catch (const Error& error) {
       throw Error{"row {}: {}", held_->number, error.what()};
     }
-    if (room != SIZE_MAX) narrowest_ = std::min(narrowest_.value_or(width), width);
+    if (room) narrowest_ = std::min(narrowest_.value_or(width), width);
   }
 
   std::unique_ptr<FrameLog> log_;

@@ -38,8 +38,8 @@ class FrameLog {
  public:
   virtual ~FrameLog() = default;
 
-  /// How many cells the next row may fill; SIZE_MAX for one that is unlike the others.
-  virtual std::size_t width() const = 0;
+  /// How many cells the next row may fill. Nothing for one that is unlike the others.
+  virtual std::optional<std::size_t> width() const = 0;
   virtual void add_row(const CsvRow& row) = 0;
   virtual Capture finish() = 0;
 };

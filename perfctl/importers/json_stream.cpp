@@ -35,6 +35,8 @@ class FiniteJson final : public std::streambuf {
   void take(std::string_view text) {
     ready_.clear();
     for (const char letter : text) {
+      if (std::max(string_bytes_, word_.size()) > max_token_bytes)
+        throw Error{"it has a value of over 1 MiB"};
       if (in_string_) {
         in_string_ = escaped_ || letter != '"';
         escaped_ = !escaped_ && letter == '\\';
@@ -48,8 +50,6 @@ class FiniteJson final : public std::streambuf {
       }
       ready_ += letter;
     }
-    if (std::max(string_bytes_, word_.size()) > max_token_bytes)
-      throw Error{"it has a value of over 1 MiB"};
     setg(ready_.data(), ready_.data(), ready_.data() + ready_.size());
   }
 

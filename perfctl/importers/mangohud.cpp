@@ -29,7 +29,7 @@ class MangoHudLog final : public FrameLog {
     }
   }
 
-  std::size_t width() const override { return columns_.size(); }
+  std::optional<std::size_t> width() const override { return columns_.size(); }
 
   void add_row(const CsvRow& row) override {
     const std::optional<double> time = columns_.number(row, *frame_time_);

@@ -53,8 +53,8 @@ class PresentMonLog final : public FrameLog {
   }
 
   /// OCAT describes the machine in its first row alone, with more cells for each further GPU.
-  std::size_t width() const override {
-    return motherboard_ && streams_.empty() ? SIZE_MAX : columns_.size();
+  std::optional<std::size_t> width() const override {
+    return motherboard_ && streams_.empty() ? std::nullopt : std::optional{columns_.size()};
   }
 
   void add_row(const CsvRow& row) override {

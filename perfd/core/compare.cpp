@@ -114,6 +114,24 @@ void warn_of_idle_budgets(Comparison& comparison, std::span<const Budget> budget
       "not applied, for want of a matching case: the budgets at {}", fmt::join(idle, ", ")));
 }
 
+void check_coverage(Comparison& comparison, const Run& base, const Run& head,
+                    std::span<const Budget> budgets) {
+  if (comparison.verdict != Verdict::fail && common_cases(base, head).empty()) {
+    const auto example = [](const Run& run) {
+      return run.cases.empty() ? "none" : to_string(run.cases.begin()->first);
+    };
+    throw Error{"the runs have no case in common: the base has {}, the head {}", example(base),
+                example(head)};
+  }
+  if (budgets.empty()) {
+    comparison.warnings.emplace_back("there are no budgets, so nothing can fail");
+  } else if (comparison.changes.empty()) {
+    throw Error{"no budget in perf.toml matches a case of these runs, such as {}",
+                to_string(head.cases.begin()->first)};
+  }
+  warn_of_idle_budgets(comparison, budgets);
+}
+
 std::optional<Change::Steady> steady_tail(const Run& base, const Run& head, const Change& change) {
   const Metric& metric = change.metric;
   if (!metric.is_frame_time() || metric.statistic < Statistic::p95 || !change.base ||
@@ -173,20 +191,8 @@ Comparison compare(const Run& base, const Run& head, std::span<const Budget> bud
                         .removed = only_in(base, head),
                         .warnings = warnings_of_pair(base, head)};
   comparison.verdict = worst_of(comparison.changes);
-  if (comparison.verdict != Verdict::fail && common_cases(base, head).empty()) {
-    const auto example = [](const Run& run) {
-      return run.cases.empty() ? "none" : to_string(run.cases.begin()->first);
-    };
-    throw Error{"the runs have no case in common: the base has {}, the head {}", example(base),
-                example(head)};
-  }
-  if (budgets.empty()) {
-    comparison.warnings.emplace_back("there are no budgets, so nothing can fail");
-  } else if (comparison.changes.empty()) {
-    throw Error{"no budget in perf.toml matches a case of these runs, such as {}",
-                to_string(head.cases.begin()->first)};
-  }
-  warn_of_idle_budgets(comparison, budgets);
+  // What one shard lacks, another may have.
+  if (!head.shard.is_part()) check_coverage(comparison, base, head, budgets);
 
   add_unbudgeted(comparison.changes, base, head);
   explain(comparison, base, head);

@@ -23,6 +23,8 @@ struct Suite {
   Settings settings;
   /// Whether to ask the game for each case's last frame.
   bool pictures = true;
+  /// The part of it that a comparison is to play.
+  Shard shard;
 
   /// The cases that a game with these scenes can play, in playing order.
   std::vector<Case> cases(std::span<const SceneInfo> offered) const;
@@ -76,6 +78,8 @@ struct Config {
   bool suspend = true;
   std::map<std::string, Suite> suites;
   std::vector<Budget> budgets;
+  /// What it was read from, and where that was.
+  std::string text, origin;
 
   const Suite& suite(const std::string& suite_name) const;
   /// Throws if a budget covers no case of any suite: a typo must not switch a gate off.

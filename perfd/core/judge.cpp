@@ -7,6 +7,7 @@
 #include "perfd/core/evidence.hpp"
 #include "perfd/core/rule.hpp"
 #include "perfd/core/sameness.hpp"
+#include "perfd/core/shards.hpp"
 #include "perfd/core/text.hpp"
 
 namespace perfd {
@@ -69,7 +70,8 @@ std::vector<Test> tests_of(const Budget& budget, const Run& base, const Run& hea
     Test test{budget, std::move(group)};
     if (reports(base, test) || reports(head, test)) tests.push_back(std::move(test));
   }
-  if (tests.empty() && !cases.empty() && !budget.may_be_absent) reject_unknown_metric(budget, head);
+  const bool may_be_absent = budget.may_be_absent || head.shard.is_part();
+  if (tests.empty() && !cases.empty() && !may_be_absent) reject_unknown_metric(budget, head);
   return tests;
 }
 
@@ -150,9 +152,16 @@ std::vector<Change> judge(const Run& base, const Run& head, std::span<const Budg
     std::ranges::move(tests_of(budget, base, head, either), std::back_inserter(tests));
   }
 
-  const Rule rule{base, head, tests.size()};
+  // Each shard has an equal part of the error budget, for its own tests. Joined, they keep those
+  // parts, so that no verdict changes that a shard has stopped at.
+  const Shard shard = head.shard;
+  const std::map<Case, int> shard_of = deal(either, shard.is_part() ? 1 : shard.of);
+  std::map<int, std::size_t> tests_in;
+  for (const Test& test : tests) ++tests_in[shard_of.at(test.cases.front())];
+
   std::vector<Change> changes;
   for (const Test& test : tests) {
+    const Rule rule{base, head, tests_in[shard_of.at(test.cases.front())] * shard.of};
     if (auto change = run_test(test, rule, base, head)) changes.push_back(std::move(*change));
   }
   return changes;

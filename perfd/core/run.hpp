@@ -63,8 +63,21 @@ struct Machine {
   int cores = 0;
   int memory_mb = 0;
   std::string os;
+  /// In a lab: the kind of machine that the job asked for.
+  std::string machine_class;
 
   bool operator==(const Machine&) const = default;
+};
+
+/// One of the parts into which a gate has split a suite. Counted from 1.
+struct Shard {
+  /// The number of a run that has been put together from all the parts.
+  static constexpr int joined = 0;
+
+  int number = 1, of = 1;
+
+  bool is_part() const { return of > 1 && number != joined; }
+  bool operator==(const Shard&) const = default;
 };
 
 /// How each case is played.
@@ -119,6 +132,7 @@ struct Run {
   Settings settings;
   std::map<Case, CaseRecord> cases;
   std::optional<Import> imported;
+  Shard shard;
 
   bool operator==(const Run&) const = default;
 };

@@ -68,6 +68,7 @@ Summary summarize(const Run& run) {
 
 std::string describe_machine(const Run& run) {
   std::vector<std::string> parts;
+  if (!run.machine.machine_class.empty()) parts.push_back("class " + run.machine.machine_class);
   if (!run.machine.cpu.empty()) {
     parts.push_back(run.machine.cpu);
     if (run.machine.cores > 0) parts.back() += ", " + counted(run.machine.cores, "core");

@@ -131,7 +131,10 @@ class ConfigReader {
 
 Config parse_config(std::string_view text, const std::string& origin) {
   static const Schema schema{schemas::config};
-  return ConfigReader{TomlDocument{text, origin, schema}}.read();
+  Config config = ConfigReader{TomlDocument{text, origin, schema}}.read();
+  config.text = text;
+  config.origin = origin;
+  return config;
 }
 
 Config load_config(const std::filesystem::path& folder) {

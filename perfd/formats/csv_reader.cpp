@@ -28,9 +28,14 @@ char separator_of(std::string_view text) {
   return ',';
 }
 
+Error too_long(std::size_t row) {
+  return Error{"row {} is over 1 MiB long", row};
+}
+
 struct CsvScan {
   const std::function<void(const CsvRow&)>& visit;
   CsvRow row;
+  std::size_t max_row_bytes;
   /// Must not be thrown through libcsv, which is C.
   std::exception_ptr failure;
 };
@@ -41,9 +46,12 @@ void on_cell(void* bytes, std::size_t length, void* context) {
 }
 
 void on_row_end(int, void* context) {
-  auto& [visit, row, failure] = *static_cast<CsvScan*>(context);
+  auto& [visit, row, max_row_bytes, failure] = *static_cast<CsvScan*>(context);
   ++row.number;
+  std::size_t bytes = 0;
+  for (const std::string& cell : row.cells) bytes += cell.size() + 1;
   try {
+    if (!failure && bytes > max_row_bytes) throw too_long(row.number);
     if (!failure && !std::ranges::all_of(row.cells, &std::string::empty)) visit(row);
   } catch (...) {
     failure = std::current_exception();
@@ -56,7 +64,9 @@ void on_row_end(int, void* context) {
 void read_csv(std::string_view text, const std::function<void(const CsvRow&)>& visit,
               const CsvContext& context) {
   text = without_byte_order_mark(text);
-  CsvScan scan{visit, {context.rows_before, separator_of(text)}};
+  CsvScan scan{visit,
+               {context.rows_before, separator_of(text)},
+               context.rest != nullptr ? block_bytes : SIZE_MAX};
   csv_parser parser{};
   csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI);
   const std::unique_ptr<csv_parser, void (*)(csv_parser*)> cleanup{&parser, csv_free};
@@ -79,8 +89,8 @@ void read_csv(std::string_view text, const std::function<void(const CsvRow&)>& v
     block.resize(context.rest->read(block.data(), block_bytes).gcount());
     const std::size_t rows = scan.row.number;
     feed(block);
-    if (block.size() == block_bytes && scan.row.number == rows)
-      throw Error{"row {} is over 1 MiB long", rows + 1};
+    // Without waiting for an end that may never come.
+    if (block.size() == block_bytes && scan.row.number == rows) throw too_long(rows + 1);
   }
   check(csv_fini(&parser, on_cell, on_row_end, &scan) == 0);
 }

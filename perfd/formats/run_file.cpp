@@ -13,6 +13,7 @@
 namespace perfd {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Import, tool, column, of_frames, caveats)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shard, number, of)
 
 namespace {
 
@@ -142,6 +143,8 @@ Json run_header(const Run& run) {
                      {"cores", run.machine.cores},
                      {"memory_mb", run.machine.memory_mb},
                      {"os", run.machine.os}};
+  if (!run.machine.machine_class.empty()) json["machine"]["class"] = run.machine.machine_class;
+  if (run.shard.of > 1) json["shard"] = run.shard;
   json["settings"] = {{"warmup_frames", run.settings.warmup_frames},
                       {"frames", run.settings.frames},
                       {"seed", run.settings.seed},
@@ -160,7 +163,8 @@ Run read_run_header(const Json& json) {
   if (json.contains("imported")) run.imported = json["imported"].get<Import>();
   const Json machine = json.value("machine", Json::object());
   run.machine = {machine.value("cpu", ""), machine.value("cores", 0), machine.value("memory_mb", 0),
-                 machine.value("os", "")};
+                 machine.value("os", ""), machine.value("class", "")};
+  run.shard = json.value("shard", Shard{});
   const Json& settings = json["settings"];
   run.settings = {settings["warmup_frames"], settings["frames"], settings["seed"],
                   to_text(settings.value("params", Json::object())),

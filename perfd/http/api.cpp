@@ -86,6 +86,14 @@ Follower& project_named(Service& service, const std::string& name) {
   throw Refusal{404, fmt::format("there is no project \"{}\"{}", name, suggestion(name, names))};
 }
 
+std::string class_named(const Follower& project, const std::string& name) {
+  const std::vector<std::string>& classes = project.settings().classes;
+  if (name.empty()) return classes.front();
+  if (project.has_class(name)) return name;
+  throw Refusal{404, fmt::format("{} has no class \"{}\"{}", project.settings().name, name,
+                                 project.has_class("") ? "" : suggestion(name, classes))};
+}
+
 std::string resolve_revision(Follower& project, const std::string& revision) {
   if (revision.starts_with('@') || revision.substr(0, revision.find_first_of("~^")) == "HEAD") {
     throw Refusal{400, "the server cannot know your HEAD; name a branch, a tag or a hash"};

@@ -22,6 +22,7 @@ Handler get_runs, post_run, get_run, get_run_listing, get_run_summary, post_excl
 Handler get_trace, get_picture, get_run_csv, get_diff;
 Handler get_comparisons, get_comparison;
 Handler get_jobs, post_job, get_job, get_job_log, post_cancel, post_retry;
+Handler post_start, post_report;
 Handler get_alerts, get_alert, post_triage;
 Handler get_health, get_status, get_tokens, post_token, post_revoke;
 Response get_metrics(const Service& service, const ResponseCounts& responses);
@@ -75,6 +76,8 @@ Thing or_not_found(std::optional<Thing> thing, const char* noun, const Request& 
 
 /// An empty name means the first.
 Follower& project_named(Service& service, const std::string& name);
+/// An empty name means the project's first.
+std::string class_named(const Follower& project, const std::string& name);
 /// A commit of the project's own repository.
 std::string resolve_revision(Follower& project, const std::string& revision);
 

@@ -106,6 +106,7 @@ Response get_diff(Service& service, const Request& request) {
     };
     return json_response(
         {{"project", head.project},
+         {"class", text_or_null(head.machine_class)},
          {"base", commit(base)},
          {"head", commit(head)},
          {"base_run", base.id},

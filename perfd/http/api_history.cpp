@@ -17,11 +17,13 @@ constexpr std::size_t max_history_points = 200'000;
 /// One with no commits if the project's first branch has not been seen yet.
 Branch branch_of(const Connection& db, const Follower& project, const Request& request) {
   const std::string name = parameter(request, "branch");
+  const std::string machine_class = class_named(project, parameter(request, "class"));
   if (name.empty()) {
-    const std::vector<Branch> live = project.branches(db);
-    return live.empty() ? Branch{.project = project.settings().name} : live.front();
+    const std::vector<Branch> live = project.branches(db, machine_class);
+    return live.empty() ? Branch{.project = project.settings().name, .machine_class = machine_class}
+                        : live.front();
   }
-  if (auto branch = find_branch(db, project.settings().name, name)) return *branch;
+  if (auto branch = find_branch(db, project.settings().name, name, machine_class)) return *branch;
   throw Refusal{404,
                 fmt::format("{} has not followed a branch \"{}\"", project.settings().name, name)};
 }
@@ -49,7 +51,9 @@ struct Chart {
       const std::vector<std::string> machines = list_machines(db);
       std::string machine = parameter(request, "machine");
       if (machine.empty()) machine = branch.machine;
-      if (machine.empty() && !machines.empty()) machine = machines.front();
+      // Another class's results must not stand in for those that this one lacks.
+      if (machine.empty() && !machines.empty() && branch.machine_class.empty())
+        machine = machines.front();
       entries = history_of(
           db, branch,
           {.machine = machine, .limit = limit_of(request), .results_only = results_only});
@@ -58,6 +62,7 @@ struct Chart {
       }
       json = {{"project", branch.project},
               {"branch", branch.name},
+              {"class", text_or_null(branch.machine_class)},
               {"orphaned", branch.deleted},
               {"metric", metric},
               {"metrics", metrics_of(db, newest.empty() ? 0 : newest[0].run)},

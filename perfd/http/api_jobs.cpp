@@ -57,13 +57,14 @@ Response post_job(Service& service, const Request& request) {
                     .head = resolve_revision(project, body["head"]),
                     .priority = body.value("priority", priority::by_hand),
                     .time_limit_s = body.value("time_limit_s", 0),
-                    .requested_by = request.caller.name};
+                    .requested_by = request.caller.name,
+                    .machine_class = class_named(project, body.value("class", ""))};
   if (wanted.time_limit_s > project.settings().job_limit_s) {
     throw Refusal{400, fmt::format("time_limit_s is over the project's limit of {}",
                                    project.settings().job_limit_s)};
   }
   const Job job = service.store.write([&](Connection& db) {
-    for (const Branch& branch : project.branches(db)) {
+    for (const Branch& branch : project.branches(db, wanted.machine_class)) {
       if (wanted.branch.empty() && position_of(db, branch, wanted.head))
         wanted.branch = branch.name;
     }
@@ -87,10 +88,9 @@ Response get_job_log(Service& service, const Request& request) {
   const std::size_t offset = number_parameter(request, "offset", 0, 0, INT64_MAX);
   // In this order, a job that is seen to have ended has its whole log.
   const Job job = service.store.read([&](auto& db) { return job_of(db, request); });
-  const std::optional<Dispatcher::Activity> now = service.dispatcher.activity();
-  const JobLog log = now && now->job.id == job.id
-                         ? now->log
-                         : service.store.read([&](auto& db) { return job_log(db, job.id); });
+  std::optional<JobLog> live = service.dispatcher.live_log(job.id);
+  const JobLog log =
+      live ? std::move(*live) : service.store.read([&](auto& db) { return job_log(db, job.id); });
 
   const std::size_t end = log.skipped_bytes + log.text.size();
   // Past the end, it was an offset into an earlier attempt's log.
@@ -103,7 +103,8 @@ Response get_job_log(Service& service, const Request& request) {
 
 Response post_cancel(Service& service, const Request& request) {
   const Job job = move_job(service, request, false, JobState::cancelled);
-  service.dispatcher.interrupt(job.id);
+  service.here.interrupt(job.id);
+  service.wake();
   return json_response(document(job));
 }
 

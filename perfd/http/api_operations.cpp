@@ -47,7 +47,15 @@ Response get_health(Service&, const Request&) {
 
 Response get_status(Service& service, const Request& request) {
   const ProjectSettings& project = project_named(service, parameter(request, "project")).settings();
-  const Dispatcher::Activity now = service.dispatcher.activity().value_or(Dispatcher::Activity{});
+  const std::vector<Dispatcher::Activity> activities = service.dispatcher.activities();
+  const Dispatcher::Activity now = activities.empty() ? Dispatcher::Activity{} : activities.front();
+  Json running = Json::array();
+  for (const auto& [job, log, stage] : activities) {
+    running.push_back({{"job", job.id},
+                       {"commit", job.head},
+                       {"class", text_or_null(job.machine_class)},
+                       {"activity", text_or_null(stage)}});
+  }
   // Read in the order that work passes through them, so that none slips by unseen.
   const bool reviewing = std::ranges::any_of(
       service.projects, [](const Follower& one) { return one.changes != one.changes_reviewed; });
@@ -58,10 +66,13 @@ Response get_status(Service& service, const Request& request) {
   service.store.read([&](const Connection& db) {
     for (const Follower& one : service.projects) {
       Json branches = Json::array();
-      for (const Branch& branch : one.branches(db)) branches.push_back(branch.name);
-      projects.push_back({{"name", one.settings().name},
-                          {"commit_url", text_or_null(one.settings().commit_url)},
-                          {"branches", std::move(branches)}});
+      for (const Branch& branch : one.branches(db, class_named(one, "")))
+        branches.push_back(branch.name);
+      projects.push_back(
+          {{"name", one.settings().name},
+           {"commit_url", text_or_null(one.settings().commit_url)},
+           {"classes", one.has_class("") ? Json::array() : Json(one.settings().classes)},
+           {"branches", std::move(branches)}});
     }
   });
   const Token& caller = request.caller;
@@ -75,6 +86,7 @@ Response get_status(Service& service, const Request& request) {
        {"job", number_or_null(now.job.id)},
        {"commit", text_or_null(now.job.head)},
        {"activity", text_or_null(now.stage)},
+       {"running", std::move(running)},
        {"waiting", waiting},
        {"reviewing", reviewing},
        {"problem", text_or_null(fmt::to_string(fmt::join(service.problems(), "\n")))}});
@@ -108,7 +120,7 @@ Response get_tokens(Service& service, const Request&) {
 
 Response post_token(Service& service, const Request& request) {
   const Json body = body_of(request, "TokenRequest");
-  const auto [id, secret] = service.access.create(
+  const auto [id, secret, digest] = service.access.create(
       body["name"], parse_spelling<Role>(body["role"].get<std::string>()).value());
   log_event(Severity::info, "token.created",
             {{"token", std::to_string(id)}, {"by", request.caller.name}});

@@ -16,6 +16,13 @@ bool names_loopback(const std::string& host) {
          (name.starts_with("127.") && inet_pton(AF_INET, name.c_str(), &address) == 1);
 }
 
+/// For /api/v1/jobs/{id}/... Not even an admin may stand in for a worker.
+Token admit_worker(const Request& request, const std::optional<Token>& token) {
+  if (token && token->role == Role::job && std::to_string(token->job) == request.path.at(3))
+    return *token;
+  throw Refusal{token ? 403U : 401U, "this needs the token of that job, which lasts until it ends"};
+}
+
 }  // namespace
 
 Token Guard::admit(const Request& request, Role needed) const {
@@ -27,6 +34,7 @@ Token Guard::admit(const Request& request, Role needed) const {
   if (boost::istarts_with(request.authorization, scheme)) {
     token = access_.identify(request.authorization.substr(scheme.size()));
   }
+  if (needed == Role::job) return admit_worker(request, token);
   if (token && token->role >= needed) return *token;
   if (token) {
     throw Refusal{403, fmt::format("this needs the {} role, and the token \"{}\" has {}",

@@ -49,6 +49,8 @@ std::vector<Route> make_routes(Service& service, const ResponseCounts& responses
       {"GET", "/api/v1/jobs/{id}/log", read, call(get_job_log)},
       {"POST", "/api/v1/jobs/{id}/cancel", write, call(post_cancel)},
       {"POST", "/api/v1/jobs/{id}/retry", write, call(post_retry)},
+      {"POST", "/api/v1/jobs/{id}/start", job, call(post_start)},
+      {"POST", "/api/v1/jobs/{id}/report", job, call(post_report), max_upload_bytes},
       {"GET", "/api/v1/alerts", read, call(get_alerts)},
       {"GET", "/api/v1/alerts/{id}", read, call(get_alert)},
       {"POST", "/api/v1/alerts/{id}/triage", write, call(post_triage)},

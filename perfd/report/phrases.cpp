@@ -104,9 +104,15 @@ std::string describe_sides(const Report& report) {
     rounds.insert(record.preferring(Pace::lockstep).size());
     lockstep |= !record.lockstep.empty();
   }
+  std::string sides =
+      fmt::format("base {}, head {}", describe_run(report.base), describe_run(report.head));
+  if (const Shard shard = report.head.shard; shard.of > 1) {
+    sides += shard.is_part() ? fmt::format("; only shard {}/{}", shard.number, shard.of)
+                             : fmt::format("; {} shards", shard.of);
+  }
+  if (rounds.empty()) return sides + ", which has no cases";
   const char* how = lockstep ? "in lockstep" : "in alternating rounds";
-  return fmt::format("base {}, head {}; measured {}, {}{}", describe_run(report.base),
-                     describe_run(report.head), report.comparison.paired ? how : "apart",
+  return fmt::format("{}; measured {}, {}{}", sides, report.comparison.paired ? how : "apart",
                      rounds.size() > 1 ? fmt::format("{} to ", *rounds.begin()) : "",
                      counted(*rounds.rbegin(), "round"));
 }

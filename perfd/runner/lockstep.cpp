@@ -8,6 +8,7 @@
 
 #include <sched.h>
 
+#include "perfd/core/shards.hpp"
 #include "perfd/runner/game.hpp"
 #include "perfd/runner/measure.hpp"
 
@@ -43,6 +44,7 @@ class LiveRounds final : public RoundSource {
         base_{base, begin_run(base, suite)},
         head_{head, begin_run(head, suite)} {
     base_.run.pairing = head_.run.pairing = fmt::format("{:016x}", random_());
+    if (suite.shard.is_part()) deal_cases();
   }
 
   const Run& base() const override { return base_.run; }
@@ -64,6 +66,19 @@ class LiveRounds final : public RoundSource {
   RunPair take_runs() { return {std::move(base_.run), std::move(head_.run)}; }
 
  private:
+  /// Neither side may play until both have listed their scenes.
+  void deal_cases() {
+    std::vector<Case> cases;
+    for (const Side* side : {&base_, &head_}) {
+      Game game{side->build, suite_.settings, Game::Idle::running, monitor_.stop};
+      std::ranges::move(suite_.cases(game.info().scenes), std::back_inserter(cases));
+      game.quit();
+    }
+    for (const auto& [subject, number] : deal(cases, suite_.shard.of)) {
+      if (number != suite_.shard.number) for_other_shards_.insert(subject);
+    }
+  }
+
   void play_together(std::span<Side*> sides, const CaseFilter& wanted, Pace pace,
                      const std::string& stage, std::size_t repeats_left) {
     std::set<Case> either;
@@ -101,7 +116,9 @@ class LiveRounds final : public RoundSource {
     }
     side.cases.clear();
     std::ranges::copy_if(suite_.cases(side.run.game.scenes),
-                         std::inserter(side.cases, side.cases.end()), wanted);
+                         std::inserter(side.cases, side.cases.end()), [&](const Case& subject) {
+                           return wanted(subject) && !for_other_shards_.contains(subject);
+                         });
   }
 
   /// A scene that only one side has is a change to report; one that neither has is a typo.
@@ -140,6 +157,7 @@ class LiveRounds final : public RoundSource {
   std::mt19937_64 random_{std::random_device{}()};
   Side base_;
   Side head_;
+  std::set<Case> for_other_shards_;
   std::map<Pace, std::size_t> rounds_played_;
   std::map<Pace, TimeEstimator> estimators_;
 };

@@ -45,7 +45,8 @@ Run begin_run(const Build& build, const Suite& suite) {
           .commit = build.commit,
           .dirty = build.dirty,
           .machine = this_machine(),
-          .settings = suite.settings};
+          .settings = suite.settings,
+          .shard = suite.shard};
 }
 
 void collect_round(Game& game, Run& run, const Suite& suite, const Case& subject, Pace pace) {

@@ -4,7 +4,6 @@
 
 #include "perfd/core/spelling.hpp"
 #include "perfd/core/text.hpp"
-#include "perfd/service/on_exit.hpp"
 #include "perfd/service/outcome.hpp"
 #include "perfd/service/review.hpp"
 
@@ -12,30 +11,49 @@ namespace perfd {
 namespace {
 
 constexpr int most_crashes = 3;
-constexpr std::size_t kept_log_bytes = std::size_t{256} << 10U;
 constexpr std::uintmax_t least_free_mib = 8;
 
 void fail_job(Connection& db, Job& job, const std::string& why) {
   job.state = JobState::failed;
   job.error = why;
   // A limit that somebody has lowered says nothing about the commit.
-  if (job.kind == JobKind::measure && job.time_limit_s == 0) set_failure(db, job.head, why);
+  if (job.kind == JobKind::measure && job.time_limit_s == 0)
+    set_failure(db, job.head, job.machine_class, why);
 }
 
-/// Any that is still marked as running was cut short by a crash, a shutdown or a full disk.
-std::optional<Job> next_job(const Connection& db) {
-  for (const JobState state : {JobState::running, JobState::queued}) {
-    if (const std::vector<Job> first = jobs_in_turn(db, state, 1); !first.empty()) return first[0];
+void count_crash(Connection& db, Job& job, const std::string& why) {
+  job.state = JobState::queued;
+  job.error = why;
+  if (++job.crashes >= most_crashes) fail_job(db, job, why);
+}
+
+void follow_stages(std::string_view log, std::string& stage) {
+  for (const std::string& line : split_records(log, '\n')) {
+    if (line.starts_with(stage_marker)) stage = abridged(line.substr(stage_marker.size()), 200);
   }
-  return std::nullopt;
+}
+
+void log_job(const Job& job) {
+  const auto id_text = [](Id id) { return id != 0 ? std::to_string(id) : ""; };
+  log_event(job.error.empty() ? Severity::info : Severity::error,
+            fmt::format("job.{}", spelling(job.state)),
+            {{"job", id_text(job.id)},
+             {"project", job.project},
+             {"class", job.machine_class},
+             {"kind", spelling(job.kind)},
+             {"commit", short_hash(job.head)},
+             {"run", id_text(job.run)},
+             {"alert", id_text(job.alert)},
+             {"why", job.error}});
 }
 
 }  // namespace
 
-bool Dispatcher::run_next(const std::stop_token& stop) {
+void Dispatcher::review_changes(Venue venue) {
   for (Follower& project : projects_) {
     const unsigned changes = project.changes;
-    if (changes == project.changes_reviewed) continue;
+    if (project.has_class("") != (venue == Venue::here) || changes == project.changes_reviewed)
+      continue;
     try {
       review(store_, settings_, project);
     } catch (const DiskFull&) {
@@ -45,45 +63,38 @@ bool Dispatcher::run_next(const std::stop_token& stop) {
     }
     project.changes_reviewed = changes;
   }
-
-  const std::optional<Job> job = store_.read(next_job);
-  if (!job) return false;
-  require_room();
-  const auto project = std::ranges::find(projects_, job->project,
-                                         [](const Follower& one) { return one.settings().name; });
-  if (project != projects_.end() && !project->has_tried_to_follow) return false;
-  std::stop_source interruption;
-  const std::stop_callback pass_on{stop, [&] { interruption.request_stop(); }};
-  const auto show = [&](std::optional<Activity> activity) {
-    const std::scoped_lock lock{mutex_};
-    activity_ = std::move(activity);
-    interruption_ = interruption;
-  };
-  // Before the claim, so that a cancellation finds either a queued job or one to interrupt.
-  show(Activity{*job});
-  const OnExit on_leaving{[&] { show(std::nullopt); }};
-
-  const bool claimed = store_.write([&](Connection& db) {
-    Job now = find_job(db, job->id).value();
-    if (now.state != job->state) return false;
-    const bool was_cut_short = now.state == JobState::running;
-    now.state = was_cut_short ? JobState::queued : JobState::running;
-    if (project == projects_.end()) now.state = JobState::skipped;
-    update_job(db, now);
-    return now.state == JobState::running;
-  });
-  if (claimed) run(*project, *job, interruption.get_token());
-  return true;
 }
 
-void Dispatcher::run(Follower& project, const Job& job, const std::stop_token& stop) {
-  const JobOrder order =
-      store_.read([&](const Connection& db) { return order_for(db, project, job); });
+bool Dispatcher::is_ready(const Job& job) {
+  require_room();
+  if (const Follower* project = project_of(job)) return project->has_tried_to_follow;
+  end(job, [](Connection&, Job& ended) { ended.state = JobState::skipped; });
+  return false;
+}
+
+std::optional<Dispatcher::Assignment> Dispatcher::start(Id id, const std::string& worker) {
+  return store_.write([&](Connection& db) -> std::optional<Assignment> {
+    Job job = find_job(db, id).value();
+    const Follower* project = project_of(job);
+    if (job.has_ended() || project == nullptr) return std::nullopt;
+    if (job.state == JobState::running && job.worker != worker) {
+      count_crash(db, job, fmt::format("the worker {} was lost", job.worker));
+      log_job(job);
+    }
+    if (!job.has_ended()) job.state = JobState::running;
+    job.worker = worker;
+    update_job(db, job);
+    if (job.has_ended()) return std::nullopt;
+    return Assignment{job, order_for(db, *project, job)};
+  });
+}
+
+void Dispatcher::finish(const Job& job, const JobResult& result) {
   try {
-    const JobResult result =
-        executor_.execute(order, [this](auto bytes) { append_log(bytes); }, stop);
+    const Follower* project = project_of(job);
+    if (project == nullptr) return put_back(job);
     if (!result.failure.empty()) throw Error{"{}", result.failure};
-    const auto record = prepare_outcome(store_, settings_, project, job, result);
+    const auto record = prepare_outcome(store_, settings_, *project, job, result);
     end(job, [&](Connection& db, Job& ended) {
       ended.state = JobState::done;
       ended.error.clear();
@@ -92,42 +103,48 @@ void Dispatcher::run(Follower& project, const Job& job, const std::stop_token& s
   } catch (const DiskFull&) {
     throw;
   } catch (const Cancelled&) {
-    end(job, [](Connection&, Job& ended) { ended.state = JobState::queued; });
-  } catch (const WorkerLost& loss) {
-    require_room();
-    end(job, [&](Connection& db, Job& ended) {
-      ended.state = JobState::queued;
-      ended.error = loss.what();
-      if (++ended.crashes >= most_crashes) fail_job(db, ended, loss.what());
-    });
+    throw;
   } catch (const std::exception& error) {
     // A build that ran out of room is not the commit's fault.
     require_room();
     end(job, [&](Connection& db, Job& ended) { fail_job(db, ended, error.what()); });
   }
-  ++project.changes;
+}
+
+void Dispatcher::lose(const Job& job, const std::string& why) {
+  require_room();
+  end(job, [&](Connection& db, Job& ended) { count_crash(db, ended, why); });
+}
+
+void Dispatcher::put_back(const Job& job) {
+  end(job, [](Connection&, Job& ended) { ended.state = JobState::queued; });
+}
+
+void Dispatcher::let_go(const Job& job) {
+  if (live_log(job.id)) end(job, [](Connection&, Job&) {});
 }
 
 void Dispatcher::end(const Job& job, const std::function<void(Connection&, Job&)>& edit) {
-  const JobLog log = activity().value().log;
-  const Job ended = store_.write([&](Connection& db) {
-    set_job_log(db, job.id, log);
+  const std::optional<JobLog> log = live_log(job.id);
+  log_job(store_.write([&](Connection& db) {
+    // The log of an attempt is worth more than that of one that never began.
+    if (log && !log->text.empty()) set_job_log(db, job.id, *log);
     Job now = find_job(db, job.id).value();
-    if (now.state != JobState::running) return now;
+    if (now.has_ended() || now.state != job.state || now.worker != job.worker) return now;
     edit(db, now);
     update_job(db, now);
     return now;
-  });
-  const auto id_text = [](Id id) { return id != 0 ? std::to_string(id) : ""; };
-  log_event(ended.error.empty() ? Severity::info : Severity::error,
-            fmt::format("job.{}", spelling(ended.state)),
-            {{"job", id_text(job.id)},
-             {"project", job.project},
-             {"kind", spelling(job.kind)},
-             {"commit", short_hash(job.head)},
-             {"run", id_text(ended.run)},
-             {"alert", id_text(ended.alert)},
-             {"why", ended.error}});
+  }));
+  if (Follower* project = project_of(job)) ++project->changes;
+  forget(job.id);
+}
+
+Follower* Dispatcher::project_of(const Job& job) const {
+  for (Follower& project : projects_) {
+    if (project.settings().name == job.project && project.has_class(job.machine_class))
+      return &project;
+  }
+  return nullptr;
 }
 
 void Dispatcher::require_room() const {
@@ -138,29 +155,46 @@ void Dispatcher::require_room() const {
       least_free_mib};
 }
 
-void Dispatcher::append_log(std::string_view bytes) {
+std::vector<Dispatcher::Activity> Dispatcher::activities() const {
   const std::scoped_lock lock{mutex_};
-  JobLog& log = activity_->log;
-  log.text += bytes;
-  if (log.text.size() > 2 * kept_log_bytes) {
-    log.skipped_bytes += log.text.size() - kept_log_bytes;
-    log.text.erase(0, log.text.size() - kept_log_bytes);
-  }
-  for (const std::string& line : split_records(bytes, '\n')) {
-    if (line.starts_with(stage_marker)) {
-      activity_->stage = abridged(line.substr(stage_marker.size()), 200);
-    }
-  }
+  std::vector<Activity> all;
+  all.reserve(activities_.size());
+  for (const auto& [id, activity] : activities_) all.push_back({activity.job, {}, activity.stage});
+  return all;
 }
 
-std::optional<Dispatcher::Activity> Dispatcher::activity() const {
+std::optional<JobLog> Dispatcher::live_log(Id job) const {
   const std::scoped_lock lock{mutex_};
-  return activity_;
+  if (!activities_.contains(job)) return std::nullopt;
+  return activities_.at(job).log;
 }
 
-void Dispatcher::interrupt(Id job) {
+void Dispatcher::append_log(const Job& job, std::string_view bytes) {
   const std::scoped_lock lock{mutex_};
-  if (activity_ && activity_->job.id == job) interruption_.request_stop();
+  Activity& activity = activity_of(job);
+  activity.log.append(bytes);
+  follow_stages(bytes, activity.stage);
+}
+
+void Dispatcher::replace_log(const Job& job, JobLog log) {
+  const std::scoped_lock lock{mutex_};
+  Activity& activity = activity_of(job);
+  activity.log = std::move(log);
+  follow_stages(activity.log.text, activity.stage);
+}
+
+void Dispatcher::set_stage(const Job& job, std::string stage) {
+  const std::scoped_lock lock{mutex_};
+  activity_of(job).stage = std::move(stage);
+}
+
+void Dispatcher::forget(Id job) {
+  const std::scoped_lock lock{mutex_};
+  activities_.erase(job);
+}
+
+Dispatcher::Activity& Dispatcher::activity_of(const Job& job) {
+  return activities_.try_emplace(job.id, Activity{job}).first->second;
 }
 
 }  // namespace perfd

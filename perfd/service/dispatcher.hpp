@@ -1,52 +1,76 @@
 #pragma once
 
 #include <list>
+#include <map>
 #include <mutex>
 #include <optional>
-#include <stop_token>
 #include <string>
+#include <vector>
 
-#include "perfd/service/executor.hpp"
 #include "perfd/service/follower.hpp"
+#include "perfd/service/order.hpp"
 
 namespace perfd {
 
-/// Takes jobs off the queue, one at a time. A job's whole outcome is one transaction, so one that
-/// is cut short has left nothing behind, and simply runs again.
+enum class Venue { here, lab };
+
+/// Sees a job from the queue to its end, wherever an executor runs it. A job's whole outcome is one
+/// transaction, so one that is cut short has left nothing behind, and simply runs again. Safe to
+/// share among threads.
 class Dispatcher {
  public:
-  Dispatcher(Store& store, const ServerSettings& settings, std::list<Follower>& projects,
-             Executor& executor)
-      : store_{store}, settings_{settings}, projects_{projects}, executor_{executor} {}
+  Dispatcher(Store& store, const ServerSettings& settings, std::list<Follower>& projects)
+      : store_{store}, settings_{settings}, projects_{projects} {}
 
-  /// Returns false if the queue is empty.
-  bool run_next(const std::stop_token& stop);
+  /// Queues what new results call for, in the projects of one venue. One thread for each venue.
+  void review_changes(Venue venue);
+  /// Whether a queued job may start. One whose project or class has left the settings is skipped.
+  /// Throws DiskFull.
+  bool is_ready(const Job& job);
 
-  // The rest are for any thread.
+  struct Assignment {
+    Job job;
+    JobOrder order;
+  };
+  /// Gives the job to `worker`, and takes it from any other. Nothing if it has ended.
+  std::optional<Assignment> start(Id id, const std::string& worker);
+
+  // Each of these four leaves a job alone that is no longer as `job` shows it: it may have been
+  // cancelled, or given to another worker.
+  void finish(const Job& job, const JobResult& result);
+  /// Its worker died, through no known fault of the commit's. It runs again, a few times.
+  void lose(const Job& job, const std::string& why);
+  void put_back(const Job& job);
+  /// Only keeps its log.
+  void let_go(const Job& job);
+
   struct Activity {
     Job job;
     JobLog log;
     std::string stage;
   };
-  std::optional<Activity> activity() const;
-  /// Ends the job's worker, if it has one.
-  void interrupt(Id job);
+  /// The running jobs, oldest first, without their logs.
+  std::vector<Activity> activities() const;
+  std::optional<JobLog> live_log(Id job) const;
+  void append_log(const Job& job, std::string_view bytes);
+  void replace_log(const Job& job, JobLog log);
+  void set_stage(const Job& job, std::string stage);
+  /// Drops its live log.
+  void forget(Id job);
 
  private:
+  Follower* project_of(const Job& job) const;
   void require_room() const;
-  void run(Follower& project, const Job& job, const std::stop_token& stop);
-  void append_log(std::string_view bytes);
-  /// `edit` is not called if the job has been cancelled meanwhile.
   void end(const Job& job, const std::function<void(Connection&, Job&)>& edit);
+  /// The caller holds the lock.
+  Activity& activity_of(const Job& job);
 
   Store& store_;
   const ServerSettings& settings_;
   std::list<Follower>& projects_;
-  Executor& executor_;
 
   mutable std::mutex mutex_;
-  std::optional<Activity> activity_;
-  std::stop_source interruption_;
+  std::map<Id, Activity> activities_;
 };
 
 }  // namespace perfd

@@ -27,6 +27,7 @@ Json document(const RunListing& run) {
           {"commit", text_or_null(run.commit)},
           {"dirty", run.dirty},
           {"machine", run.machine},
+          {"class", text_or_null(run.machine_class)},
           {"measured_at", run.measured_at},
           {"uploaded", run.source == RunSource::uploaded},
           {"source", spelling(run.source)},
@@ -40,6 +41,8 @@ Json document(const RunListing& run) {
 Json document(const Job& job) {
   return {{"id", job.id},
           {"project", job.project},
+          {"class", text_or_null(job.machine_class)},
+          {"nomad_job", text_or_null(job.nomad_job)},
           {"kind", spelling(job.kind)},
           {"state", spelling(job.state)},
           {"branch", text_or_null(job.branch)},
@@ -62,6 +65,7 @@ Json document(const Alert& alert) {
   Json json{{"id", alert.id},
             {"project", alert.project},
             {"branch", alert.branch},
+            {"class", text_or_null(alert.machine_class)},
             {"state", spelling(alert.state)},
             {"culprit", document(alert.culprit)},
             {"landed_in", alert.landed_in},
@@ -81,6 +85,7 @@ Json document(const Alert& alert) {
 Json document(const StoredComparison& comparison) {
   return {{"id", comparison.id},
           {"project", comparison.project},
+          {"class", text_or_null(comparison.machine_class)},
           {"suite", comparison.suite},
           {"base", comparison.base},
           {"head", comparison.head},
@@ -96,6 +101,10 @@ Json document(const Token& token) {
           {"role", spelling(token.role)},
           {"created_at", token.created_at},
           {"revoked_at", number_or_null(token.revoked_at)}};
+}
+
+double forgivable_increase(const Json& change) {
+  return change["change"].is_number() ? change["change"].get<double>() / 2 : 0;
 }
 
 Metric metric_of_change(const Json& change) {

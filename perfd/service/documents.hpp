@@ -21,6 +21,10 @@ Json document(const Alert& alert);
 Json document(const StoredComparison& comparison);
 Json document(const Token& token);
 
+/// How much of the increase in one of a verdict's `changes` may remain in a commit that has fixed
+/// it: half, as a fraction of the base.
+double forgivable_increase(const Json& change);
+
 /// The `Metric` that one of a verdict's `changes` is about.
 Metric metric_of_change(const Json& change);
 

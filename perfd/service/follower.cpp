@@ -7,6 +7,7 @@
 
 #include "perfd/runner/bisect.hpp"
 #include "perfd/runner/workspace.hpp"
+#include "perfd/service/order.hpp"
 #include "perfd/store/history.hpp"
 #include "perfd/store/jobs.hpp"
 
@@ -27,7 +28,7 @@ std::size_t rank_among(const std::vector<std::string>& patterns, const std::stri
 Repository clone_into(const std::filesystem::path& folder, const std::string& address,
                       const std::stop_token& stop) {
   std::filesystem::create_directories(folder);
-  return Repository::mirror(address, folder / "repository.git", stop);
+  return Repository::mirror(address, folder / clone_folder, stop);
 }
 
 }  // namespace
@@ -61,9 +62,23 @@ std::vector<Branch> Follower::branches(const Connection& db) const {
   std::vector<Branch> own = list_branches(db);
   std::erase_if(own,
                 [&](const Branch& one) { return one.project != settings_.name || one.deleted; });
-  std::ranges::stable_sort(
-      own, {}, [&](const Branch& one) { return rank_among(settings_.branches, one.name); });
+  const std::vector<std::string>& classes = settings_.classes;
+  std::ranges::stable_sort(own, {}, [&](const Branch& one) {
+    return std::pair{rank_among(settings_.branches, one.name),
+                     std::ranges::find(classes, one.machine_class) - classes.begin()};
+  });
   return own;
+}
+
+std::vector<Branch> Follower::branches(const Connection& db,
+                                       const std::string& machine_class) const {
+  std::vector<Branch> own = branches(db);
+  std::erase_if(own, [&](const Branch& one) { return one.machine_class != machine_class; });
+  return own;
+}
+
+bool Follower::has_class(const std::string& machine_class) const {
+  return std::ranges::count(settings_.classes, machine_class) > 0;
 }
 
 bool Follower::outranks(const std::string& one, const std::string& other) const {
@@ -102,11 +117,18 @@ void Follower::follow() {
     }
     store_.write([&](Connection& db) {
       for (const Branch& branch : branches(db)) {
-        if (!tips.contains(branch.name)) mark_deleted(db, branch);
+        if (!tips.contains(branch.name) || !has_class(branch.machine_class))
+          mark_deleted(db, branch);
       }
       for (const auto& [name, commits] : histories) {
-        set_branch(db, {.project = settings_.name, .name = name, .suite = settings_.suite},
-                   commits);
+        for (const std::string& machine_class : settings_.classes) {
+          set_branch(db,
+                     {.project = settings_.name,
+                      .name = name,
+                      .suite = settings_.suite,
+                      .machine_class = machine_class},
+                     commits);
+        }
       }
       queue_measurements(db);
     });
@@ -141,19 +163,20 @@ void Follower::queue_measurements(Connection& db) const {
           .branch = branch.name,
           .head = commit,
           .priority = commit == branch.tip ? priority::tip : priority::backfill,
-          .position = entry.position};
+          .position = entry.position,
+          .machine_class = branch.machine_class};
       // One of perfd's own that failed or was cancelled waits for somebody to retry it.
       const std::optional<Job> last = find_like(db, request);
       const bool gave_up = last && last->requested_by.empty() &&
                            (last->state == JobState::failed || last->state == JobState::cancelled);
       const bool is_settled = gave_up || (last && !last->has_ended());
-      if (!is_settled && !measured_run(db, commit, branch.suite, "")) add_job(db, request);
+      if (!is_settled && !is_measured(db, commit, branch)) add_job(db, request);
     }
   }
   std::vector<Job> waiting = jobs_in_turn(db, JobState::queued);
-  // None of ours has been started yet, so one that is marked as running was cut short.
+  // None of ours has been started here yet, so one that is marked as running was cut short.
   if (!has_tried_to_follow)
-    std::ranges::copy(jobs_in_turn(db, JobState::running), std::back_inserter(waiting));
+    std::ranges::copy(jobs_in_turn(db, JobState::running, "", 1), std::back_inserter(waiting));
   for (Job& job : waiting) {
     if (job.project != settings_.name || job.kind != JobKind::measure ||
         !job.requested_by.empty() ||

@@ -113,6 +113,7 @@ Json ledger_document(const Connection& db, const Branch& branch, const std::stri
   const std::string& until = results.back().commit.hash;
   Json json{{"project", branch.project},
             {"branch", branch.name},
+            {"class", text_or_null(branch.machine_class)},
             {"metric", ledger_metric},
             {"since", since},
             {"first_result", results.front().commit.hash},
@@ -120,7 +121,8 @@ Json ledger_document(const Connection& db, const Branch& branch, const std::stri
             {"comparison", nullptr}};
   Json direct = Json::array();
   for (const StoredComparison& comparison : comparisons_of(db, since, until)) {
-    if (comparison.suite != branch.suite) continue;
+    if (comparison.suite != branch.suite || comparison.machine_class != branch.machine_class)
+      continue;
     json["comparison"] = comparison.id;
     direct = parse_json(comparison_report(db, comparison.id))["changes"];
     break;

@@ -1,14 +1,31 @@
 #pragma once
 
-#include "perfd/service/executor.hpp"
+#include <mutex>
+#include <stop_token>
+
+#include "perfd/service/dispatcher.hpp"
 
 namespace perfd {
 
-/// Runs `perfd work ORDER` on this machine, under a warden, so that it cannot outlive us.
-class LocalExecutor final : public Executor {
+/// Runs the jobs of projects with no classes on this machine, one at a time.
+class LocalExecutor {
  public:
-  JobResult execute(const JobOrder& order, const LogSink& log,
-                    const std::stop_token& stop) override;
+  LocalExecutor(Store& store, Dispatcher& dispatcher) : store_{store}, dispatcher_{dispatcher} {}
+
+  /// Blocks until the job has ended, and nothing of it is left running. False if there was none.
+  bool run_next(const std::stop_token& stop);
+  /// Ends the job's worker, if it has one here. For any thread.
+  void interrupt(Id job);
+
+ private:
+  void run(const Dispatcher::Assignment& assignment, const std::stop_token& stop);
+
+  Store& store_;
+  Dispatcher& dispatcher_;
+
+  std::mutex mutex_;
+  Id current_ = 0;
+  std::stop_source interruption_;
 };
 
 }  // namespace perfd

@@ -115,10 +115,12 @@ Json slack_message(const Json& event) {
   const Json& alert = event["alert"];
   const Json& culprit = alert["culprit"];
   const auto text = [](const Json& field) { return abridged(field.get<std::string>(), 1000); };
-  std::string subject =
-      fmt::format("alert {} on {} ({}): {} \"{}\" by {}", alert["id"].get<Id>(),
-                  text(alert["project"]), text(alert["branch"]), short_hash(text(culprit["hash"])),
-                  text(culprit["subject"]), text(culprit["author"]));
+  const Json machine_class = alert.value("class", Json());
+  const std::string where =
+      text(alert["branch"]) + (machine_class.is_null() ? "" : ", class " + text(machine_class));
+  std::string subject = fmt::format(
+      "alert {} on {} ({}): {} \"{}\" by {}", alert["id"].get<Id>(), text(alert["project"]), where,
+      short_hash(text(culprit["hash"])), text(culprit["subject"]), text(culprit["author"]));
   if (const std::size_t others = alert["suspects"].size() - 1) {
     subject += fmt::format(", or else {} just before it that could not be judged",
                            counted(others, "commit"));

@@ -17,8 +17,8 @@ using Recording = std::function<void(Connection&, Job&)>;
 
 /// The job's own, or for a commit that is on none, the project's first.
 std::optional<Branch> branch_for(const Connection& db, const Follower& project, const Job& job) {
-  if (auto own = find_branch(db, job.project, job.branch)) return own;
-  const std::vector<Branch> all = project.branches(db);
+  if (auto own = find_branch(db, job.project, job.branch, job.machine_class)) return own;
+  const std::vector<Branch> all = project.branches(db, job.machine_class);
   return all.empty() ? std::nullopt : std::optional{all.front()};
 }
 
@@ -35,13 +35,20 @@ std::string anchor_of(const Connection& db, const Branch& branch) {
 
 /// After a confirmed step, the old anchor is no longer like the builds that it is compared with.
 void bring_anchor_close(Connection& db, const Job& job) {
-  if (const auto branch = find_branch(db, job.project, job.branch)) {
+  if (const auto branch = find_branch(db, job.project, job.branch, job.machine_class)) {
     set_anchor(db, *branch, newest_result(db, *branch));
   }
 }
 
-Recording prepare_measurement(const Store& store, const JobResult& result) {
+/// A token that is good for one job must not write another commit's history, or another class's.
+void require_is_of(const Job& job, const Run& run) {
+  if (run.commit == job.head && run.machine.machine_class == job.machine_class) return;
+  throw Error{"the worker's run is not of the job's commit and class"};
+}
+
+Recording prepare_measurement(const Store& store, const Job& ended, const JobResult& result) {
   PreparedRun head{result.head_run, "the worker's run"};
+  require_is_of(ended, head.run);
   const std::string machine = describe_machine(head.run);
   RunOrigin origin{.source = RunSource::measured, .under_load = result.under_load};
   bool anchor_has_all = false;
@@ -60,8 +67,9 @@ Recording prepare_measurement(const Store& store, const JobResult& result) {
   return [=, head = std::move(head)](Connection& db, Job& job) mutable {
     origin.project = job.project;
     job.run = add_run(db, head, origin);
-    set_failure(db, job.head, "");
-    const std::optional<Branch> branch = find_branch(db, job.project, job.branch);
+    set_failure(db, job.head, job.machine_class, "");
+    const std::optional<Branch> branch =
+        find_branch(db, job.project, job.branch, job.machine_class);
     if (!branch) return;
     // An old commit that still draws with another renderer is no change of machine.
     const std::vector<HistoryEntry> newest = newest_results(db, *branch, 1);
@@ -95,6 +103,7 @@ Bisection finding_of(const Follower& project, const Job& job, const JobResult& r
   const std::string& culprit = result.suspects.front();
   return {{.project = job.project,
            .branch = job.branch,
+           .machine_class = job.machine_class,
            .culprit = project.clone().history(culprit, 1).at(0),
            .landed_in = project.landing_of(culprit, job.base, job.head),
            .good = report["base"]["commit"],
@@ -109,7 +118,7 @@ void raise_alert(Connection& db, const ServerSettings& settings, const Follower&
   Alert& alert = finding.alert;
   bring_anchor_close(db, job);
   for (const std::string& commit : finding.carried) {
-    std::optional<Alert> known = find_alert(db, alert.project, commit);
+    std::optional<Alert> known = find_alert(db, alert.project, alert.machine_class, commit);
     if (!known) continue;
     // It was found on another branch, and has since been merged here.
     job.alert = known->id;
@@ -135,10 +144,9 @@ void investigate_after(Connection& db, JobRequest rest, const std::string& landi
 bool is_undone(const Json& then, const Json& now) {
   // A scene that has since been removed is slow no more.
   if (now["verdict"] == "pass" || now["head"].is_null()) return true;
-  if (now["verdict"] == "fail" || now["interval"].is_null() || then["change"].is_null())
-    return false;
-  const double increase = then["change"];
-  return increase > 0 && now["interval"][1] < increase / 2;
+  const double forgivable = forgivable_increase(then);
+  return now["verdict"] != "fail" && now["interval"].is_array() && forgivable > 0 &&
+         now["interval"][1] < forgivable;
 }
 
 void resolve_if_fixed(Connection& db, const ServerSettings& settings, const Job& job,
@@ -163,18 +171,20 @@ void resolve_if_fixed(Connection& db, const ServerSettings& settings, const Job&
 Recording prepare_comparison(const ServerSettings& settings, const Follower& project,
                              const Job& ended, const JobResult& result) {
   Json report = parse_json(result.report);
+  const bool has_bisected = ended.kind == JobKind::investigate && !result.suspects.empty();
+  PreparedRun base{result.base_run, "the base's run"}, head{result.head_run, "the head's run"};
+  if (!has_bisected) require_is_of(ended, head.run);
   std::optional<Bisection> finding;
-  if (!result.suspects.empty()) finding = finding_of(project, ended, result, report);
+  if (has_bisected) finding = finding_of(project, ended, result, report);
 
   return [&settings, &project, finding, report = std::move(report), markdown = result.markdown,
-          base = PreparedRun{result.base_run, "the base's run"},
-          head = PreparedRun{result.head_run, "the head's run"}](Connection& db, Job& job) {
+          base = std::move(base), head = std::move(head)](Connection& db, Job& job) {
     const RunOrigin origin{RunSource::compared, job.project};
     job.comparison =
         add_comparison(db,
                        {0, job.project, head.run.suite, base.run.commit, head.run.commit,
                         add_run(db, base, origin), add_run(db, head, origin), report["verdict"],
-                        report["summary"]},
+                        report["summary"], job.machine_class},
                        to_text(report));
     if (finding && finding->is_confirmed) raise_alert(db, settings, project, job, *finding);
     if (finding) investigate_after(db, job, finding->alert.landed_in);
@@ -188,9 +198,11 @@ Recording prepare_comparison(const ServerSettings& settings, const Follower& pro
 JobOrder order_for(const Connection& db, const Follower& project, const Job& job) {
   const ProjectSettings& settings = project.settings();
   const std::optional<Branch> branch = branch_for(db, project, job);
+  const bool is_here = job.machine_class.empty();
   return {.kind = job.kind,
-          .repository = project.clone().root(),
-          .workspace = settings.folder / "checkouts",
+          .folder = is_here ? settings.folder : std::filesystem::path{settings.name},
+          .origin = is_here ? "" : settings.repository,
+          .machine_class = job.machine_class,
           .checkouts = settings.checkouts,
           .base = job.kind == JobKind::measure && branch ? anchor_of(db, *branch) : job.base,
           .head = job.head,
@@ -203,7 +215,7 @@ JobOrder order_for(const Connection& db, const Follower& project, const Job& job
 
 Recording prepare_outcome(const Store& store, const ServerSettings& settings,
                           const Follower& project, const Job& job, const JobResult& result) {
-  return job.kind == JobKind::measure ? prepare_measurement(store, result)
+  return job.kind == JobKind::measure ? prepare_measurement(store, job, result)
                                       : prepare_comparison(settings, project, job, result);
 }
 

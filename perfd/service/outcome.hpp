@@ -1,7 +1,7 @@
 #pragma once
 
-#include "perfd/service/executor.hpp"
 #include "perfd/service/follower.hpp"
+#include "perfd/service/order.hpp"
 
 namespace perfd {
 

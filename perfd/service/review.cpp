@@ -24,7 +24,10 @@ class BranchReview {
         branch_{branch},
         results_{newest_results(db, branch, results_reviewed)},
         queue_{jobs_in_turn(db, JobState::queued)} {
-    std::erase_if(queue_, [&](const Job& job) { return job.project != branch.project; });
+    std::ranges::move(jobs_in_turn(db, JobState::running), std::back_inserter(queue_));
+    std::erase_if(queue_, [&](const Job& job) {
+      return job.project != branch.project || job.machine_class != branch.machine_class;
+    });
   }
 
   std::optional<JobRequest> next_investigation() const {
@@ -69,8 +72,14 @@ class BranchReview {
 
  private:
   JobRequest comparing(JobKind kind, const std::string& base, const HistoryEntry& head) const {
-    return {branch_.project,  branch_.suite,          kind, branch_.name, base,
-            head.commit.hash, priority::investigation};
+    return {.project = branch_.project,
+            .suite = branch_.suite,
+            .kind = kind,
+            .branch = branch_.name,
+            .base = base,
+            .head = head.commit.hash,
+            .priority = priority::investigation,
+            .machine_class = branch_.machine_class};
   }
 
   /// Each step by the budgets from before it, so that a commit cannot loosen its own.
@@ -119,8 +128,7 @@ class BranchReview {
             !covers_line(budget, read_case_fields(change)))
           continue;
         // One noisy point can be past a tight budget, though most of the increase has gone.
-        const double half_way =
-            *good * (1 + (change["change"].is_number() ? change["change"].get<double>() / 2 : 0));
+        const double half_way = *good * (1 + forgivable_increase(change));
         std::erase_if(fixed, [&](std::size_t index) {
           if (!line[index] || !breaks(budget, *good, line[index]->steady)) return false;
           return !budget.is_relative() || line[index]->steady >= half_way;
@@ -162,6 +170,7 @@ class BranchReview {
   Follower& project_;
   const Branch& branch_;
   std::vector<HistoryEntry> results_;
+  /// The jobs of its project and class that have not ended.
   std::vector<Job> queue_;
 };
 

@@ -14,15 +14,22 @@ constexpr Id jobs_with_logs = 1000;
 
 }  // namespace
 
-Service::Service(ServerSettings server_settings, Executor& executor)
+Service::Service(ServerSettings server_settings)
     : settings{std::move(server_settings)},
       store{settings.data / "perfd.db"},
       access{store, settings.admin_token},
-      dispatcher{store, settings, projects, executor},
+      dispatcher{store, settings, projects},
+      here{store, dispatcher},
+      lab{store, dispatcher, access, settings.nomad, shutdown_.get_token()},
       delivering_{"webhooks", retry_interval,
                   [this] { return deliver_letters(store, settings, shutdown_.get_token()); }},
-      dispatching_{"jobs", retry_interval,
-                   [this] { return dispatcher.run_next(shutdown_.get_token()); }},
+      running_here_{"jobs", retry_interval,
+                    [this] { return here.run_next(shutdown_.get_token()); }},
+      running_in_lab_{"nomad", retry_interval,
+                      [this] {
+                        lab.keep_in_step();
+                        return false;
+                      }},
       thinning_{"retention", retention_interval, [this] { return apply_retention(); }} {
   for (const ProjectSettings& wanted : settings.projects) {
     Follower& project = projects.emplace_back(wanted, settings.data, store, shutdown_.get_token());
@@ -30,7 +37,7 @@ Service::Service(ServerSettings server_settings, Executor& executor)
                            [this, &project] {
                              const OnExit either_way{[&] {
                                project.has_tried_to_follow = true;
-                               dispatching_.wake();
+                               wake_executors();
                              }};
                              project.follow();
                              return false;
@@ -39,14 +46,19 @@ Service::Service(ServerSettings server_settings, Executor& executor)
 }
 
 void Service::start() {
-  for (Chore* chore : {&delivering_, &dispatching_, &thinning_})
+  for (Chore* chore : {&delivering_, &running_here_, &running_in_lab_, &thinning_})
     chore->start(shutdown_.get_token());
   for (auto& [project, chore] : following_) chore.start(shutdown_.get_token());
 }
 
 void Service::wake() {
   for (Follower& project : projects) ++project.changes;
-  dispatching_.wake();
+  wake_executors();
+}
+
+void Service::wake_executors() {
+  running_here_.wake();
+  running_in_lab_.wake();
 }
 
 bool Service::catch_up(const Follower& project) {
@@ -54,8 +66,8 @@ bool Service::catch_up(const Follower& project) {
 }
 
 std::vector<std::string> Service::problems() const {
-  std::vector<std::string> found{dispatching_.problem(), delivering_.problem(),
-                                 thinning_.problem()};
+  std::vector<std::string> found{running_here_.problem(), running_in_lab_.problem(),
+                                 delivering_.problem(), thinning_.problem()};
   for (const auto& [project, chore] : following_) {
     found.push_back(chore.busy_for() < slow_fetch
                         ? chore.problem()

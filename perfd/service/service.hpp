@@ -8,20 +8,24 @@
 
 #include "perfd/service/access.hpp"
 #include "perfd/service/chore.hpp"
-#include "perfd/service/dispatcher.hpp"
+#include "perfd/service/local_executor.hpp"
+#include "perfd/service/nomad_executor.hpp"
 
 namespace perfd {
 
-/// Everything that perfd does unasked, each on a thread: following each project, running jobs,
-/// delivering notifications and thinning old runs. They meet only in the store.
+/// Everything that perfd does unasked, each on a thread: following each project, running jobs here
+/// and in the lab, delivering notifications and thinning old runs. They meet only in the store.
 class Service {
+  /// First, because the parts below are given its token.
+  std::stop_source shutdown_;
+
  public:
   /// Opens the database and the clones. The caller holds the data folder's lock.
-  Service(ServerSettings settings, Executor& executor);
+  explicit Service(ServerSettings settings);
   ~Service() { stop(); }
 
   void start();
-  /// Asks all work to end. A running job goes back in the queue.
+  /// Asks all work to end. A job that is running here goes back in the queue.
   void stop() { shutdown_.request_stop(); }
   /// Call after queueing a job, or after changing what a history holds.
   void wake();
@@ -35,13 +39,16 @@ class Service {
   Access access;
   std::list<Follower> projects;
   Dispatcher dispatcher;
+  LocalExecutor here;
+  NomadExecutor lab;
 
  private:
+  void wake_executors();
   bool apply_retention();
 
-  std::stop_source shutdown_;
   Chore delivering_;
-  Chore dispatching_;
+  Chore running_here_;
+  Chore running_in_lab_;
   Chore thinning_;
   std::map<const Follower*, Chore> following_;
 };

@@ -1,6 +1,7 @@
 #include "perfd/service/settings.hpp"
 
 #include <cstdlib>
+#include <set>
 
 #include <boost/url/parse.hpp>
 #include <nlohmann/json.hpp>
@@ -19,12 +20,28 @@ namespace {
 
 namespace fs = std::filesystem;
 
-ProjectSettings read_project(const TomlDocument& document, const std::string& name,
-                             const fs::path& beside) {
-  // The name is also a folder's.
+/// Fit to be a folder's, or part of a Nomad job's.
+bool is_plain_name(const std::string& name) {
   constexpr std::string_view allowed =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_";
-  if (name.empty() || name.size() > 100 || name.find_first_not_of(allowed) != std::string::npos) {
+  return !name.empty() && name.size() <= 100 &&
+         name.find_first_not_of(allowed) == std::string::npos;
+}
+
+/// From the variable that `token_env` names, in the table at `path`.
+std::string read_token(const TomlDocument& document, const Json& table,
+                       std::vector<std::string> path) {
+  const std::string variable = table["token_env"];
+  std::string token = environment_variable(variable);
+  path.emplace_back("token_env");
+  if (token.empty())
+    document.reject(path, fmt::format("the variable {} must hold a token", variable));
+  return token;
+}
+
+ProjectSettings read_project(const TomlDocument& document, const std::string& name,
+                             const fs::path& beside) {
+  if (!is_plain_name(name)) {
     document.reject({"projects", name}, "a project's name takes 1 to 100 letters, digits, - and _");
   }
   const Json& json = document.json()["projects"][name];
@@ -34,6 +51,14 @@ ProjectSettings read_project(const TomlDocument& document, const std::string& na
   }
   project.commit_url = json.value("commit_url", "");
   project.branches = json.value("branches", project.branches);
+  if (json.contains("classes")) {
+    project.classes = json["classes"];
+    const std::set distinct(project.classes.begin(), project.classes.end());
+    if (distinct.size() < project.classes.size() || !std::ranges::all_of(distinct, is_plain_name)) {
+      document.reject({"projects", name, "classes"},
+                      "each class takes a name of its own, of 1 to 100 letters, digits, - and _");
+    }
+  }
   project.suite = json.value("suite", project.suite);
   project.depth = json.value("depth", project.depth);
   project.rounds = json.value("rounds", project.rounds);
@@ -66,16 +91,23 @@ Webhook read_webhook(const TomlDocument& document, const std::string& name,
 /// GitHub is told through the outbox, as one more webhook.
 Webhook read_github(const TomlDocument& document, const std::string& project) {
   const Json& json = document.json()["projects"][project]["github"];
-  const std::string variable = json["token_env"];
-  const std::string token = environment_variable(variable);
-  if (token.empty()) {
-    document.reject({"projects", project, "github", "token_env"},
-                    fmt::format("the variable {} must hold a token", variable));
-  }
   const std::string url =
       fmt::format("{}/repos/{}", json.value("api_url", "https://api.github.com"),
                   json["repo"].get<std::string>());
-  return {"GitHub for " + project, url, WebhookFormat::github, {project}, token};
+  return {"GitHub for " + project,
+          url,
+          WebhookFormat::github,
+          {project},
+          read_token(document, json, {"projects", project, "github"})};
+}
+
+NomadSettings read_nomad(const TomlDocument& document, const Json& json) {
+  NomadSettings nomad;
+  nomad.address = json.value("address", nomad.address);
+  nomad.name_space = json.value("namespace", nomad.name_space);
+  nomad.jobs_per_class = json.value("jobs_per_class", nomad.jobs_per_class);
+  if (json.contains("token_env")) nomad.token = read_token(document, json, {"nomad"});
+  return nomad;
 }
 
 }  // namespace
@@ -122,7 +154,10 @@ ServerSettings load_settings(const fs::path& file) {
   for (const auto& webhook : webhooks.items()) {
     settings.webhooks.push_back(read_webhook(document, webhook.key(), names));
   }
+  const Json nomad = json.value("nomad", Json::object());
+  settings.nomad = read_nomad(document, nomad);
   std::vector<std::string> secrets;
+  if (nomad.contains("token_env")) secrets.push_back(nomad["token_env"]);
   for (const auto& project : json["projects"].items()) {
     if (!project.value().contains("github")) continue;
     settings.webhooks.push_back(read_github(document, project.key()));

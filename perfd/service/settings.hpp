@@ -20,6 +20,8 @@ struct ProjectSettings {
   std::string commit_url;
   /// Names, or patterns such as `release/*`. Empty means the repository's default branch.
   std::vector<std::string> branches;
+  /// The classes of machine that measure it. The one with no name is the server's own.
+  std::vector<std::string> classes{""};
   std::string suite = "default";
   /// How many of a branch's newest commits to measure.
   std::size_t depth = 50;
@@ -49,6 +51,15 @@ struct Webhook {
   std::string token;
 };
 
+struct NomadSettings {
+  std::string address = "http://127.0.0.1:4646";
+  std::string name_space = "default";
+  /// A secret, for a Nomad with ACLs.
+  std::string token;
+  /// How many jobs of one class Nomad is given at a time.
+  std::size_t jobs_per_class = 4;
+};
+
 struct ServerSettings {
   std::filesystem::path data = "perfd-data";
   std::string listen = "127.0.0.1:7077";
@@ -61,6 +72,7 @@ struct ServerSettings {
   std::string admin_token;
   std::vector<ProjectSettings> projects;
   std::vector<Webhook> webhooks;
+  NomadSettings nomad;
 };
 
 /// Where the usual forges show a commit of the repository at this address. Empty for a path.

@@ -127,6 +127,7 @@ Json moves_json(std::span<const HistoryEntry> results, const std::map<Case, Line
 
 Json standing_document(const Connection& db, Follower& project, const Branch& branch) {
   Json json{{"name", branch.name},
+            {"class", text_or_null(branch.machine_class)},
             {"tip", branch.tip},
             {"orphaned", branch.deleted},
             {"anchor", text_or_null(branch.anchor)},

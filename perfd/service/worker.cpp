@@ -37,22 +37,22 @@ std::optional<Descriptor> claim_machine() {
   return try_lock(path, IfLocked::wait);
 }
 
-JobResult result_of(const Trial& trial) {
-  const auto& [base, head] = trial.runs;
-  if (base.cases.empty() || head.cases.empty()) {
-    throw Error{"one of the two commits has no scene of the suite"};
-  }
-  const Report report{base, head, trial.comparison};
-  return {.base_run = serialize_run(base),
-          .head_run = serialize_run(head),
-          .report = to_text(verdict_json(report)),
-          .markdown = verdict_markdown(report)};
+Repository clone_for(const JobOrder& order) {
+  const std::filesystem::path folder = order.folder / clone_folder;
+  if (order.origin.empty()) return Repository{folder};
+  announce("fetching");
+  std::filesystem::create_directories(order.folder);
+  Repository clone = Repository::mirror(order.origin, folder, {});
+  clone.fetch();
+  return clone;
 }
 
 class Worker {
  public:
-  explicit Worker(const JobOrder& order)
-      : order_{order}, workspace_{repository_, order.workspace, order.checkouts} {
+  Worker(const JobOrder& order, Repository repository)
+      : order_{order},
+        repository_{std::move(repository)},
+        workspace_{repository_, order.folder / "checkouts", order.checkouts} {
     monitor_.echo = write_log;
     monitor_.report = [last = std::string{}](const Progress& progress) mutable {
       if (std::exchange(last, progress.stage) != progress.stage) announce(progress.stage);
@@ -75,9 +75,9 @@ class Worker {
       for (auto& [subject, record] : run.cases) {
         record.lockstep = std::move(pair->head.cases[subject].lockstep);
       }
-      result.base_run = serialize_run(pair->base);
+      result.base_run = file_of(std::move(pair->base));
     }
-    result.head_run = serialize_run(run);
+    result.head_run = file_of(std::move(run));
     return result;
   }
 
@@ -108,6 +108,23 @@ class Worker {
   }
 
  private:
+  std::string file_of(Run run) const {
+    run.machine.machine_class = order_.machine_class;
+    return serialize_run(run);
+  }
+
+  JobResult result_of(const Trial& trial) const {
+    const auto& [base, head] = trial.runs;
+    if (base.cases.empty() || head.cases.empty()) {
+      throw Error{"one of the two commits has no scene of the suite"};
+    }
+    const Report report{base, head, trial.comparison};
+    return {.base_run = file_of(base),
+            .head_run = file_of(head),
+            .report = to_text(verdict_json(report)),
+            .markdown = verdict_markdown(report)};
+  }
+
   Build build(const std::string& commit) {
     std::optional<Config> config = config_at(repository_, commit);
     if (!config && !order_.tip.empty()) config = config_at(repository_, order_.tip);
@@ -167,7 +184,7 @@ class Worker {
   }
 
   const JobOrder& order_;
-  Repository repository_{order_.repository};
+  Repository repository_;
   Workspace workspace_;
   Monitor monitor_;
 };
@@ -178,8 +195,10 @@ JobResult do_job(const JobOrder& order) {
   // Otherwise `ps` would call it `exe`.
   prctl(PR_SET_NAME, "perfd-worker");
   const std::optional<Descriptor> machine = claim_machine();
+  // A node that cannot fetch is no fault of the commit's, so that is no result.
+  const Repository clone = clone_for(order);
   try {
-    Worker worker{order};
+    Worker worker{order, clone};
     return order.kind == JobKind::measure ? worker.measure() : worker.compare();
   } catch (const Error& error) {
     write_log(fmt::format("{}\n", error.what()));

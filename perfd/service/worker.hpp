@@ -1,6 +1,6 @@
 #pragma once
 
-#include "perfd/service/executor.hpp"
+#include "perfd/service/order.hpp"
 
 namespace perfd {
 

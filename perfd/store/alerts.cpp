@@ -9,7 +9,7 @@ std::string select_alerts(const std::string& rest) {
   return R"sql(
     SELECT id, project, branch, culprit, author, committed_at, subject, landed_in, good,
            comparison_id, summary, evidence, created_at, updated_at, state, triaged_by, note,
-           fixed_by, NOT EXISTS (SELECT 1 FROM live_commits WHERE hash = landed_in)
+           fixed_by, class, NOT EXISTS (SELECT 1 FROM live_commits WHERE hash = landed_in)
     FROM alerts )sql" +
          rest;
 }
@@ -21,18 +21,19 @@ void read_row(Rows& rows, Alert& alert) {
   rows >> alert.id >> alert.project >> alert.branch >> culprit.hash >> culprit.author >>
       culprit.committed_at >> culprit.subject >> alert.landed_in >> alert.good >>
       alert.comparison >> alert.summary >> alert.evidence >> alert.created_at >> alert.updated_at >>
-      alert.state >> alert.triaged_by >> alert.note >> alert.fixed_by >> alert.orphaned;
+      alert.state >> alert.triaged_by >> alert.note >> alert.fixed_by >> alert.machine_class >>
+      alert.orphaned;
 }
 
 Id add_alert(Connection& db, const Alert& alert) {
   const Commit& culprit = alert.culprit;
   return db.insert(R"sql(
     INSERT INTO alerts (project, branch, culprit, author, committed_at, subject, landed_in, good,
-                        comparison_id, summary, evidence, created_at, updated_at)
-    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, unixepoch(), unixepoch()))sql",
+                        comparison_id, summary, evidence, class, created_at, updated_at)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, unixepoch(), unixepoch()))sql",
                    alert.project, alert.branch, culprit.hash, culprit.author, culprit.committed_at,
                    culprit.subject, alert.landed_in, alert.good, alert.comparison, alert.summary,
-                   alert.evidence);
+                   alert.evidence, alert.machine_class);
 }
 
 void update_alert(Connection& db, const Alert& alert) {
@@ -49,8 +50,9 @@ std::optional<Alert> find_alert(const Connection& db, Id id) {
 }
 
 std::optional<Alert> find_alert(const Connection& db, const std::string& project,
-                                const std::string& culprit) {
-  return db.first<Alert>(select_alerts("WHERE project = ? AND culprit = ?"), project, culprit);
+                                const std::string& machine_class, const std::string& culprit) {
+  return db.first<Alert>(select_alerts("WHERE project = ? AND culprit = ? AND class = ?"), project,
+                         culprit, machine_class);
 }
 
 std::vector<Alert> list_alerts(const Connection& db, const AlertFilter& filter) {
@@ -64,17 +66,17 @@ bool has_alert_between(const Connection& db, const Branch& branch, Position good
   return db
       .query(R"sql(
     SELECT 1 FROM branch_commits JOIN alerts ON landed_in = hash
-    WHERE branch_id = ? AND position > ? AND position <= ? AND project = ?)sql",
-             branch.id, good, bad, branch.project)
+    WHERE branch_id = ? AND position > ? AND position <= ? AND project = ? AND class = ?)sql",
+             branch.id, good, bad, branch.project, branch.machine_class)
       .next();
 }
 
 std::vector<Alert> alerts_on(const Connection& db, const Branch& branch) {
   return db.all<Alert>(select_alerts(R"sql(
-    WHERE project = ?
+    WHERE project = ? AND class = ?
       AND EXISTS (SELECT 1 FROM branch_commits WHERE hash = landed_in AND branch_id = ?)
     ORDER BY id)sql"),
-                       branch.project, branch.id);
+                       branch.project, branch.machine_class, branch.id);
 }
 
 std::size_t count_alerts(const Connection& db, AlertState state) {

@@ -15,10 +15,10 @@ constexpr auto spellings_of(AlertState) {
   return std::array{"open", "acknowledged", "accepted", "false", "resolved"};
 }
 
-/// A confirmed regression. A culprit has one, however many cases it moved.
+/// A confirmed regression. A culprit has one on each class of machine, however many cases it moved.
 struct Alert {
   Id id = 0;
-  std::string project, branch;
+  std::string project, branch, machine_class;
   Commit culprit;
   /// The culprit, or the merge that brought it to the branch.
   std::string landed_in;
@@ -50,7 +50,7 @@ void update_alert(Connection& db, const Alert& alert);
 
 std::optional<Alert> find_alert(const Connection& db, Id id);
 std::optional<Alert> find_alert(const Connection& db, const std::string& project,
-                                const std::string& culprit);
+                                const std::string& machine_class, const std::string& culprit);
 /// Newest first.
 std::vector<Alert> list_alerts(const Connection& db, const AlertFilter& filter);
 /// Whether any culprit landed on the branch after `good`, up to and including `bad`.

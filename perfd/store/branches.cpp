@@ -6,14 +6,15 @@ namespace perfd {
 namespace {
 
 std::string select_branches(const std::string& rest) {
-  return "SELECT id, project, name, suite, tip, anchor, machine, deleted FROM branches " + rest;
+  return "SELECT id, project, name, suite, tip, anchor, machine, deleted, class FROM branches " +
+         rest;
 }
 
 }  // namespace
 
 void read_row(Rows& rows, Branch& branch) {
   rows >> branch.id >> branch.project >> branch.name >> branch.suite >> branch.tip >>
-      branch.anchor >> branch.machine >> branch.deleted;
+      branch.anchor >> branch.machine >> branch.deleted >> branch.machine_class;
 }
 
 std::vector<Branch> list_branches(const Connection& db) {
@@ -21,17 +22,19 @@ std::vector<Branch> list_branches(const Connection& db) {
 }
 
 std::optional<Branch> find_branch(const Connection& db, const std::string& project,
-                                  const std::string& name) {
-  return db.first<Branch>(select_branches("WHERE project = ? AND name = ?"), project, name);
+                                  const std::string& name, const std::string& machine_class) {
+  return db.first<Branch>(select_branches("WHERE project = ? AND name = ? AND class = ?"), project,
+                          name, machine_class);
 }
 
 Branch set_branch(Connection& db, const Branch& branch, std::span<const Commit> commits) {
   db.execute(R"sql(
-    INSERT INTO branches (project, name, suite, tip, machine)
-    VALUES (?1, ?2, ?3, ?4, coalesce((SELECT machine FROM branches WHERE project = ?1 ORDER BY id), ''))
+    INSERT INTO branches (project, name, suite, tip, class, machine)
+    VALUES (?1, ?2, ?3, ?4, ?5,
+            coalesce((SELECT machine FROM branches WHERE project = ?1 AND class = ?5 ORDER BY id), ''))
     ON CONFLICT DO UPDATE SET suite = ?3, tip = ?4, deleted = 0)sql",
-             branch.project, branch.name, branch.suite, commits.front().hash);
-  Branch stored = find_branch(db, branch.project, branch.name).value();
+             branch.project, branch.name, branch.suite, commits.front().hash, branch.machine_class);
+  Branch stored = find_branch(db, branch.project, branch.name, branch.machine_class).value();
 
   // A hash vouches for all that came before it, so only what follows the last match is rewritten.
   const auto at = [&](Position position) -> const Commit& {
@@ -60,8 +63,10 @@ void set_anchor(Connection& db, const Branch& branch, const std::string& anchor)
 
 void set_machine(Connection& db, const Branch& branch, const std::string& machine) {
   // One that has no commit of its own shares the others' results.
-  db.execute("UPDATE branches SET machine = ? WHERE id = ? OR (project = ? AND machine = '')",
-             machine, branch.id, branch.project);
+  db.execute(
+      "UPDATE branches SET machine = ? WHERE id = ? OR (project = ? AND class = ? AND machine = "
+      "'')",
+      machine, branch.id, branch.project, branch.machine_class);
 }
 
 std::optional<Position> position_of(const Connection& db, const Branch& branch,
@@ -70,8 +75,10 @@ std::optional<Position> position_of(const Connection& db, const Branch& branch,
                             commit, branch.id);
 }
 
-void set_failure(Connection& db, const std::string& commit, const std::string& why) {
-  db.execute("UPDATE commits SET failure = nullif(?, '') WHERE hash = ?", why, commit);
+void set_failure(Connection& db, const std::string& commit, const std::string& machine_class,
+                 const std::string& why) {
+  db.execute("DELETE FROM failures WHERE hash = ? AND class = ?", commit, machine_class);
+  if (!why.empty()) db.execute("INSERT INTO failures VALUES (?, ?, ?)", commit, machine_class, why);
 }
 
 }  // namespace perfd

@@ -7,7 +7,7 @@ namespace perfd {
 namespace {
 
 std::string select_comparisons(const std::string& rest) {
-  return "SELECT id, project, suite, base, head, base_run, head_run, verdict, summary "
+  return "SELECT id, project, suite, base, head, base_run, head_run, verdict, summary, class "
          "FROM comparisons " +
          rest;
 }
@@ -16,14 +16,14 @@ std::string select_comparisons(const std::string& rest) {
 
 void read_row(Rows& rows, StoredComparison& one) {
   rows >> one.id >> one.project >> one.suite >> one.base >> one.head >> one.base_run >>
-      one.head_run >> one.verdict >> one.summary;
+      one.head_run >> one.verdict >> one.summary >> one.machine_class;
 }
 
 Id add_comparison(Connection& db, const StoredComparison& comparison, std::string_view report) {
-  return db.insert("INSERT INTO comparisons VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+  return db.insert("INSERT INTO comparisons VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                    comparison.project, comparison.suite, comparison.base, comparison.head,
                    comparison.base_run, comparison.head_run, comparison.verdict, comparison.summary,
-                   Bytes{compress(report)});
+                   Bytes{compress(report)}, comparison.machine_class);
 }
 
 std::optional<StoredComparison> find_comparison(const Connection& db, Id id) {

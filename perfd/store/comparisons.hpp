@@ -14,7 +14,7 @@ struct StoredComparison {
   Id id = 0;
   std::string project, suite, base, head;
   Id base_run = 0, head_run = 0;
-  std::string verdict, summary;
+  std::string verdict, summary, machine_class;
 };
 
 /// `report` is the text of `verdict_json`.

@@ -65,7 +65,8 @@ std::vector<HistoryEntry> history_of(const Connection& db, const Branch& branch,
                                      const HistoryRange& range) {
   std::vector<HistoryEntry> entries =
       db.all<HistoryEntry>(R"sql(
-    SELECT hash, author, committed_at, subject, position, failure,
+    SELECT hash, author, committed_at, subject, position,
+           (SELECT why FROM failures WHERE failures.hash = commits.hash AND failures.class = ?8),
            runs.id, source = 'uploaded', under_load, anchor
     FROM branch_commits JOIN commits USING (hash)
     LEFT JOIN runs ON runs.id = (
@@ -76,7 +77,7 @@ std::vector<HistoryEntry> history_of(const Connection& db, const Branch& branch,
     WHERE branch_id = ?3 AND position BETWEEN ?4 AND ?5 AND (NOT ?6 OR source = 'measured')
     ORDER BY position DESC LIMIT ?7)sql",
                            range.machine, branch.suite, branch.id, range.oldest, range.newest,
-                           range.results_only, range.limit);
+                           range.results_only, range.limit, branch.machine_class);
   std::ranges::reverse(entries);
   return entries;
 }
@@ -153,10 +154,19 @@ std::optional<Id> measured_run(const Connection& db, const std::string& commit,
                                const std::string& suite, const std::string& machine) {
   return db.first<Id>(R"sql(
     SELECT id FROM runs INDEXED BY runs_by_commit
-    WHERE commit_hash = ?1 AND suite = ?2 AND ?3 IN ('', machine)
+    WHERE commit_hash = ?1 AND suite = ?2 AND machine = ?3
       AND source = 'measured' AND NOT excluded
     ORDER BY id DESC)sql",
                       commit, suite, machine);
+}
+
+bool is_measured(const Connection& db, const std::string& commit, const Branch& branch) {
+  return db
+      .query(R"sql(
+    SELECT 1 FROM runs INDEXED BY runs_by_commit
+    WHERE commit_hash = ? AND suite = ? AND class = ? AND source = 'measured' AND NOT excluded)sql",
+             commit, branch.suite, branch.machine_class)
+      .next();
 }
 
 }  // namespace perfd

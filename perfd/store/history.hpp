@@ -52,8 +52,10 @@ std::vector<std::string> metrics_of(const Connection& db, Id run);
 
 /// The most recently used first.
 std::vector<std::string> list_machines(const Connection& db);
-/// perfd's newest run of the commit that has not been excluded. An empty machine allows any.
+/// perfd's newest run of the commit that has not been excluded.
 std::optional<Id> measured_run(const Connection& db, const std::string& commit,
                                const std::string& suite, const std::string& machine);
+/// Whether there is such a run from any machine of the branch's class.
+bool is_measured(const Connection& db, const std::string& commit, const Branch& branch);
 
 }  // namespace perfd

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "perfd/store/branches.hpp"
@@ -50,6 +51,8 @@ struct JobRequest {
   std::string requested_by;
   /// The one to verify, or the one that it raised.
   Id alert = 0;
+  /// Empty for the server's own machine.
+  std::string machine_class;
 };
 
 struct Job : JobRequest {
@@ -62,6 +65,10 @@ struct Job : JobRequest {
   Id run = 0, comparison = 0;
   /// The comparison's.
   std::string verdict;
+  /// While it runs in the lab: the one worker whose reports count.
+  std::string worker;
+  /// While Nomad has it.
+  std::string nomad_job;
 
   bool has_ended() const { return state != JobState::queued && state != JobState::running; }
 };
@@ -70,6 +77,14 @@ struct Job : JobRequest {
 struct JobLog {
   std::size_t skipped_bytes = 0;
   std::string text;
+
+  void append(std::string_view bytes);
+};
+
+/// A job that Nomad has been given.
+struct Placement {
+  Id job = 0;
+  std::string nomad_job, token_digest;
 };
 
 struct JobFilter {
@@ -84,13 +99,25 @@ Id add_job(Connection& db, const JobRequest& request);
 void update_job(Connection& db, const Job& job);
 
 std::optional<Job> find_job(const Connection& db, Id id);
-/// The newest that has the same project, suite, kind and commits and, for `verify`, the same alert.
+/// The newest that has the same project, class, suite, kind and commits and, for `verify`, the same
+/// alert.
 std::optional<Job> find_like(const Connection& db, const JobRequest& request);
 /// Newest first.
 std::vector<Job> list_jobs(const Connection& db, const JobFilter& filter);
 /// Those in one state, in the order in which they would run.
-std::vector<Job> jobs_in_turn(const Connection& db, JobState state, std::size_t limit = INT64_MAX);
+std::vector<Job> jobs_in_turn(const Connection& db, JobState state);
+/// The same, of one class.
+std::vector<Job> jobs_in_turn(const Connection& db, JobState state,
+                              const std::string& machine_class, std::size_t limit);
+/// Those that Nomad has been given, and any other that is running there.
+std::vector<Job> jobs_in_lab(const Connection& db);
+/// The classes that queued jobs ask for.
+std::vector<std::string> classes_wanted(const Connection& db);
 std::size_t count_jobs(const Connection& db, JobState state);
+
+void add_placement(Connection& db, const Placement& placement);
+void remove_placement(Connection& db, Id job);
+std::vector<Placement> list_placements(const Connection& db);
 
 void set_job_log(Connection& db, Id job, const JobLog& log);
 JobLog job_log(const Connection& db, Id job);

@@ -223,6 +223,76 @@ CREATE TABLE tokens (
   created_at INTEGER NOT NULL,
   revoked_at INTEGER NOT NULL DEFAULT 0
 ) STRICT;
+)sql",
+                                R"sql(
+-- Each class of machine has its own branches, failures and alerts. The server's own machine is ''.
+ALTER TABLE runs ADD COLUMN class TEXT NOT NULL DEFAULT '';
+ALTER TABLE comparisons ADD COLUMN class TEXT NOT NULL DEFAULT '';
+ALTER TABLE jobs ADD COLUMN class TEXT NOT NULL DEFAULT '';
+ALTER TABLE jobs ADD COLUMN worker TEXT NOT NULL DEFAULT '';
+
+-- The jobs that Nomad has been given, until it has been told to stop them.
+CREATE TABLE placements (
+  job_id INTEGER PRIMARY KEY REFERENCES jobs,
+  nomad_job TEXT NOT NULL,
+  token_digest TEXT NOT NULL
+) STRICT;
+
+-- Why a commit could not be measured, with the end of its log.
+CREATE TABLE failures (
+  hash TEXT NOT NULL,
+  class TEXT NOT NULL,
+  why TEXT NOT NULL,
+  PRIMARY KEY (hash, class)
+) STRICT;
+INSERT INTO failures SELECT hash, '', failure FROM commits WHERE failure IS NOT NULL;
+ALTER TABLE commits DROP COLUMN failure;
+
+-- SQLite cannot alter a constraint, so these two are made anew, with `class` in theirs.
+CREATE TABLE old_branches AS SELECT * FROM branches;
+DROP TABLE branches;
+CREATE TABLE branches (
+  id INTEGER PRIMARY KEY,
+  project TEXT NOT NULL,
+  name TEXT NOT NULL,
+  suite TEXT NOT NULL,
+  tip TEXT NOT NULL,
+  anchor TEXT NOT NULL DEFAULT '',
+  machine TEXT NOT NULL DEFAULT '',
+  deleted INTEGER NOT NULL DEFAULT 0,
+  class TEXT NOT NULL,
+  UNIQUE (project, name, class)
+) STRICT;
+INSERT INTO branches SELECT *, '' FROM old_branches;
+DROP TABLE old_branches;
+
+CREATE TABLE old_alerts AS SELECT * FROM alerts;
+DROP TABLE alerts;
+CREATE TABLE alerts (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  project TEXT NOT NULL,
+  branch TEXT NOT NULL,
+  culprit TEXT NOT NULL,
+  author TEXT NOT NULL,
+  committed_at INTEGER NOT NULL,
+  subject TEXT NOT NULL,
+  landed_in TEXT NOT NULL,
+  good TEXT NOT NULL,
+  comparison_id INTEGER NOT NULL REFERENCES comparisons,
+  summary TEXT NOT NULL,
+  evidence TEXT NOT NULL,
+  created_at INTEGER NOT NULL,
+  updated_at INTEGER NOT NULL,
+  state TEXT NOT NULL DEFAULT 'open',
+  triaged_by TEXT NOT NULL DEFAULT '',
+  note TEXT NOT NULL DEFAULT '',
+  fixed_by TEXT NOT NULL DEFAULT '',
+  class TEXT NOT NULL,
+  UNIQUE (project, culprit, class)
+) STRICT;
+INSERT INTO alerts SELECT *, '' FROM old_alerts;
+DROP TABLE old_alerts;
+CREATE INDEX alerts_by_landing ON alerts (landed_in);
 )sql"};
 
 }  // namespace

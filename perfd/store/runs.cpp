@@ -15,7 +15,7 @@ namespace {
 std::string select_runs(const std::string& rest) {
   return R"sql(
     SELECT id, project, suite, label, commit_hash, machine, measured_at, anchor, source, dirty,
-           under_load, excluded, thinned,
+           under_load, excluded, thinned, class,
            EXISTS (SELECT 1 FROM commits WHERE hash = commit_hash) AND
            NOT EXISTS (SELECT 1 FROM live_commits WHERE hash = commit_hash)
     FROM runs )sql" +
@@ -34,7 +34,7 @@ void add_summary(Connection& db, Id id, const PreparedRun& prepared, RunSource s
 void read_row(Rows& rows, RunListing& run) {
   rows >> run.id >> run.project >> run.suite >> run.label >> run.commit >> run.machine >>
       run.measured_at >> run.anchor >> run.source >> run.dirty >> run.under_load >> run.excluded >>
-      run.thinned >> run.orphaned;
+      run.thinned >> run.machine_class >> run.orphaned;
 }
 
 PreparedRun::PreparedRun(std::string_view run_file, std::string_view origin)
@@ -52,13 +52,14 @@ Id add_run(Connection& db, const PreparedRun& prepared, const RunOrigin& origin)
     return *known;
   }
   const Run& run = prepared.run;
-  const Id id = db.insert(R"sql(
+  const Id id =
+      db.insert(R"sql(
     INSERT INTO runs (digest, project, suite, label, commit_hash, dirty, machine, measured_at,
-                      source, anchor, under_load)
-    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?))sql",
-                          prepared.digest, origin.project.empty() ? run.project : origin.project,
-                          run.suite, run.label, run.commit, run.dirty, describe_machine(run),
-                          run.measured_at, origin.source, origin.anchor, origin.under_load);
+                      source, anchor, under_load, class)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?))sql",
+                prepared.digest, origin.project.empty() ? run.project : origin.project, run.suite,
+                run.label, run.commit, run.dirty, describe_machine(run), run.measured_at,
+                origin.source, origin.anchor, origin.under_load, run.machine.machine_class);
   db.execute("INSERT INTO run_files VALUES (?, ?, 1)", id, Bytes{prepared.packed});
   add_summary(db, id, prepared, origin.source);
   return id;

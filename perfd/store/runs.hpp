@@ -39,7 +39,7 @@ struct RunOrigin {
 
 struct RunListing {
   Id id = 0;
-  std::string project, suite, label, commit, machine, measured_at, anchor;
+  std::string project, suite, label, commit, machine, machine_class, measured_at, anchor;
   RunSource source = RunSource::measured;
   bool dirty = false, under_load = false, excluded = false, thinned = false;
   /// Its commit was on a followed branch, and is on none now.

@@ -8,10 +8,10 @@
 
 namespace perfd {
 
-/// Each may do all that those before it may.
-enum class Role { read, write, admin };
+/// From `read` on, each may do all that those before it may. `job` is a worker's, for its own job.
+enum class Role { job, read, write, admin };
 constexpr auto spellings_of(Role) {
-  return std::array{"read", "write", "admin"};
+  return std::array{"job", "read", "write", "admin"};
 }
 
 struct Token {
@@ -21,6 +21,8 @@ struct Token {
   /// Of the secret, which is stored nowhere.
   std::string digest;
   Timestamp created_at = 0, revoked_at = 0;
+  /// For the role of that name.
+  Id job = 0;
 };
 
 Id add_token(Connection& db, const Token& token);

@@ -4,11 +4,12 @@ import { once } from "node:events";
 
 import { chromium } from "playwright-core";
 
+export const BIN = process.env.PERFD_BIN ?? "build/bin";
 export const TOKEN = "a-token-for-tests";
 
 export async function startPerfd(repo, data, ...options) {
   const perfd = spawn(
-    "build/bin/perfd",
+    `${BIN}/perfd`,
     ["serve", "--repo", repo, "--data", data, "--listen", "127.0.0.1:0", ...options],
     { env: { ...process.env, PERFD_TOKEN: TOKEN }, stdio: ["ignore", "pipe", "pipe"] },
   );

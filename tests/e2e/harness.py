@@ -14,7 +14,8 @@ from pathlib import Path
 import jsonschema
 
 ROOT = Path(__file__).resolve().parents[2]
-BIN = ROOT / "build/bin"
+BIN = ROOT / os.environ.get("PERFD_BIN", "build/bin")
+SANITIZER_ENV = {name: value for name, value in os.environ.items() if name.endswith("SAN_OPTIONS")}
 GAMES = Path(__file__).parent / "games"
 TOKEN = "a-token-for-tests"
 OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -49,6 +50,19 @@ def is_alive(pid):
     return Path(f"/proc/{pid}").exists()
 
 
+def processes_at_work_in(folder):
+    """Wardens name it in their arguments, and git and the game run inside it."""
+    found = []
+    for process in Path("/proc").glob("[0-9]*"):
+        try:
+            if str(folder).encode() in (process / "cmdline").read_bytes() or (
+                    (process / "cwd").readlink().is_relative_to(folder)):
+                found.append(process.name)
+        except OSError:
+            pass
+    return found
+
+
 def failures(report):
     return [change for change in report["changes"] if change["verdict"] == "fail"]
 
@@ -59,6 +73,7 @@ class Repo:
         self.scratch = scratch
         self.env = {
             "PATH": os.environ["PATH"], "HOME": str(scratch), "GIT_CONFIG_NOSYSTEM": "1",
+            **SANITIZER_ENV,
             "JOURNAL": str(scratch / "journal"),
             # Workers take turns by a lock in this folder, and tests need not.
             "TMPDIR": str(scratch),

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from harness import BIN, MEDIAN_BUDGET, conforms
+from harness import BIN, MEDIAN_BUDGET, SANITIZER_ENV, conforms
 
 TIMES = [10.5, 12.25, 11.0, 40.75, 9.5]
 
@@ -203,6 +203,7 @@ def test_an_upload_keeps_its_nanoseconds_and_joins_the_history(repo, serve):
     assert server.get("runs/1/trace?scene=tiny&size=1x1")["rounds"] == 3
 
 
+@pytest.mark.skipif(bool(SANITIZER_ENV), reason="a sanitizer's own memory is past the limit")
 @pytest.mark.parametrize("start, row, end", [
     (b"Application,MsBetweenPresents,Note\n", b"game.exe,5," + b"x" * 2000 + b"\n", b""),
     (b'{"Runs":[{"Sensors":[', b'"' + b"x" * 2000 + b'",',

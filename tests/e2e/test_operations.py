@@ -9,9 +9,8 @@ import subprocess
 import threading
 import time
 from contextlib import closing
-from pathlib import Path
 
-from harness import BIN, TOKEN, conforms, wait_until
+from harness import BIN, TOKEN, conforms, processes_at_work_in, wait_until
 
 
 def sample_run(repo):
@@ -32,19 +31,6 @@ def perfd(*arguments, status=0):
 def query(server, sql):
     with closing(sqlite3.connect(server.data / "perfd.db")) as database:
         return database.execute(sql).fetchall()
-
-
-def processes_at_work_in(folder):
-    """Wardens and workers name it in their arguments, and git and the game run inside it."""
-    found = []
-    for process in Path("/proc").glob("[0-9]*"):
-        try:
-            if str(folder).encode() in (process / "cmdline").read_bytes() or (
-                    (process / "cwd").readlink().is_relative_to(folder)):
-                found.append(process.name)
-        except OSError:
-            pass
-    return found
 
 
 def test_two_hundred_kills_lose_nothing_and_duplicate_nothing(repo, serve):

@@ -107,6 +107,9 @@ def test_the_openapi_document_and_the_routes_agree(repo, serve):
     for path, methods in api["paths"].items():
         route = path[1:].format(id=ids.get(path, 1))
         for method, operation in reversed(methods.items()):
+            # Only Nomad is ever given such a token, so the lab's tests use these.
+            if operation.get("security") == [{"token": ["job"]}]:
+                continue
             body = json.dumps(bodies.get(path, {})).encode() if method == "post" else None
             status, reply = server.request(route + queries.get(path, ""), body, TOKEN)
             assert status == 200, (path, reply)

@@ -22,6 +22,12 @@ export function go(to: Parameters): void {
   dispatchEvent(new PopStateEvent("popstate"));
 }
 
+/** Which history the address is about, to carry to another page or to the API. */
+export function place(): Parameters {
+  const { project, branch, class: machineClass } = address();
+  return { project, branch, class: machineClass };
+}
+
 /** Stays on the page. */
 export const amend = (changes: Parameters): void => go({ ...address(), ...changes });
 

@@ -4,7 +4,7 @@ import "./style.css";
 import { type JSX, render } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 
-import { address, Link, useAddressChanges } from "./address";
+import { address, Link, place, useAddressChanges } from "./address";
 import { SessionContext, useFetch, useTicks } from "./api";
 import { counted } from "./format";
 import { AlertsPage } from "./pages/alerts";
@@ -35,7 +35,7 @@ const NoSuchPage = (): JSX.Element => <Empty>There is no such page. Pick one abo
 
 function App(): JSX.Element {
   useAddressChanges();
-  const { page = "overview", project, branch, id } = address();
+  const { page = "overview", id } = address();
   const [title, Page] = PAGES.get(page) ?? ["Not found", NoSuchPage];
   const [ticks, refresh] = useTicks(STATUS_INTERVAL_MS);
   const [signingIn, setSigningIn] = useState(false);
@@ -69,7 +69,7 @@ function App(): JSX.Element {
         </Link>
         <nav aria-label="Pages">
           {[...PAGES].map(([name, [words]]) => (
-            <Link key={name} to={{ page: name, project, branch }} current={name === page}>
+            <Link key={name} to={{ page: name, ...place() }} current={name === page}>
               {words}
             </Link>
           ))}

@@ -2,7 +2,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 
-import { address, amend, caseParameters, go, Link, useProjectInAddress } from "./address";
+import { address, amend, caseParameters, go, Link, place, useProjectInAddress } from "./address";
 import { type Loaded, route, useLive, useSession } from "./api";
 import { caseName, shortHash } from "./format";
 import type { Case } from "./types";
@@ -21,6 +21,10 @@ export const Pill = ({ tone, children }: Parent & { tone: Tone }): JSX.Element =
     <span aria-hidden="true">{SIGNS[tone]}</span> {children}
   </span>
 );
+
+/** Nothing for the server's own machine. */
+export const ClassTag = ({ of }: { of: { class: string | null } }): JSX.Element | null =>
+  of.class === null ? null : <span class="machine-class">class {of.class}</span>;
 
 /** With one project, its name would only lengthen the address. */
 export function useProject(name: string | undefined): void {
@@ -177,6 +181,15 @@ export const CasePicker = ({ cases, chosen }: { cases: Case[]; chosen?: Case }):
   />
 );
 
+export const ClassPicker = ({ classes }: { classes: string[] }): JSX.Element => (
+  <Picker
+    label="Class"
+    value={address().class ?? classes[0]}
+    options={classes}
+    onPick={(name) => amend({ class: name, machine: null, run: null, against: null })}
+  />
+);
+
 export function BranchPickers(): JSX.Element {
   const { projects } = useSession().status;
   const { page, project, branch } = address();
@@ -193,8 +206,9 @@ export function BranchPickers(): JSX.Element {
         label="Branch"
         value={branch ?? chosen?.branches[0]}
         options={chosen?.branches ?? []}
-        onPick={(name) => go({ page, project, branch: name })}
+        onPick={(name) => go({ page, ...place(), branch: name })}
       />
+      <ClassPicker classes={chosen?.classes ?? []} />
     </>
   );
 }

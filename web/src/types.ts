@@ -15,14 +15,13 @@ export interface Commit {
 
 export interface Status {
   job: number | null;
-  commit: string | null;
-  activity: string | null;
+  running: { job: number; commit: string; class: string | null; activity: string | null }[];
   waiting: number;
   problem: string | null;
   caller: string | null;
   role: "read" | "write" | "admin" | null;
   changes: number;
-  projects: { name: string; commit_url: string | null; branches: string[] }[];
+  projects: { name: string; commit_url: string | null; branches: string[]; classes: string[] }[];
 }
 
 export interface Headroom extends Case {
@@ -37,6 +36,7 @@ export interface Headroom extends Case {
 
 export interface Standing {
   name: string;
+  class: string | null;
   orphaned: boolean;
   machine: string | null;
   state: "empty" | Headroom["state"];
@@ -79,6 +79,7 @@ export interface Series extends Case {
 
 export interface History {
   project: string;
+  class: string | null;
   branch: string;
   orphaned: boolean;
   metric: string;
@@ -97,6 +98,7 @@ export interface Cause {
 
 export interface Ledger {
   project: string;
+  class: string | null;
   since: string;
   until: string;
   cases: (Case & {
@@ -114,6 +116,7 @@ export type Metrics = Record<string, number>;
 export interface RunListing {
   id: number;
   project: string;
+  class: string | null;
   label: string;
   commit: string | null;
   machine: string;
@@ -165,6 +168,7 @@ export interface Change extends Case {
 
 export interface Comparison {
   project: string;
+  class: string | null;
   base: string | null;
   head: string | null;
   base_run: number;
@@ -184,6 +188,7 @@ export interface Comparison {
 export interface Alert {
   id: number;
   project: string;
+  class: string | null;
   branch: string;
   state: "open" | "acknowledged" | "accepted" | "false" | "resolved";
   culprit: Commit;
@@ -202,6 +207,8 @@ export interface Alert {
 export interface Job {
   id: number;
   project: string;
+  class: string | null;
+  nomad_job: string | null;
   kind: string;
   state: "queued" | "running" | "done" | "failed" | "cancelled" | "skipped";
   base: string | null;

@@ -8,6 +8,9 @@ import time
 
 with open("game.json") as script_file:
     script = json.load(script_file)
+for setting, changes in script.get("if_env", {}).items():
+    if setting in (f"{name}={value}" for name, value in os.environ.items()):
+        script.update(changes)
 
 # Stands for the machine's own speed, which is the same for every commit.
 slowdown = 1

@@ -10,6 +10,7 @@
 
 #include "perfd/core/calibration.hpp"
 #include "perfd/core/judge.hpp"
+#include "perfd/core/shards.hpp"
 #include "tests/support/runs.hpp"
 
 namespace perfd {
@@ -33,13 +34,19 @@ class SimulatedMachine final : public RoundSource {
     base_.pairing = head_.pairing = "simulated";
   }
 
+  void be_shard(Shard shard) { base_.shard = head_.shard = shard; }
+
   const Run& base() const override { return base_; }
   const Run& head() const override { return head_; }
   bool out_of_time() const override { return false; }
 
   void play(const CaseFilter& wanted, Pace pace, std::size_t) override {
     for (std::size_t index = 0; index < slowdowns_.size(); ++index) {
-      const Case subject = horde(static_cast<int>(index));
+      // Each is a ladder of its own, of which a shard plays every so many.
+      const Case subject =
+          head_.shard.of > 1
+              ? Case{"horde", {static_cast<int>(index) * head_.shard.of + head_.shard.number, 1}}
+              : horde(static_cast<int>(index));
       if (!wanted(subject)) continue;
       for (Run* side : {&base_, &head_}) {
         const double work = side == &head_ ? 1 + slowdowns_[index] : 1;
@@ -103,6 +110,27 @@ INSTANTIATE_TEST_SUITE_P(Simulated, ErrorRates,
 
 TEST_P(ErrorRates, HalfTheBudgetEverywhereFailsAtMostOnePercentOfGates) {
   EXPECT_LE(rate_of(Verdict::fail, GetParam(), six_cases(0.015), 500), 0.01);
+}
+
+TEST_P(ErrorRates, ShardsFailNoMoreOftenAndKeepTheirVerdictsOnceJoined) {
+  constexpr int gates = 500, shards = 6;
+  std::mt19937 random{1};
+  int failures = 0;
+  for (int gate = 0; gate < gates; ++gate) {
+    perfd::Run base, head;
+    Verdict worst = Verdict::pass;
+    for (int number = 1; number <= shards; ++number) {
+      SimulatedMachine machine{GetParam(), {0.015}, random};
+      machine.be_shard({number, shards});
+      play_until_decided(machine, three_percent(), {.stop_at_failure = true});
+      worst = std::max(worst, worst_of(judge(machine.base(), machine.head(), three_percent())));
+      join_shard(base, machine.base());
+      join_shard(head, machine.head());
+    }
+    ASSERT_EQ(worst_of(judge(base, head, three_percent())), worst);
+    failures += worst == Verdict::fail ? 1 : 0;
+  }
+  EXPECT_LE(failures, gates / 100);
 }
 
 TEST_P(ErrorRates, ACaseJustPastItsBudgetPassesAtMostFivePercentOfGates) {

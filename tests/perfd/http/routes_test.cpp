@@ -7,7 +7,6 @@
 #include "perfd/core/spelling.hpp"
 #include "perfd/formats/json.hpp"
 #include "perfd/http/json_writer.hpp"
-#include "perfd/service/local_executor.hpp"
 #include "schemas/schemas.hpp"
 #include "tests/support/checks.hpp"
 
@@ -27,8 +26,7 @@ TEST(Routes, AreThoseOfTheOpenApiDocumentWithTheSameRoles) {
   }
 
   const ScratchFolder folder;
-  LocalExecutor executor;
-  Service service{{.data = folder.path()}, executor};
+  Service service{{.data = folder.path()}};
   const ResponseCounts responses{};
   std::set<std::string> served;
   for (const Route& route : make_routes(service, responses)) {

@@ -8,6 +8,7 @@ import {
   Action,
   Await,
   Card,
+  ClassTag,
   Facts,
   Hash,
   Heading,
@@ -86,7 +87,16 @@ function Culprit({ alert }: { alert: Alert }): JSX.Element {
     <Card
       title="Culprit"
       aside={
-        <Link to={{ page: "history", project, branch, metric, ...caseParameters(worst) }}>
+        <Link
+          to={{
+            page: "history",
+            project,
+            branch,
+            class: alert.class,
+            metric,
+            ...caseParameters(worst),
+          }}
+        >
           See it in the history
         </Link>
       }
@@ -100,6 +110,7 @@ function Culprit({ alert }: { alert: Alert }): JSX.Element {
           ),
           Author: `${culprit.author}, ${formatDate(culprit.committed_at)}`,
           Branch: `${branch} of ${project}`,
+          "Machine class": alert.class,
           "Merged in": landed_in !== culprit.hash && <Hash project={project} hash={landed_in} />,
           "Or one of": others.length > 0 && (
             <>
@@ -122,7 +133,14 @@ function OneAlert({ id }: { id: string }): JSX.Element {
   useProject(loaded.value?.project);
   return (
     <>
-      <Heading title={`Alert ${id}`}>{loaded.value && <AlertState alert={loaded.value} />}</Heading>
+      <Heading title={`Alert ${id}`}>
+        {loaded.value && (
+          <span class="links">
+            <ClassTag of={loaded.value} />
+            <AlertState alert={loaded.value} />
+          </span>
+        )}
+      </Heading>
       <Await what="the alert" loaded={loaded}>
         {(alert) => (
           <>
@@ -155,7 +173,8 @@ function AllAlerts(): JSX.Element {
             <Link to={{ page: "alerts", id: alert.id }}>{alert.culprit.subject}</Link>{" "}
             <span class="muted">
               by {alert.culprit.author}, on {alert.branch} of {alert.project}
-            </span>
+            </span>{" "}
+            <ClassTag of={alert} />
             <small>{alert.summary}</small>
           </div>
           <AlertState alert={alert} />

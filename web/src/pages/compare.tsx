@@ -10,6 +10,7 @@ import {
   Await,
   Bar,
   Card,
+  ClassTag,
   CasePicker,
   Empty,
   Hash,
@@ -148,13 +149,20 @@ function Sides({ comparison }: { comparison: Comparison }): JSX.Element {
     </>
   );
   async function measureTogether(): Promise<void> {
-    go({ page: "jobs", id: (await post<Job>("jobs", { project, base, head })).id });
+    const job = await post<Job>("jobs", {
+      project,
+      class: comparison.class ?? undefined,
+      base,
+      head,
+    });
+    go({ page: "jobs", id: job.id });
   }
   return (
     <div class="controls">
       <p class="muted">
         From {side(base, base_run)} to {side(head, head_run)}, measured{" "}
-        {report.paired ? "in lockstep" : "apart, so small changes cannot be seen"}.
+        {report.paired ? "in lockstep" : "apart, so small changes cannot be seen"}.{" "}
+        <ClassTag of={comparison} />
       </p>
       {!report.paired && base && head && base !== head && (
         <Action act={measureTogether}>Measure them in lockstep</Action>

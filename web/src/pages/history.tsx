@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 
-import { address, amend, caseParameters, go, Link } from "../address";
+import { address, amend, caseParameters, go, Link, place } from "../address";
 import { route, useLastValue, useLive } from "../api";
 import { Chart, type Mark, type Plot, type Range } from "../chart";
 import { caseName, formatCount, formatDate, formatOptional, shortHash, unitOf } from "../format";
@@ -10,6 +10,7 @@ import {
   BranchPickers,
   Card,
   CasePicker,
+  ClassTag,
   Empty,
   Hash,
   Heading,
@@ -234,15 +235,16 @@ function Loaded({ history }: { history: History }): JSX.Element {
 }
 
 export function HistoryPage(): JSX.Element {
-  const { project, branch, metric, machine, scene, size, entities } = address();
+  const { metric, machine, scene, size, entities } = address();
   const { limit = "100", scale = "" } = address();
-  const line = { project, branch, metric, machine, scene, size, entities };
+  const line = { ...place(), metric, machine, scene, size, entities };
   const loaded = useLive<History>(route("history", { ...line, limit, detail: 1, one: 1 }));
   // The pickers keep their place, and the keyboard's focus, while the next history loads.
   const known = useLastValue(loaded.value);
   return (
     <>
       <Heading title="History">
+        {known && <ClassTag of={known} />}
         {known?.orphaned && <Pill tone="quiet">deleted branch</Pill>}
       </Heading>
       <div class="controls">

@@ -8,6 +8,8 @@ import {
   Action,
   Await,
   Card,
+  ClassPicker,
+  ClassTag,
   Empty,
   Facts,
   Hash,
@@ -36,8 +38,10 @@ const TONES: Record<Job["state"], Tone> = {
 const hasEnded = ({ state }: Job): boolean => state !== "queued" && state !== "running";
 
 export function JobForm(): JSX.Element {
-  const names = useSession().status.projects.map(({ name }) => name);
-  const project = names.find((name) => name === address().project) ?? names[0];
+  const { projects } = useSession().status;
+  const names = projects.map(({ name }) => name);
+  const { name: project, classes } =
+    projects.find(({ name }) => name === address().project) ?? projects[0]!;
   const [head, base] = [useRef<HTMLInputElement>(null), useRef<HTMLInputElement>(null)];
   async function queue(): Promise<void> {
     const [revision, against] = [head, base].map(
@@ -46,7 +50,9 @@ export function JobForm(): JSX.Element {
     if (!revision) throw new Error("Name a revision first.");
     go({
       page: "jobs",
-      id: (await post<Job>("jobs", { project, head: revision, base: against })).id,
+      id: (
+        await post<Job>("jobs", { project, class: address().class, head: revision, base: against })
+      ).id,
     });
   }
   return (
@@ -56,8 +62,9 @@ export function JobForm(): JSX.Element {
           label="Project"
           value={project}
           options={names}
-          onPick={(name) => amend({ project: name })}
+          onPick={(name) => amend({ project: name, class: null })}
         />
+        <ClassPicker classes={classes} />
         <label>
           Revision
           <input
@@ -170,6 +177,8 @@ function OneJob({ id }: { id: string }): JSX.Element {
               <Facts
                 of={{
                   Commits: <Commits job={job} />,
+                  "Machine class": job.class,
+                  "In Nomad": job.nomad_job,
                   Queued: `${formatDate(job.created_at)}, by ${job.requested_by ?? "perfd"}`,
                   Took:
                     job.finished_at && job.started_at && `${job.finished_at - job.started_at} s`,
@@ -201,7 +210,9 @@ function AllJobs(): JSX.Element {
             <Pill tone={TONES[job.state]}>{job.state}</Pill>
           </td>
           <td>{job.kind}</td>
-          <td>{job.project}</td>
+          <td>
+            {job.project} <ClassTag of={job} />
+          </td>
           <td>
             <Commits job={job} />
           </td>

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 
-import { address, amend, Link } from "../address";
+import { address, amend, Link, place } from "../address";
 import { route, useFetch, useLive } from "../api";
 import { Chart, type Line, type Plot } from "../chart";
 import { distinct, formatCount, formatOptional, shortHash } from "../format";
@@ -106,8 +106,8 @@ function SizeCard({ summary, overlay, scene, size }: SizeProps): JSX.Element {
 }
 
 export function LadderPage(): JSX.Element {
-  const { project, branch, against, ...chosen } = address();
-  const history = useLive<History>(route("history", { project, branch, one: 1 }));
+  const { against, ...chosen } = address();
+  const history = useLive<History>(route("history", { ...place(), one: 1 }));
   const commits = (history.value?.commits ?? [])
     .flatMap(({ run, hash, subject }): [string, string][] =>
       run ? [[String(run), `${shortHash(hash)} ${subject}`]] : [],

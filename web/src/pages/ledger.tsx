@@ -61,7 +61,11 @@ function Entries({ ledger }: { ledger: Ledger }): JSX.Element {
       </Table>
       {!entry.direct && since !== until && (
         <div class="controls">
-          <Action act={() => post("jobs", { project, base: since, head: until })}>
+          <Action
+            act={() =>
+              post("jobs", { project, class: ledger.class ?? undefined, base: since, head: until })
+            }
+          >
             Measure the two ends directly
           </Action>
         </div>
@@ -88,7 +92,15 @@ export function LedgerCard({ history, subject }: { history: History; subject: Ca
   if (oldest && !starts.some(([hash]) => hash === oldest)) starts.push([oldest, shortHash(oldest)]);
   const since = address().since ?? starts[0]?.[0];
   const loaded = useLive<Ledger>(
-    oldest ? route("ledger", { project, branch, since, ...caseParameters(subject) }) : null,
+    oldest
+      ? route("ledger", {
+          project,
+          branch,
+          class: history.class,
+          since,
+          ...caseParameters(subject),
+        })
+      : null,
   );
   const name = starts.find(([hash]) => hash === since)?.[1] ?? since;
   return (

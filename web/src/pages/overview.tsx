@@ -12,7 +12,7 @@ import {
   shortHash,
   unitOf,
 } from "../format";
-import { Await, Bar, Card, Empty, Hash, Pill, Table, type Tone } from "../parts";
+import { Await, Bar, Card, ClassTag, Empty, Hash, Pill, Table, type Tone } from "../parts";
 import type { Alert, Headroom, Overview, Standing } from "../types";
 import { AlertState } from "./alerts";
 
@@ -20,6 +20,12 @@ interface BranchProps {
   project: string;
   branch: Standing;
 }
+
+const placeOf = ({ project, branch }: BranchProps): Parameters => ({
+  project,
+  branch: branch.name,
+  class: branch.class,
+});
 
 const HEADROOM: Record<Headroom["state"], [Tone, string]> = {
   within: ["good", "within"],
@@ -67,7 +73,7 @@ function Budgets({ project, branch }: BranchProps): JSX.Element {
       ) : (
         <Table wraps name="Budgets" columns={["Budget", ">Now", "Headroom", "State"]}>
           {branch.budgets.map((budget, index) => (
-            <BudgetRow key={index} budget={budget} where={{ project, branch: branch.name }} />
+            <BudgetRow key={index} budget={budget} where={placeOf({ project, branch })} />
           ))}
         </Table>
       )}
@@ -165,7 +171,7 @@ function Tiles({ project, branch }: BranchProps): JSX.Element {
         <Link
           key={caseName(ladder)}
           class="tile"
-          to={{ page: "ladder", project, branch: branch.name, scene: ladder.scene }}
+          to={{ page: "ladder", ...placeOf({ project, branch }), scene: ladder.scene }}
         >
           <strong>
             {ladder.count === null || ladder.count > ladder.top_rung
@@ -184,12 +190,12 @@ function Branch(props: BranchProps): JSX.Element {
   const { newest } = branch;
   // A link cannot carry a token, and without one it is known to work.
   const signedIn = useSession().status.caller !== null;
-  const badge = `api/v1/badge.svg${queryOf({ project, branch: branch.name })}`;
+  const badge = `api/v1/badge.svg${queryOf(placeOf(props))}`;
   return (
     <section class="stack">
       <div class="heading">
         <h1>
-          {project} <span class="branch">{branch.name}</span>
+          {project} <span class="branch">{branch.name}</span> <ClassTag of={branch} />
         </h1>
         {newest && (
           <p class="muted">
@@ -228,7 +234,7 @@ function Branch(props: BranchProps): JSX.Element {
         <Empty>
           No results yet. They appear as perfd measures commits;{" "}
           <Link to={{ page: "jobs" }}>Jobs</Link> shows how that is going. Uploaded runs are in the{" "}
-          <Link to={{ page: "history", project, branch: branch.name }}>history</Link>.
+          <Link to={{ page: "history", ...placeOf(props) }}>history</Link>.
         </Empty>
       )}
     </section>
@@ -236,14 +242,18 @@ function Branch(props: BranchProps): JSX.Element {
 }
 
 function Running(): JSX.Element | null {
-  const { job, commit, activity, waiting } = useSession().status;
-  if (job === null) return null;
+  const { running, waiting } = useSession().status;
+  if (running.length === 0) return null;
   return (
-    <p class="notice busy">
-      <b>Running:</b> <Link to={{ page: "jobs", id: job }}>job {job}</Link> on{" "}
-      <code>{shortHash(commit ?? "")}</code>, {activity ?? "starting"}
-      {waiting > 1 && `; ${waiting - 1} more waiting`}
-    </p>
+    <div class="notice busy">
+      {running.map((one) => (
+        <div key={one.job}>
+          <b>Running:</b> <Link to={{ page: "jobs", id: one.job }}>job {one.job}</Link> on{" "}
+          <code>{shortHash(one.commit)}</code>, {one.activity ?? "starting"} <ClassTag of={one} />
+        </div>
+      ))}
+      {waiting > running.length && `${waiting - running.length} more waiting`}
+    </div>
   );
 }
 
@@ -257,7 +267,11 @@ export function OverviewPage(): JSX.Element {
             const live = branches.filter(({ orphaned }) => !orphaned);
             return live.length > 0 ? (
               live.map((branch) => (
-                <Branch key={`${name} ${branch.name}`} project={name} branch={branch} />
+                <Branch
+                  key={`${name} ${branch.name} ${branch.class}`}
+                  project={name}
+                  branch={branch}
+                />
               ))
             ) : (
               <section key={name}>

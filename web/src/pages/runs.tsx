@@ -8,6 +8,7 @@ import {
   Await,
   Card,
   CasePicker,
+  ClassTag,
   Empty,
   Facts,
   Hash,
@@ -89,6 +90,7 @@ function Circumstances({
             machine.cores === 0
               ? machine.cpu
               : `${machine.cpu}, ${machine.cores} cores, ${formatCount(machine.memory_mb)} MB`,
+          Class: run.class,
           Renderer: renderer,
           System: machine.os,
           Played:
@@ -169,7 +171,9 @@ function AllRuns(): JSX.Element {
           <td>
             <Link to={{ page: "runs", id: run.id }}>Run {run.id}</Link>
           </td>
-          <td>{run.project}</td>
+          <td>
+            {run.project} <ClassTag of={run} />
+          </td>
           <td>{run.commit && <Hash project={run.project} hash={run.commit} />}</td>
           <td>{measuredAt(run)}</td>
           <td>{run.source}</td>

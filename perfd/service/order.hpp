@@ -1,23 +1,24 @@
-// Where a job runs. An order says all that a worker needs, and a result all that it found; the
-// worker never touches the database.
+// An order says all that a worker needs, and a result all that it found. The worker never touches
+// the database.
 #pragma once
 
 #include <cstddef>
 #include <filesystem>
-#include <functional>
-#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "perfd/formats/json.hpp"
 #include "perfd/store/jobs.hpp"
 
 namespace perfd {
 
 struct JobOrder {
   JobKind kind = JobKind::measure;
-  /// A clone that has the commits, and a folder to build them in.
-  std::filesystem::path repository, workspace;
+  /// The project's, for its clone and its checkouts. In the lab, within the node's data folder.
+  std::filesystem::path folder;
+  /// In the lab: the address that the node fetches from, and the class that it stands for.
+  std::string origin, machine_class;
   std::size_t checkouts = 2;
   /// For `measure`, the base is the anchor, if there is one.
   std::string base, head;
@@ -41,24 +42,24 @@ struct JobResult {
   std::vector<std::string> suspects;
 };
 
-/// The worker died, through no known fault of the commit's.
-struct WorkerLost : Error {
-  using Error::Error;
+/// What a worker in the lab is sent: just enough to ask for its order.
+struct Ticket {
+  Id job = 0;
+  std::string token;
 };
 
-using LogSink = std::function<void(std::string_view)>;
+/// Within a project's folder.
+constexpr const char* clone_folder = "repository.git";
 
 /// What starts a line of the log that says what the worker has moved on to.
 constexpr std::string_view stage_marker = "== ";
 
-class Executor {
- public:
-  virtual ~Executor() = default;
-
-  /// Blocks until the job has ended, and nothing of it is left running. Throws WorkerLost, or
-  /// Cancelled once `stop` asks.
-  virtual JobResult execute(const JobOrder& order, const LogSink& log,
-                            const std::stop_token& stop) = 0;
-};
+// A node may run another release than the server: add fields, and read new ones as optional.
+void to_json(Json& json, const JobOrder& order);
+void from_json(const Json& json, JobOrder& order);
+void to_json(Json& json, const JobResult& result);
+void from_json(const Json& json, JobResult& result);
+void to_json(Json& json, const Ticket& ticket);
+void from_json(const Json& json, Ticket& ticket);
 
 }  // namespace perfd

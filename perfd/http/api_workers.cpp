@@ -1,0 +1,26 @@
+#include "perfd/http/api.hpp"
+
+namespace perfd::http {
+
+Response post_start(Service& service, const Request& request) {
+  const Json body = body_of(request, "StartRequest");
+  const std::optional<JobOrder> order = service.lab.start(request.caller.job, body["worker"]);
+  if (!order) throw Refusal{409, fmt::format("job {} has ended", request.caller.job)};
+  return json_response(*order);
+}
+
+Response post_report(Service& service, const Request& request) {
+  const Json body = body_of(request, "ReportRequest");
+  const Id job = request.caller.job;
+  JobLog log{body["skipped_bytes"]};
+  log.append(body["log"].get_ref<const std::string&>());
+  std::optional<JobResult> result;
+  if (body.contains("result")) result = body["result"].get<JobResult>();
+  if (!service.lab.report(job, body["worker"], std::move(log), result)) {
+    throw Refusal{409, fmt::format("job {} has ended, or gone to another worker", job)};
+  }
+  if (result) service.wake();
+  return json_response({{"id", job}});
+}
+
+}  // namespace perfd::http

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace perfd {
+
+struct NodeSettings {
+  /// Where this node reaches perfd.
+  std::string server;
+  /// Removed once read, so that the commit's own code never sees the token.
+  std::filesystem::path ticket;
+  /// For the clones and the checkouts, which later jobs use again.
+  std::filesystem::path data;
+  /// Differs from that of any other attempt at the job.
+  std::string name;
+};
+
+/// What Nomad runs: does one job for the server. Returns once the server has the result, or wants
+/// none. Throws if the job should be tried again elsewhere.
+void work_for_server(const NodeSettings& settings);
+
+}  // namespace perfd
