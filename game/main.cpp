@@ -71,8 +71,9 @@ int run(int argc, char** argv) {
 
   CLI::App app{"Lanternfall: keep the lantern lit until dawn."};
   app.add_option("--size", size, "Window size, as WxH")->capture_default_str();
-  app.add_option("--enemies", enemies, "Go straight to the endless night, against this many")
-      ->check(CLI::Range(0, world::max_enemies));
+  auto* endless =
+      app.add_option("--enemies", enemies, "Go straight to the endless night, against this many")
+          ->check(CLI::Range(0, world::max_enemies));
   app.add_option("--assets", assets, "Folder of art, levels, settings and tuning");
   app.add_option("--mods", mods, "Folder of mods; by default `mods`, beside the assets")
       ->check(CLI::ExistingDirectory);
@@ -82,15 +83,18 @@ int run(int argc, char** argv) {
   auto* measure = app.add_option("--bench", report.label, "Measure the game and print a report")
                       ->type_name("LABEL")
                       ->excludes(serve);
-  const auto bench_option = [&](const char* name, auto& value, const char* help, int least) {
-    return app.add_option(name, value, help)->check(CLI::Range(least, 100'000))->needs(measure);
+  endless->excludes(serve, measure);
+  const auto bench_option = [&](const char* name, auto& value, const char* help, int least,
+                                int most = 100'000) {
+    return app.add_option(name, value, help)->check(CLI::Range(least, most))->needs(measure);
   };
   app.add_option("--scenes", report.scenes, "Scenes to measure, as title,pause; all by default")
       ->delimiter(',')
       ->needs(measure);
   bench_option("--entities", report.entities, "Rungs to measure, as 10,100,1000", 0)
       ->delimiter(',');
-  bench_option("--rounds", report.rounds, "Times to play each case", 1)->capture_default_str();
+  bench_option("--rounds", report.rounds, "Times to play each case", 1, 1000)
+      ->capture_default_str();
   bench_option("--frames", report.frames, "Timed frames", 1)->capture_default_str();
   bench_option("--warmup-frames", report.warmup_frames, "Frames before those", 0)
       ->capture_default_str();

@@ -32,8 +32,7 @@ std::string alert_text(const Json& alert) {
   if (alert.at("landed_in") != culprit.at("hash"))
     add("Merged in", short_hash(plain(alert.at("landed_in"))));
   add("Broken", counted(alert.at("changes").size(), "budget check"));
-  add("Evidence", fmt::format("perfctl diff {} {}", short_hash(plain(alert.at("good"))),
-                              short_hash(plain(culprit.at("hash")))));
+  add("Evidence", diff_command(alert.at("good"), culprit.at("hash"), alert));
   add("Dashboard", dashboard_address(require_server().url(), "alerts", alert.at("id")));
   add("Triaged by", plain(alert.at("triaged_by")));
   add("Note", plain(alert.at("note")));

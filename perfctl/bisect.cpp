@@ -5,6 +5,7 @@
 #include "perfctl/commands.hpp"
 #include "perfctl/console.hpp"
 #include "perfctl/project.hpp"
+#include "perfd/core/spelling.hpp"
 #include "perfd/core/text.hpp"
 #include "perfd/formats/json.hpp"
 #include "perfd/report/phrases.hpp"
@@ -20,10 +21,6 @@ struct Step {
   /// The verdict's sentence, or why there is none.
   std::string summary;
 };
-
-const char* name_of(TestResult result) {
-  return std::array{"good", "bad", "skipped"}.at(static_cast<std::size_t>(result));
-}
 
 /// Tells of each step as it is made.
 class Notebook {
@@ -50,7 +47,7 @@ class Notebook {
  private:
   void record(Step step) {
     print_note(
-        fmt::format("{} is {}: {}", short_hash(step.commit), name_of(step.result), step.summary));
+        fmt::format("{} is {}: {}", short_hash(step.commit), spelling(step.result), step.summary));
     steps_.push_back(std::move(step));
   }
 
@@ -78,11 +75,11 @@ std::string as_json(const std::vector<std::string>& suspects, const std::vector<
   Json json{{"culprit", suspects.size() == 1 ? Json(suspects[0]) : Json()}, {"suspects", suspects}};
   for (const auto& [commit, result, rounds, summary] : steps) {
     json["steps"].push_back({{"commit", commit},
-                             {"result", name_of(result)},
+                             {"result", spelling(result)},
                              {"rounds", rounds},
                              {"summary", summary}});
   }
-  return to_text(json, 2) + '\n';
+  return to_page(json);
 }
 
 std::string as_text(const Repository& repository, const std::vector<std::string>& suspects,

@@ -66,7 +66,7 @@ std::string as_json(const std::vector<Sensitivity>& found, Seconds round_time) {
     }
     if (one.budget) entry["rounds_needed"] = one.rounds_needed ? Json(*one.rounds_needed) : Json();
   }
-  return to_text(json, 2) + '\n';
+  return to_page(json);
 }
 
 }  // namespace

@@ -43,7 +43,7 @@ Exit changepoints(const ChangePointOptions& options) {
     }
   }
   if (options.format == Format::json) {
-    print_result(to_text({{"changes", changes}}, 2) + '\n');
+    print_result(to_page({{"changes", changes}}));
   } else {
     print_result(table.empty() ? "No series has a step.\n" : table.render(painter()));
   }

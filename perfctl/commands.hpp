@@ -85,6 +85,8 @@ struct CompareOptions {
   std::string save;
   /// For diff: whether to pass over a comparison that the server has.
   bool fresh = false;
+  /// For diff: whose comparison to take from the server. Empty means the newest.
+  std::string machine_class;
   /// For gate: such as `2/4`.
   std::string shard;
 };

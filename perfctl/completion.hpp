@@ -7,6 +7,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include "perfd/core/text.hpp"
+
 namespace perfd::cli {
 
 /// Each asks `perfctl complete WORD...` for what may follow, and falls back on file names.
@@ -48,8 +50,8 @@ inline std::string completions(const CLI::App& app, std::span<const std::string>
     // CLI11 shows them only in the type's name, as `TEXT:{text,json}`.
     const std::string type = option.get_type_name();
     if (const std::size_t open = type.find('{'); open != std::string::npos) {
-      std::istringstream list{type.substr(open + 1, type.find('}') - open - 1)};
-      for (std::string one; std::getline(list, one, ',');) candidates.push_back(one);
+      std::ranges::move(split_records(type.substr(open + 1, type.find('}') - open - 1), ','),
+                        std::back_inserter(candidates));
     }
   };
   if (awaiting != nullptr) {

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "perfd/core/text.hpp"
+#include "perfd/formats/environment.hpp"
 #include "perfd/report/numbers.hpp"
 
 namespace perfd::cli {
@@ -18,8 +19,7 @@ constexpr std::string_view erase_line = "\r\x1b[K";
 constexpr Seconds log_interval{20};
 
 bool is_terminal(int descriptor) {
-  const char* kind = std::getenv("TERM");
-  return isatty(descriptor) != 0 && (kind == nullptr || std::string_view{kind} != "dumb");
+  return isatty(descriptor) != 0 && environment_variable("TERM") != "dumb";
 }
 
 void erase_progress() {
@@ -45,8 +45,7 @@ void rewrite_line(const Progress& progress) {
 }  // namespace
 
 Painter painter() {
-  const char* no_color = std::getenv("NO_COLOR");
-  return {.color = is_terminal(STDOUT_FILENO) && (no_color == nullptr || *no_color == '\0')};
+  return {.color = is_terminal(STDOUT_FILENO) && environment_variable("NO_COLOR").empty()};
 }
 
 void print_result(std::string_view text) {

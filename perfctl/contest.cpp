@@ -104,14 +104,14 @@ Exit measure_and_deliver(const CompareOptions& options) {
   const Exit status = deliver(std::move(report), sides, options);
   if (options.shard.empty()) return status;
   // Last, so that a shard that was cut short has none.
-  write_shard_file(options.save,
-                   {{runs.base.commit, runs.head.commit, written.text, written.origin,
-                     options.selection, options.lockstep.rule.whole_rounds, suite.shard.of},
-                    suite.shard.number,
-                    !runs.base.cases.empty(),
-                    !runs.head.cases.empty(),
-                    sides,
-                    warnings});
+  write_shard_file(options.save, {{GateTerms::Side::of(runs.base), GateTerms::Side::of(runs.head),
+                                   written.text, written.origin, options.selection,
+                                   options.lockstep.rule.whole_rounds, suite.shard.of},
+                                  suite.shard.number,
+                                  !runs.base.cases.empty(),
+                                  !runs.head.cases.empty(),
+                                  sides,
+                                  warnings});
   return status;
 }
 

@@ -25,7 +25,7 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string render(const Report& report, Format format, bool every_metric) {
-  if (format == Format::json) return to_text(verdict_json(report), 2) + '\n';
+  if (format == Format::json) return to_page(verdict_json(report));
   if (format == Format::csv) return verdict_csv(report.comparison);
   if (format == Format::markdown) return verdict_markdown(report);
   if (format == Format::junit) return verdict_junit(report);

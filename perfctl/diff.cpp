@@ -7,6 +7,7 @@
 #include "perfctl/contest.hpp"
 #include "perfctl/delivery.hpp"
 #include "perfctl/project.hpp"
+#include "perfctl/remote.hpp"
 #include "perfctl/stored_run.hpp"
 #include "perfd/client/api_client.hpp"
 #include "perfd/client/dashboard.hpp"
@@ -67,17 +68,21 @@ std::vector<std::string> revisions_of(const Run& base, const Run& head) {
 
 /// The newest that the server decided of the same commits and suite, if it still has the frames.
 std::optional<RunPair> find_comparison(const ApiClient& server, const std::string& base,
-                                       const std::string& head, const std::string& suite) {
+                                       const std::string& head, const CompareOptions& options) {
   try {
     const Json reply = server.get("comparisons", {{"base", base}, {"head", head}});
     for (const Json& found : reply.at("comparisons")) {
-      if (found.at("suite") != suite || found.at("verdict") == "inconclusive") continue;
+      const std::string machine_class = plain(found.value("class", Json()));
+      const bool is_wanted = options.machine_class.empty() ? found.at("verdict") != "inconclusive"
+                                                           : machine_class == options.machine_class;
+      if (!is_wanted || found.at("suite") != options.selection.suite) continue;
       const auto run = [&](const char* side) {
         return parse_run(server.download_run(found.at(side)), "it");
       };
       RunPair runs{run("base_run"), run("head_run")};
-      print_note(fmt::format("From {}; --fresh measures here instead",
-                             dashboard_address(server.url(), "compare", found.at("id"))));
+      print_note(fmt::format("From {}{}; --fresh measures here instead",
+                             dashboard_address(server.url(), "compare", found.at("id")),
+                             machine_class.empty() ? "" : ", on the class " + machine_class));
       return runs;
     }
   } catch (const Error& error) {
@@ -89,15 +94,22 @@ std::optional<RunPair> find_comparison(const ApiClient& server, const std::strin
 Exit diff_revisions(const CompareOptions& options) {
   const std::optional<ApiClient> server = ApiClient::from_environment();
   const Selection& selection = options.selection;
+  const auto measure_here = [&] {
+    if (options.machine_class.empty()) return measure_and_deliver(options);
+    throw Error{
+        "the server has no such comparison from the class {0}; `perfctl queue HEAD --base BASE "
+        "--class {0} --wait` makes one",
+        options.machine_class};
+  };
   if (!server || options.fresh || options.base.name.empty() || options.head.name.empty() ||
       !selection.scenes.empty() || !selection.sizes.empty() || !selection.entities.empty()) {
-    return measure_and_deliver(options);
+    return measure_here();
   }
   const Project project;
   const Revision base = project.resolve(options.base.name);
   const std::optional<RunPair> runs =
-      find_comparison(*server, *base, *project.resolve(options.head.name), selection.suite);
-  if (!runs) return measure_and_deliver(options);
+      find_comparison(*server, *base, *project.resolve(options.head.name), options);
+  if (!runs) return measure_here();
 
   prepare_delivery(options);
   return deliver(

@@ -7,6 +7,7 @@
 #include "perfctl/console.hpp"
 #include "perfctl/project.hpp"
 #include "perfd/core/spelling.hpp"
+#include "perfd/core/text.hpp"
 #include "perfd/formats/config_file.hpp"
 #include "perfd/formats/json.hpp"
 
@@ -37,7 +38,7 @@ std::string diagnoses_json(const std::vector<Diagnosis>& diagnoses) {
                       {"found", found},
                       {"advice", text_or_null(advice)}});
   }
-  return to_text({{"checks", checks}}, 2) + '\n';
+  return to_page({{"checks", checks}});
 }
 
 }  // namespace

@@ -19,7 +19,7 @@
 namespace perfd::cli {
 namespace {
 
-/// A gate takes up to about 22 rounds, so this keeps it to a few minutes.
+/// The budgets are fitted to 22 rounds, so this keeps a gate to a few minutes.
 constexpr double round_ms = 8000;
 /// A rung that is slower is left out, with those above it.
 constexpr double slowest_rung_ms = 50;

@@ -46,10 +46,10 @@ Exit print_job_outcome(const ApiClient& server, const Json& job, Format format) 
   const std::string verdict = plain(report.at("verdict"));
   print_reply(report, format, [&] {
     const Painter paint = painter();
-    return fmt::format("{}  {}\n\nIn full: perfctl diff {} {}\n",
-                       paint(boost::to_upper_copy(verdict), Tone::strong),
-                       paint(plain(report.at("summary"))), short_hash(plain(comparison.at("base"))),
-                       short_hash(plain(comparison.at("head"))));
+    return fmt::format(
+        "{}  {}\n\nIn full: {}\n", paint(boost::to_upper_copy(verdict), Tone::strong),
+        paint(plain(report.at("summary"))),
+        paint(diff_command(comparison.at("base"), comparison.at("head"), comparison)));
   });
   print_address(server, "compare", job.at("comparison"));
   if (verdict == "pass") return Exit::pass;

@@ -131,6 +131,10 @@ class CommandLine {
     diff_.lockstep.rule.min_rounds = 8;
     add_compare(command, diff_, base, head);
     command.add_flag("--fresh", diff_.fresh, "Measure even if the server has this comparison");
+    command
+        .add_option("--class", diff_.machine_class,
+                    "Take the server's comparison from this class of machine")
+        ->excludes("--fresh");
   }
 
   void define_gate() {

@@ -22,7 +22,7 @@ struct SavedShard {
   Run run(const char* name) const {
     const std::string path = folder / name;
     Run saved = parse_run(read_file(path, max_run_file_bytes), path);
-    if (saved.shard != Shard{file.number, file.terms.shards})
+    if (saved.shard.number != file.number || saved.shard.of != file.terms.shards)
       throw Error{"{} is not of shard {}/{}", path, file.number, file.terms.shards};
     return saved;
   }
@@ -56,7 +56,7 @@ Exit merge(const std::vector<std::string>& folders, CompareOptions options) {
   const std::map<int, SavedShard> shards = read_whole_set(folders);
   const ShardFile& first = shards.at(1).file;
   const GateTerms& terms = first.terms;
-  Run base{.commit = terms.base_commit}, head{.commit = terms.head_commit};
+  Run base{.commit = terms.base.commit}, head{.commit = terms.head.commit};
   std::set<std::string> machines;
   for (const auto& [number, shard] : shards) {
     if (shard.file.has_base) join_shard(base, shard.run("base.run.json"));
@@ -72,6 +72,12 @@ Exit merge(const std::vector<std::string>& folders, CompareOptions options) {
   Report report{base, head, compare(base, head, judge.budgets)};
   std::vector<std::string>& warnings = report.comparison.warnings;
   std::ranges::copy(first.warnings, std::back_inserter(warnings));
+  const auto is_known = [](const GateTerms::Side& side) {
+    return !side.commit.empty() && !side.dirty;
+  };
+  if (!is_known(terms.base) || !is_known(terms.head))
+    warnings.emplace_back(
+        "a side is not a commit, so nothing shows that every shard had the same files");
   if (machines.size() > 1) {
     warnings.push_back(fmt::format(
         "the shards ran on different machines, so compare no case's times with another's: \"{}\"",

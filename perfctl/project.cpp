@@ -4,6 +4,7 @@
 
 #include "perfd/core/text.hpp"
 #include "perfd/formats/config_file.hpp"
+#include "perfd/formats/environment.hpp"
 #include "perfd/formats/file.hpp"
 
 namespace perfd::cli {
@@ -24,8 +25,8 @@ std::optional<Repository> repository_around(const fs::path& folder) {
 fs::path cache_root() {
   for (const auto& [variable, below] :
        {std::pair{"PERFD_CACHE", ""}, {"XDG_CACHE_HOME", "perfd"}, {"HOME", ".cache/perfd"}}) {
-    const char* value = std::getenv(variable);
-    if (value != nullptr && *value != '\0') return fs::absolute(value) / below;
+    const std::string value = environment_variable(variable);
+    if (!value.empty()) return fs::absolute(value) / below;
   }
   throw Error{"set PERFD_CACHE or HOME, so that builds have somewhere to go"};
 }

@@ -33,7 +33,7 @@ ApiClient require_server() {
 }
 
 Exit print_reply(const Json& reply, Format format, const std::function<std::string()>& as_text) {
-  print_result(format == Format::json ? to_text(reply, 2) + '\n' : as_text());
+  print_result(format == Format::json ? to_page(reply) : as_text());
   return Exit::pass;
 }
 
@@ -55,13 +55,18 @@ void print_address(const ApiClient& server, std::string_view page, std::int64_t 
 }
 
 std::string plain(const Json& field) {
-  if (field.is_null()) return {};
-  return field.is_string() ? field.get<std::string>() : to_text(field);
+  return field.is_null() ? "" : unquoted(field);
 }
 
 std::string project_and_class(const Json& thing) {
   const std::string machine_class = plain(thing.value("class", Json()));
   return plain(thing.at("project")) + (machine_class.empty() ? "" : '/' + machine_class);
+}
+
+std::string diff_command(const Json& base, const Json& head, const Json& thing) {
+  const std::string machine_class = plain(thing.value("class", Json()));
+  return fmt::format("perfctl diff {} {}{}", short_hash(plain(base)), short_hash(plain(head)),
+                     machine_class.empty() ? "" : " --class " + machine_class);
 }
 
 std::string plain_time(const Json& field) {

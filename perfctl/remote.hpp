@@ -30,6 +30,8 @@ void print_address(const ApiClient& server, std::string_view page, std::int64_t 
 std::string plain(const Json& field);
 /// Of a run, a job or an alert: `game`, or in a lab `game/handheld`.
 std::string project_and_class(const Json& thing);
+/// The one that prints the server's comparison of two commits, on the class of `thing`.
+std::string diff_command(const Json& base, const Json& head, const Json& thing);
 /// Seconds since 1970, as `2026-03-14 09:26` in UTC.
 std::string plain_time(const Json& field);
 

@@ -12,12 +12,19 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Selection, suite, scenes, entities, sizes)
 
 namespace cli {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GateTerms, base_commit, head_commit, config, config_origin,
-                                   selection, whole_rounds, shards)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GateTerms::Side, commit, dirty, scenes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GateTerms, base, head, config, config_origin, selection,
+                                   whole_rounds, shards)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShardFile, terms, number, has_base, has_head, sides, warnings)
 
+GateTerms::Side GateTerms::Side::of(const Run& run) {
+  Side side{run.commit, run.dirty};
+  for (const SceneInfo& scene : run.game.scenes) side.scenes.push_back(scene.name);
+  return side;
+}
+
 void write_shard_file(const std::filesystem::path& folder, const ShardFile& shard) {
-  write_file(folder / shard_file_name, to_text(shard, 2) + '\n');
+  write_file(folder / shard_file_name, to_page(shard));
 }
 
 ShardFile read_shard_file(const std::filesystem::path& folder) {

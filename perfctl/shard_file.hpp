@@ -14,7 +14,14 @@ constexpr const char* shard_file_name = "shard.json";
 
 /// The same for every shard of a gate.
 struct GateTerms {
-  std::string base_commit, head_commit;
+  struct Side {
+    static Side of(const Run& run);
+
+    std::string commit;
+    bool dirty = false;
+    /// What each shard is dealt depends on them.
+    std::vector<std::string> scenes;
+  } base, head;
   /// The perf.toml that judges.
   std::string config, config_origin;
   Selection selection;

@@ -17,8 +17,7 @@ Exit show(const std::string& argument, const ShowOptions& options) {
 }
 
 void print_run(const Run& run, const Summary& summary, const ShowOptions& options) {
-  if (options.format == Format::json)
-    return print_result(to_text(summary_json(run, summary), 2) + '\n');
+  if (options.format == Format::json) return print_result(to_page(summary_json(run, summary)));
   if (options.format == Format::csv) return print_result(run_csv(summary));
   print_result(run_text(run, summary, options.scopes, painter()));
 }

@@ -135,7 +135,7 @@ class JsonCapture final : public JsonVisitor {
     std::string name = required_text("command");
     std::vector<std::string> hidden;
     for (const auto& [key, value] : entry_) {
-      const std::string shown = value.is_string() ? value.get<std::string>() : to_text(value);
+      const std::string shown = unquoted(value);
       if (key.starts_with("parameter") && name.find(shown) == std::string::npos)
         hidden.push_back(key.substr(key.find('/') + 1) + '=' + shown);
     }

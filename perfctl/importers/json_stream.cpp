@@ -97,9 +97,7 @@ class Walker final : public Json::json_sax_t {
   }
 
   bool parse_error(std::size_t, const std::string&, const Json::exception& error) override {
-    const std::string_view message = error.what();
-    throw Error{"it is not JSON, or is unfinished: {}",
-                abridged(message.substr(message.find(']') + 2), 200)};
+    throw Error{"it is not JSON, or is unfinished: {}", reason_of(error)};
   }
 
  private:

@@ -1,5 +1,5 @@
 perfd_library(perfd_core
-  SOURCES calibration.cpp case.cpp causes.cpp changepoints.cpp compare.cpp config.cpp
+  SOURCES calibration.cpp capacity.cpp case.cpp causes.cpp changepoints.cpp compare.cpp config.cpp
           config_edits.cpp cost.cpp difference.cpp evidence.cpp headroom.cpp hitches.cpp judge.cpp
           ledger.cpp metric.cpp picture.cpp points.cpp rule.cpp sameness.cpp selection.cpp
           sequential.cpp shards.cpp statistics.cpp summary.cpp suspects.cpp text.cpp

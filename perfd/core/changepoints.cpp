@@ -26,9 +26,7 @@ constexpr std::size_t noise_window = 31;
 double noise_of(std::span<const double> values) {
   std::vector<double> distances;
   for (std::size_t index = 0; index < values.size(); ++index) {
-    const std::size_t first = index - std::min(index, noise_window / 2);
-    const std::size_t end = std::min(values.size(), index + noise_window / 2 + 1);
-    distances.push_back(std::abs(values[index] - median_between(values, first, end)));
+    distances.push_back(std::abs(values[index] - median_around(values, index, noise_window / 2)));
   }
   constexpr double deviations_per_median_distance = 1.4826;
   return deviations_per_median_distance * median(std::move(distances));

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "perfd/core/capacity.hpp"
 #include "perfd/core/causes.hpp"
 #include "perfd/core/cost.hpp"
 #include "perfd/core/difference.hpp"

@@ -158,4 +158,10 @@ std::vector<Case> cases_of(const Run& run) {
   return cases;
 }
 
+std::vector<Case> common_cases(const Run& base, const Run& head) {
+  std::vector<Case> cases = cases_of(head);
+  std::erase_if(cases, [&](const Case& subject) { return !base.cases.contains(subject); });
+  return cases;
+}
+
 }  // namespace perfd

@@ -63,5 +63,7 @@ bool repeats_exactly(std::span<const double> per_round, const Metric& metric);
 std::map<Case, std::vector<Case>> ladders_of(std::span<const Case> cases);
 
 std::vector<Case> cases_of(const Run& run);
+/// The cases that both runs have.
+std::vector<Case> common_cases(const Run& base, const Run& head);
 
 }  // namespace perfd

@@ -12,18 +12,11 @@ constexpr std::size_t least_rounds = 3;
 /// A hitch takes this many times as long as the frames around it, and enough longer to matter.
 constexpr double hitch_factor = 1.75;
 constexpr double least_hitch_ms = 0.25;
+/// A frame is held to those around it, so that a scene may grow busier without hitching.
 constexpr std::size_t frames_around = 10;
 
 bool is_hitch(double frame_ms, double usual_ms) {
   return frame_ms > hitch_factor * usual_ms && frame_ms - usual_ms > least_hitch_ms;
-}
-
-/// The median of the frames around one, so that a scene may grow busier without hitching.
-double usual_at(const Series& frames, std::size_t frame) {
-  const std::size_t first = frame - std::min(frame, frames_around);
-  const std::size_t count = std::min(frames.size(), frame + frames_around + 1) - first;
-  const std::span around = std::span{frames}.subspan(first, count);
-  return median({around.begin(), around.end()});
 }
 
 Series median_by_frame(std::span<const Series> rounds) {
@@ -53,7 +46,7 @@ void name_scopes(std::vector<Hitch>& hitches, std::span<const Round> rounds) {
     // Time outside every scope must not be blamed on one that barely moved.
     double most = (hitch.frame_ms - hitch.usual_ms) / 4;
     for (const auto& [scope, frames] : scopes) {
-      const double excess = frames[hitch.frame] - usual_at(frames, hitch.frame);
+      const double excess = frames[hitch.frame] - median_around(frames, hitch.frame, frames_around);
       if (excess <= most) continue;
       most = excess;
       hitch.scope = scope;
@@ -81,7 +74,7 @@ std::optional<Hitches> find_hitches(std::span<const Round> rounds) {
   Hitches hitches;
   std::size_t strays = 0;
   for (std::size_t frame = 0; frame < steady->size(); ++frame) {
-    const double usual_ms = usual_at(*steady, frame);
+    const double usual_ms = median_around(*steady, frame, frames_around);
     const std::size_t slow_rounds = std::ranges::count_if(rounds, [&](const Round& round) {
       return is_hitch(round.channels.at("frame_ms")[frame], usual_ms);
     });

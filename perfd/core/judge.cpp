@@ -7,7 +7,6 @@
 #include "perfd/core/evidence.hpp"
 #include "perfd/core/rule.hpp"
 #include "perfd/core/sameness.hpp"
-#include "perfd/core/shards.hpp"
 #include "perfd/core/text.hpp"
 
 namespace perfd {
@@ -56,7 +55,8 @@ bool reports(const Run& run, const Test& test) {
               suggestion(metric.series, std::vector(known.begin(), known.end()))};
 }
 
-std::vector<Test> tests_of(const Budget& budget, const Run& base, const Run& head, Cases cases) {
+/// What a budget is applied to: each case that it covers, or each ladder.
+std::vector<Cases> groups_of(const Budget& budget, Cases cases) {
   std::erase_if(cases, [&](const Case& subject) { return !budget.covers(subject); });
   std::vector<Cases> groups;
   if (budget.metric.is_per_ladder()) {
@@ -64,14 +64,19 @@ std::vector<Test> tests_of(const Budget& budget, const Run& base, const Run& hea
   } else {
     for (const Case& subject : cases) groups.push_back({subject});
   }
+  return groups;
+}
 
+std::vector<Test> tests_of(const Budget& budget, const Run& base, const Run& head,
+                           const Cases& cases) {
+  std::vector<Cases> groups = groups_of(budget, cases);
   std::vector<Test> tests;
   for (Cases& group : groups) {
     Test test{budget, std::move(group)};
     if (reports(base, test) || reports(head, test)) tests.push_back(std::move(test));
   }
   const bool may_be_absent = budget.may_be_absent || head.shard.is_part();
-  if (tests.empty() && !cases.empty() && !may_be_absent) reject_unknown_metric(budget, head);
+  if (tests.empty() && !groups.empty() && !may_be_absent) reject_unknown_metric(budget, head);
   return tests;
 }
 
@@ -152,23 +157,18 @@ std::vector<Change> judge(const Run& base, const Run& head, std::span<const Budg
     std::ranges::move(tests_of(budget, base, head, either), std::back_inserter(tests));
   }
 
-  // Each shard has an equal part of the error budget, for its own tests. Joined, they keep those
-  // parts, so that no verdict changes that a shard has stopped at.
-  const Shard shard = head.shard;
-  const std::map<Case, int> shard_of = deal(either, shard.is_part() ? 1 : shard.of);
-  std::map<int, std::size_t> tests_in;
-  for (const Test& test : tests) ++tests_in[shard_of.at(test.cases.front())];
-
+  const Rule rule{base, head, std::max(tests.size(), head.shard.checks)};
   std::vector<Change> changes;
   for (const Test& test : tests) {
-    const Rule rule{base, head, tests_in[shard_of.at(test.cases.front())] * shard.of};
     if (auto change = run_test(test, rule, base, head)) changes.push_back(std::move(*change));
   }
   return changes;
 }
 
-std::vector<Case> common_cases(const Run& base, const Run& head) {
-  return found_in(base, cases_of(head));
+std::size_t count_checks(std::span<const Budget> budgets, const std::vector<Case>& cases) {
+  std::size_t count = 0;
+  for (const Budget& budget : budgets) count += groups_of(budget, cases).size();
+  return count;
 }
 
 }  // namespace perfd

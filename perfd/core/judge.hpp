@@ -11,7 +11,7 @@ namespace perfd {
 /// channel or a scope that neither run has.
 std::vector<Change> judge(const Run& base, const Run& head, std::span<const Budget> budgets);
 
-/// The cases that both runs have.
-std::vector<Case> common_cases(const Run& base, const Run& head);
+/// The most changes that `judge` could give for these cases.
+std::size_t count_checks(std::span<const Budget> budgets, const std::vector<Case>& cases);
 
 }  // namespace perfd

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "perfd/core/error.hpp"
+#include "perfd/core/spelling.hpp"
 #include "perfd/core/text.hpp"
 
 namespace perfd {
@@ -18,11 +19,6 @@ constexpr std::array whole_kinds{std::pair{Kind::setup_ms, "setup_ms"},
                                  std::pair{Kind::smooth_60_up_to, "smooth_60_up_to"},
                                  std::pair{Kind::state_changed, "state_changed"},
                                  std::pair{Kind::pixels_changed_percent, "pixels_changed_percent"}};
-
-std::string_view name_of(Statistic statistic) {
-  constexpr std::array names{"median", "mean", "p95", "p99", "max"};
-  return names.at(static_cast<std::size_t>(statistic));
-}
 
 }  // namespace
 
@@ -52,7 +48,7 @@ std::string Metric::name() const {
   for (const auto& [whole, known] : whole_kinds) {
     if (whole == kind) return known;
   }
-  return fmt::format("{}.{}", kind == Kind::scope ? scope_channel : series, name_of(statistic));
+  return fmt::format("{}.{}", kind == Kind::scope ? scope_channel : series, spelling(statistic));
 }
 
 std::string Metric::label() const {

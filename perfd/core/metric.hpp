@@ -8,6 +8,9 @@
 namespace perfd {
 
 enum class Statistic { median, mean, p95, p99, max };
+constexpr auto spellings_of(Statistic) {
+  return std::array{"median", "mean", "p95", "p99", "max"};
+}
 
 inline constexpr std::array all_statistics{Statistic::median, Statistic::mean, Statistic::p95,
                                            Statistic::p99, Statistic::max};

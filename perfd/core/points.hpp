@@ -19,7 +19,7 @@ struct Point {
   double steady = 0;
   /// The standard error of `steady`.
   double error = 0;
-  /// The anchor's own raw time, in the same rounds.
+  /// The anchor's own time, in the same lockstep rounds.
   std::optional<double> anchor;
 };
 

@@ -75,6 +75,8 @@ struct Shard {
   static constexpr int joined = 0;
 
   int number = 1, of = 1;
+  /// How many budget checks share the error budget, in all the parts together.
+  std::size_t checks = 0;
 
   bool is_part() const { return of > 1 && number != joined; }
   bool operator==(const Shard&) const = default;

@@ -1,6 +1,6 @@
 #include "perfd/core/sameness.hpp"
 
-#include "perfd/core/judge.hpp"
+#include "perfd/core/evidence.hpp"
 #include "perfd/core/picture.hpp"
 #include "perfd/core/rule.hpp"
 

@@ -36,6 +36,11 @@ double median_between(std::span<const double> values, std::size_t first, std::si
   return median({part.begin(), part.end()});
 }
 
+double median_around(std::span<const double> values, std::size_t index, std::size_t reach) {
+  return median_between(values, index - std::min(index, reach),
+                        std::min(values.size(), index + reach + 1));
+}
+
 double compute(Statistic statistic, std::vector<double> values) {
   switch (statistic) {
     case Statistic::mean:

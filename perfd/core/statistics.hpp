@@ -16,6 +16,8 @@ double percentile(std::vector<double> values, double fraction);
 double median(std::vector<double> values);
 /// Of the values from `first` up to, but not including, `end`.
 double median_between(std::span<const double> values, std::size_t first, std::size_t end);
+/// Of the value at `index`, and up to `reach` on each side of it.
+double median_around(std::span<const double> values, std::size_t index, std::size_t reach);
 double compute(Statistic statistic, std::vector<double> values);
 /// The mean of the highest hundredth, rounded up to a whole number of values.
 double mean_of_top_percent(std::vector<double> values);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <sstream>
 #include <utility>
 #include <vector>
 
@@ -55,6 +56,13 @@ std::string counted(std::size_t count, std::string_view noun) {
 
 std::string short_hash(std::string_view hash) {
   return std::string{hash.substr(0, 10)};
+}
+
+std::vector<std::string> split_records(std::string_view text, char terminator) {
+  std::vector<std::string> records;
+  std::istringstream stream{std::string{text}};
+  for (std::string record; std::getline(stream, record, terminator);) records.push_back(record);
+  return records;
 }
 
 }  // namespace perfd

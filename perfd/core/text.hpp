@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace perfd {
 
@@ -26,6 +27,9 @@ std::string printable(std::string_view text);
 
 /// At most about `limit` bytes of `text`, cut between characters.
 std::string abridged(std::string_view text, std::size_t limit);
+
+/// The pieces of `text`, each of which ends with `terminator`, though the last need not.
+std::vector<std::string> split_records(std::string_view text, char terminator);
 
 /// `1 round`, `3 rounds`.
 std::string counted(std::size_t count, std::string_view noun);

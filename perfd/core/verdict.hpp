@@ -66,7 +66,7 @@ struct Change {
   /// Largest first.
   std::vector<Cause> causes;
 
-  /// An amount as a fraction of the base. Nothing when the base is 0.
+  /// An amount as a fraction of the base. Nothing for growth from 0.
   std::optional<double> relative(double amount) const {
     if (!base || !head || (*base == 0 && amount != 0)) return std::nullopt;
     return amount == 0 ? 0 : amount / std::abs(*base);

@@ -34,14 +34,29 @@ Json parse_json(std::string_view text) {
   try {
     return Json::parse(text);
   } catch (const Json::exception& error) {
-    const std::string_view message = error.what();
-    const std::string_view after_the_id = message.substr(message.find(']') + 2);
-    throw Error{"it is not JSON: {}", abridged(after_the_id, 200)};
+    throw Error{"it is not JSON: {}", reason_of(error)};
   }
 }
 
 std::string to_text(const Json& value, int indent) {
   return value.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string to_page(const Json& value) {
+  return to_text(value, 2) + '\n';
+}
+
+std::string unquoted(const Json& value) {
+  return value.is_string() ? value.get<std::string>() : to_text(value);
+}
+
+std::string reason_of(const std::exception& json_error) {
+  const std::string_view message = json_error.what();
+  return abridged(message.substr(message.find(']') + 2), 200);
+}
+
+Json or_null(std::optional<double> number) {
+  return number ? Json(*number) : Json();
 }
 
 Json text_or_null(const std::string& text) {

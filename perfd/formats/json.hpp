@@ -1,5 +1,7 @@
 #pragma once
 
+#include <exception>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -17,6 +19,15 @@ Json parse_json(std::string_view text);
 /// Bytes that are not UTF-8, as a game's log may hold, become U+FFFD.
 std::string to_text(const Json& value, int indent = -1);
 
+/// For people to read: indented, with a line break at the end.
+std::string to_page(const Json& value);
+/// A string as it is, and anything else as JSON.
+std::string unquoted(const Json& value);
+/// The parser's complaint, without its code.
+std::string reason_of(const std::exception& json_error);
+
+/// Null for no number.
+Json or_null(std::optional<double> number);
 /// Null for no text.
 Json text_or_null(const std::string& text);
 

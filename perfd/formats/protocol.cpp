@@ -25,7 +25,7 @@ bool is_sound_step_reply(const Json& reply) {
   };
   return reply.contains("channels") && is_sound("channels", 256) &&
          reply["channels"].contains("frame_ms") &&
-         (!reply.contains("scopes") || is_sound("scopes", 1024));
+         (!reply.contains("scopes") || is_sound("scopes", max_scopes));
 }
 
 template <typename Read>
@@ -43,8 +43,7 @@ auto read_reply(std::string_view text, const Schema& schema, Read read,
                 abridged(text, 200)};
   }
   const Json& why = reply["error"];
-  throw Error{"the game reports an error: {}",
-              abridged(why.is_string() ? why.get<std::string>() : to_text(why), 2000)};
+  throw Error{"the game reports an error: {}", abridged(unquoted(why), 2000)};
 }
 
 }  // namespace

@@ -13,7 +13,7 @@
 namespace perfd {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Import, tool, column, of_frames, caveats)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shard, number, of)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shard, number, of, checks)
 
 namespace {
 

@@ -10,10 +10,6 @@
 namespace perfd {
 namespace {
 
-Json or_null(std::optional<double> value) {
-  return value ? Json(*value) : Json();
-}
-
 /// Null where an end is unknown or infinite.
 Json range(std::optional<double> low, std::optional<double> high) {
   if (!low || !high || !std::isfinite(*low) || !std::isfinite(*high)) return nullptr;
@@ -112,7 +108,7 @@ Json hitches_json(const Hitches& hitches) {
     json["recurring"].push_back({{"frame", frame},
                                  {"frame_ms", frame_ms},
                                  {"usual_ms", usual_ms},
-                                 {"scope", scope.empty() ? Json() : Json(scope)}});
+                                 {"scope", text_or_null(scope)}});
   }
   return json;
 }

@@ -143,8 +143,7 @@ std::string headline(const Comparison& comparison) {
   if (comparison.verdict != Verdict::pass) return sentence(comparison.changes.front());
   return fmt::format(
       "{}{}.",
-      count_budgets(comparison, Verdict::pass) > 0 ? "No budget is broken"
-                                                   : "There is no budget to break",
+      count_budgets(comparison, Verdict::pass) > 0 ? "No budget is broken" : "No budget applies",
       comparison.divergences.empty() ? "" : ", but the two builds did not do the same work");
 }
 

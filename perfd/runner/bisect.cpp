@@ -3,6 +3,8 @@
 #include <optional>
 #include <set>
 
+#include "perfd/core/text.hpp"
+
 namespace perfd {
 namespace {
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <functional>
 #include <string>
@@ -10,6 +11,9 @@
 namespace perfd {
 
 enum class TestResult { good, bad, unknown };
+constexpr auto spellings_of(TestResult) {
+  return std::array{"good", "bad", "skipped"};
+}
 
 /// Gets a commit, and how many are still under suspicion.
 using CommitTest = std::function<TestResult(const std::string& commit, std::size_t suspects)>;

@@ -1,5 +1,6 @@
 #include "perfd/runner/checkout.hpp"
 
+#include "perfd/core/text.hpp"
 #include "perfd/formats/file.hpp"
 
 namespace perfd {

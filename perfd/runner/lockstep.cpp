@@ -8,6 +8,7 @@
 
 #include <sched.h>
 
+#include "perfd/core/judge.hpp"
 #include "perfd/core/shards.hpp"
 #include "perfd/runner/game.hpp"
 #include "perfd/runner/measure.hpp"
@@ -68,12 +69,14 @@ class LiveRounds final : public RoundSource {
  private:
   /// Neither side may play until both have listed their scenes.
   void deal_cases() {
-    std::vector<Case> cases;
+    std::set<Case> either;
     for (const Side* side : {&base_, &head_}) {
       Game game{side->build, suite_.settings, Game::Idle::running, monitor_.stop};
-      std::ranges::move(suite_.cases(game.info().scenes), std::back_inserter(cases));
+      std::ranges::move(suite_.cases(game.info().scenes), std::inserter(either, either.end()));
       game.quit();
     }
+    const std::vector<Case> cases{either.begin(), either.end()};
+    base_.run.shard.checks = head_.run.shard.checks = count_checks(judge_.budgets, cases);
     for (const auto& [subject, number] : deal(cases, suite_.shard.of)) {
       if (number != suite_.shard.number) for_other_shards_.insert(subject);
     }

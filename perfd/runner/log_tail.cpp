@@ -1,7 +1,6 @@
 #include "perfd/runner/log_tail.hpp"
 
 #include <deque>
-#include <sstream>
 
 #include "perfd/core/text.hpp"
 
@@ -21,8 +20,7 @@ void LogTail::append(std::string_view bytes) {
 
 std::string LogTail::excerpt() const {
   std::deque<std::string> lines;
-  std::istringstream stream{printable(text_)};
-  for (std::string line; std::getline(stream, line);) {
+  for (std::string& line : split_records(printable(text_), '\n')) {
     line.erase(line.find_last_not_of(' ') + 1);
     if (line.empty()) continue;
     lines.push_back(abridged(line, shown_line_bytes));

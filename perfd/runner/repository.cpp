@@ -1,7 +1,5 @@
 #include "perfd/runner/repository.hpp"
 
-#include <sstream>
-
 #include "perfd/core/text.hpp"
 
 namespace perfd {
@@ -152,13 +150,6 @@ void remove_stale_locks(const fs::path& git_folder) {
     if (entry.path().extension() == ".lock") locks.push_back(entry.path());
   }
   for (const fs::path& lock : locks) fs::remove(lock);
-}
-
-std::vector<std::string> split_records(std::string_view output, char terminator) {
-  std::vector<std::string> records;
-  std::istringstream stream{std::string{output}};
-  for (std::string record; std::getline(stream, record, terminator);) records.push_back(record);
-  return records;
 }
 
 }  // namespace perfd

@@ -14,7 +14,7 @@
 
 namespace perfd {
 
-/// A git repository, through the `git` program. Only `fetch` changes it.
+/// A git repository, through the `git` program.
 class Repository {
  public:
   /// `root` is the top of a working tree, or a bare repository.
@@ -66,8 +66,5 @@ class Repository {
 
 /// Clears what a killed git leaves in its folder. No other git may be at work there.
 void remove_stale_locks(const std::filesystem::path& git_folder);
-
-/// The pieces of git's output, each of which ends with `terminator`.
-std::vector<std::string> split_records(std::string_view output, char terminator);
 
 }  // namespace perfd

@@ -6,7 +6,7 @@
 #include <openssl/rand.h>
 
 #include "perfd/store/blob.hpp"
-#include "perfd/store/jobs.hpp"
+#include "perfd/store/placements.hpp"
 
 namespace perfd {
 namespace {

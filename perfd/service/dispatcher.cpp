@@ -6,12 +6,12 @@
 #include "perfd/core/text.hpp"
 #include "perfd/service/outcome.hpp"
 #include "perfd/service/review.hpp"
+#include "perfd/service/room.hpp"
 
 namespace perfd {
 namespace {
 
 constexpr int most_crashes = 3;
-constexpr std::uintmax_t least_free_mib = 8;
 
 void fail_job(Connection& db, Job& job, const std::string& why) {
   job.state = JobState::failed;
@@ -58,7 +58,7 @@ void Dispatcher::review_changes(Venue venue) {
       review(store_, settings_, project);
     } catch (const DiskFull&) {
       throw;
-    } catch (const Error& error) {
+    } catch (const std::exception& error) {
       log_event(Severity::error, "review.failed", {{"why", error.what()}});
     }
     project.changes_reviewed = changes;
@@ -66,7 +66,7 @@ void Dispatcher::review_changes(Venue venue) {
 }
 
 bool Dispatcher::is_ready(const Job& job) {
-  require_room();
+  require_room(settings_.data);
   if (const Follower* project = project_of(job)) return project->has_tried_to_follow;
   end(job, [](Connection&, Job& ended) { ended.state = JobState::skipped; });
   return false;
@@ -106,18 +106,21 @@ void Dispatcher::finish(const Job& job, const JobResult& result) {
     throw;
   } catch (const std::exception& error) {
     // A build that ran out of room is not the commit's fault.
-    require_room();
+    require_room(settings_.data);
     end(job, [&](Connection& db, Job& ended) { fail_job(db, ended, error.what()); });
   }
 }
 
 void Dispatcher::lose(const Job& job, const std::string& why) {
-  require_room();
+  require_room(settings_.data);
   end(job, [&](Connection& db, Job& ended) { count_crash(db, ended, why); });
 }
 
-void Dispatcher::put_back(const Job& job) {
-  end(job, [](Connection&, Job& ended) { ended.state = JobState::queued; });
+void Dispatcher::put_back(const Job& job, const std::string& why) {
+  end(job, [&](Connection&, Job& ended) {
+    ended.state = JobState::queued;
+    if (!why.empty()) ended.error = why;
+  });
 }
 
 void Dispatcher::let_go(const Job& job) {
@@ -145,14 +148,6 @@ Follower* Dispatcher::project_of(const Job& job) const {
       return &project;
   }
   return nullptr;
-}
-
-void Dispatcher::require_room() const {
-  if (std::filesystem::space(settings_.data).available >> 20U >= least_free_mib) return;
-  throw DiskFull{
-      "the disk that holds the data folder is full (under {} MiB are free); jobs wait "
-      "until there is room",
-      least_free_mib};
 }
 
 std::vector<Dispatcher::Activity> Dispatcher::activities() const {

@@ -9,6 +9,7 @@
 
 #include "perfd/service/follower.hpp"
 #include "perfd/service/order.hpp"
+#include "perfd/store/job_logs.hpp"
 
 namespace perfd {
 
@@ -40,7 +41,8 @@ class Dispatcher {
   void finish(const Job& job, const JobResult& result);
   /// Its worker died, through no known fault of the commit's. It runs again, a few times.
   void lose(const Job& job, const std::string& why);
-  void put_back(const Job& job);
+  /// This does not count against it.
+  void put_back(const Job& job, const std::string& why = {});
   /// Only keeps its log.
   void let_go(const Job& job);
 
@@ -60,7 +62,6 @@ class Dispatcher {
 
  private:
   Follower* project_of(const Job& job) const;
-  void require_room() const;
   void end(const Job& job, const std::function<void(Connection&, Job&)>& edit);
   /// The caller holds the lock.
   Activity& activity_of(const Job& job);

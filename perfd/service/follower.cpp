@@ -5,6 +5,7 @@
 
 #include <fnmatch.h>
 
+#include "perfd/core/text.hpp"
 #include "perfd/runner/bisect.hpp"
 #include "perfd/runner/workspace.hpp"
 #include "perfd/service/order.hpp"

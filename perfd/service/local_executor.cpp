@@ -43,6 +43,10 @@ void LocalExecutor::run(const Dispatcher::Assignment& assignment, const std::sto
     dispatcher_.put_back(job);
   } catch (const WorkerLost& loss) {
     dispatcher_.lose(job, loss.what());
+  } catch (const DiskFull&) {
+    throw;
+  } catch (const std::exception& error) {
+    dispatcher_.finish(job, {error.what()});
   }
 }
 

@@ -13,6 +13,7 @@
 #include "perfd/service/chore.hpp"
 #include "perfd/service/on_exit.hpp"
 #include "perfd/service/worker_process.hpp"
+#include "perfd/store/job_logs.hpp"
 
 namespace perfd {
 namespace {

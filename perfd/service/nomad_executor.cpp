@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "perfd/runner/log_tail.hpp"
+#include "perfd/store/placements.hpp"
 
 namespace perfd {
 namespace {
@@ -29,6 +30,9 @@ void NomadExecutor::keep_in_step() {
   for (const Job& job : store_.read(jobs_in_lab)) {
     bool is_placed = true;
     attempt([&] { is_placed = follow(job); });
+    if (job.state == JobState::queued && job.crashes == 0 && !job.error.empty() && problem.empty())
+      problem = fmt::format("no worker of the class {} gets through to perfd: {}",
+                            job.machine_class, job.error);
     placed[job.machine_class] += is_placed ? 1 : 0;
   }
   for (const std::string& machine_class : store_.read(classes_wanted))
@@ -44,6 +48,7 @@ bool NomadExecutor::follow(const Job& job) {
     return false;
   }
   if (!job.has_ended()) {
+    if (!dispatcher_.is_ready(job)) return true;
     const Nomad::Progress progress = nomad_.progress_of(job.nomad_job);
     if (progress == Nomad::Progress::waiting && job.state == JobState::running)
       dispatcher_.set_stage(job, "waiting for another node");
@@ -53,7 +58,8 @@ bool NomadExecutor::follow(const Job& job) {
     const std::string why = fmt::format("Nomad gave the job up ({}){}",
                                         nomad_.last_words_of(job.nomad_job), log.excerpt());
     const std::scoped_lock lock{handing_};
-    dispatcher_.lose(job, why);
+    // One that no worker has even asked for says that the class is set up wrongly.
+    job.state == JobState::queued ? dispatcher_.put_back(job, why) : dispatcher_.lose(job, why);
   }
   access_.revoke_for_job(job.id);
   {

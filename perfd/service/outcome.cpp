@@ -5,7 +5,9 @@
 #include <nlohmann/json.hpp>
 
 #include "perfd/core/summary.hpp"
+#include "perfd/core/text.hpp"
 #include "perfd/formats/run_file.hpp"
+#include "perfd/runner/bisect.hpp"
 #include "perfd/service/documents.hpp"
 #include "perfd/service/notifier.hpp"
 #include "perfd/store/history.hpp"
@@ -27,10 +29,13 @@ std::string newest_result(const Connection& db, const Branch& branch) {
   return results.empty() ? "" : results.front().commit.hash;
 }
 
+bool anchor_serves(const Connection& db, const Branch& branch) {
+  return position_of(db, branch, branch.anchor) &&
+         measured_run(db, branch.anchor, branch.suite, branch.machine);
+}
+
 std::string anchor_of(const Connection& db, const Branch& branch) {
-  const bool still_serves = position_of(db, branch, branch.anchor) &&
-                            measured_run(db, branch.anchor, branch.suite, branch.machine);
-  return still_serves ? branch.anchor : newest_result(db, branch);
+  return anchor_serves(db, branch) ? branch.anchor : newest_result(db, branch);
 }
 
 /// After a confirmed step, the old anchor is no longer like the builds that it is compared with.
@@ -41,14 +46,27 @@ void bring_anchor_close(Connection& db, const Job& job) {
 }
 
 /// A token that is good for one job must not write another commit's history, or another class's.
-void require_is_of(const Job& job, const Run& run) {
-  if (run.commit == job.head && run.machine.machine_class == job.machine_class) return;
+void require_is_of(const Job& job, const Run& run, const std::string& commit) {
+  if (run.commit == commit && run.machine.machine_class == job.machine_class) return;
   throw Error{"the worker's run is not of the job's commit and class"};
+}
+
+/// No history has both results, so a step between them would go unseen.
+void investigate_across_machines(Connection& db, const Job& job, const std::string& previous) {
+  const JobRequest request{.project = job.project,
+                           .suite = job.suite,
+                           .kind = JobKind::investigate,
+                           .branch = job.branch,
+                           .base = previous,
+                           .head = job.head,
+                           .priority = priority::investigation,
+                           .machine_class = job.machine_class};
+  if (previous != job.head && !find_like(db, request)) add_job(db, request);
 }
 
 Recording prepare_measurement(const Store& store, const Job& ended, const JobResult& result) {
   PreparedRun head{result.head_run, "the worker's run"};
-  require_is_of(ended, head.run);
+  require_is_of(ended, head.run, ended.head);
   const std::string machine = describe_machine(head.run);
   RunOrigin origin{.source = RunSource::measured, .under_load = result.under_load};
   bool anchor_has_all = false;
@@ -73,14 +91,17 @@ Recording prepare_measurement(const Store& store, const Job& ended, const JobRes
     if (!branch) return;
     // An old commit that still draws with another renderer is no change of machine.
     const std::vector<HistoryEntry> newest = newest_results(db, *branch, 1);
-    if (!newest.empty() && machine != branch->machine &&
-        position_of(db, *branch, job.head) < newest[0].position)
-      return;
+    if (!newest.empty() && machine != branch->machine) {
+      if (position_of(db, *branch, job.head) < newest[0].position) return;
+      investigate_across_machines(db, job, newest[0].commit.hash);
+    }
     set_machine(db, *branch, machine);
     // An old commit that has cases which have since been dropped is no reason to move.
     const bool keeps_anchor =
         !origin.anchor.empty() && (anchor_has_all || position_of(db, *branch, job.head) <
                                                          position_of(db, *branch, origin.anchor));
+    // In a lab, another job may have moved it since this one began.
+    if (keeps_anchor && anchor_serves(db, *branch)) return;
     set_anchor(db, *branch, keeps_anchor ? origin.anchor : job.head);
   };
 }
@@ -101,6 +122,8 @@ Bisection finding_of(const Follower& project, const Job& job, const JobResult& r
   std::copy_if(report["changes"].begin(), report["changes"].end(), std::back_inserter(failed),
                [](const Json& change) { return change["verdict"] == "fail"; });
   const std::string& culprit = result.suspects.front();
+  if (std::ranges::count(commits_between(project.clone(), job.base, job.head), culprit) == 0)
+    throw Error{"the worker's culprit is not among the job's commits"};
   return {{.project = job.project,
            .branch = job.branch,
            .machine_class = job.machine_class,
@@ -173,7 +196,17 @@ Recording prepare_comparison(const ServerSettings& settings, const Follower& pro
   Json report = parse_json(result.report);
   const bool has_bisected = ended.kind == JobKind::investigate && !result.suspects.empty();
   PreparedRun base{result.base_run, "the base's run"}, head{result.head_run, "the head's run"};
-  if (!has_bisected) require_is_of(ended, head.run);
+  // Where the culprit's own step could not be judged, the evidence is the whole gap.
+  const bool is_whole_gap =
+      !has_bisected || (base.run.commit == ended.base && head.run.commit == ended.head);
+  require_is_of(ended, base.run,
+                is_whole_gap ? ended.base : project.clone().resolve(result.suspects.back() + '^'));
+  require_is_of(ended, head.run, is_whole_gap ? ended.head : result.suspects.front());
+  // What is stored is read again at every review, and so must be readable.
+  for (const Json& change : report.at("changes")) {
+    read_case_fields(change);
+    metric_of_change(change);
+  }
   std::optional<Bisection> finding;
   if (has_bisected) finding = finding_of(project, ended, result, report);
 

@@ -6,7 +6,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "perfd/core/cost.hpp"
+#include "perfd/core/capacity.hpp"
 #include "perfd/core/headroom.hpp"
 #include "perfd/core/suspects.hpp"
 #include "perfd/core/text.hpp"
@@ -67,7 +67,7 @@ Json budgets_json(const Connection& db, std::span<const Budget> budgets,
                  {"state", room->used > 1 ? beyond : "within"},
                  {"value", room->value},
                  {"limit", room->limit},
-                 {"base", room->base ? Json(*room->base) : Json()},
+                 {"base", or_null(room->base)},
                  {"used", room->used}});
   }
   return list;
@@ -93,7 +93,7 @@ Json capacities_json(const Connection& db, const HistoryEntry& newest) {
     if (rungs.size() < 2) continue;
     const std::optional<double> count = entities_at_60_fps(rungs);
     list.emplace_back(case_fields(ladder))
-        .update({{"count", count ? Json(*count) : Json()}, {"top_rung", rungs.back().entities}});
+        .update({{"count", or_null(count)}, {"top_rung", rungs.back().entities}});
   }
   return list;
 }

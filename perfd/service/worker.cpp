@@ -1,6 +1,7 @@
 #include "perfd/service/worker.hpp"
 
 #include <cstdio>
+#include <thread>
 
 #include <nlohmann/json.hpp>
 #include <sys/prctl.h>
@@ -15,6 +16,7 @@
 #include "perfd/runner/machine.hpp"
 #include "perfd/runner/measure.hpp"
 #include "perfd/runner/workspace.hpp"
+#include "perfd/service/room.hpp"
 
 namespace perfd {
 namespace {
@@ -40,11 +42,22 @@ std::optional<Descriptor> claim_machine() {
 Repository clone_for(const JobOrder& order) {
   const std::filesystem::path folder = order.folder / clone_folder;
   if (order.origin.empty()) return Repository{folder};
-  announce("fetching");
   std::filesystem::create_directories(order.folder);
-  Repository clone = Repository::mirror(order.origin, folder, {});
-  clone.fetch();
-  return clone;
+  // Or an outage of the forge would fail one queued job after another.
+  const Seconds patience{std::min(600, order.time_limit_s / 4)};
+  for (const Clock::time_point deadline = deadline_in(patience);;
+       std::this_thread::sleep_for(patience / 60)) {
+    try {
+      announce("fetching");
+      Repository clone = Repository::mirror(order.origin, folder, {});
+      clone.fetch();
+      return clone;
+    } catch (const Error& error) {
+      if (Clock::now() >= deadline) throw;
+      write_log(fmt::format("{}\n", error.what()));
+      announce("waiting to fetch again");
+    }
+  }
 }
 
 class Worker {
@@ -195,13 +208,14 @@ JobResult do_job(const JobOrder& order) {
   // Otherwise `ps` would call it `exe`.
   prctl(PR_SET_NAME, "perfd-worker");
   const std::optional<Descriptor> machine = claim_machine();
-  // A node that cannot fetch is no fault of the commit's, so that is no result.
+  // A node that cannot fetch, or has no room, is no fault of the commit's. So it gives no result.
   const Repository clone = clone_for(order);
   try {
     Worker worker{order, clone};
     return order.kind == JobKind::measure ? worker.measure() : worker.compare();
   } catch (const Error& error) {
     write_log(fmt::format("{}\n", error.what()));
+    require_room(order.folder);
     return {error.what()};
   }
 }

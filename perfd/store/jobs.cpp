@@ -1,6 +1,5 @@
 #include "perfd/store/jobs.hpp"
 
-#include "perfd/store/blob.hpp"
 #include "perfd/store/connection.hpp"
 
 namespace perfd {
@@ -26,18 +25,6 @@ void read_row(Rows& rows, Job& job) {
       job.crashes >> job.created_at >> job.started_at >> job.finished_at >> job.error >> job.run >>
       job.comparison >> job.suite >> job.verdict >> job.machine_class >> job.worker >>
       job.nomad_job;
-}
-
-void read_row(Rows& rows, Placement& placement) {
-  rows >> placement.job >> placement.nomad_job >> placement.token_digest;
-}
-
-void JobLog::append(std::string_view bytes) {
-  constexpr std::size_t kept_bytes = std::size_t{256} << 10U;
-  text += bytes;
-  if (text.size() <= 2 * kept_bytes) return;
-  skipped_bytes += text.size() - kept_bytes;
-  text.erase(0, text.size() - kept_bytes);
 }
 
 Id add_job(Connection& db, const JobRequest& request) {
@@ -104,40 +91,6 @@ std::vector<std::string> classes_wanted(const Connection& db) {
 
 std::size_t count_jobs(const Connection& db, JobState state) {
   return db.first<std::size_t>("SELECT count(*) FROM jobs WHERE state = ?", state).value();
-}
-
-void add_placement(Connection& db, const Placement& placement) {
-  db.execute("INSERT INTO placements VALUES (?, ?, ?)", placement.job, placement.nomad_job,
-             placement.token_digest);
-}
-
-void remove_placement(Connection& db, Id job) {
-  db.execute("DELETE FROM placements WHERE job_id = ?", job);
-}
-
-std::vector<Placement> list_placements(const Connection& db) {
-  return db.all<Placement>("SELECT job_id, nomad_job, token_digest FROM placements");
-}
-
-void set_job_log(Connection& db, Id job, const JobLog& log) {
-  db.execute("REPLACE INTO job_logs VALUES (?, ?, ?)", job, log.skipped_bytes,
-             Bytes{compress(log.text)});
-}
-
-JobLog job_log(const Connection& db, Id job) {
-  JobLog log;
-  Rows rows = db.query("SELECT skipped_bytes, content FROM job_logs WHERE job_id = ?", job);
-  if (!rows.next()) return log;
-  rows >> log.skipped_bytes >> log.text;
-  log.text = decompress(log.text);
-  return log;
-}
-
-void drop_logs_before(Connection& db, Id job) {
-  db.execute(R"sql(
-    DELETE FROM job_logs
-    WHERE job_id < ? AND (SELECT state FROM jobs WHERE id = job_id) != 'failed')sql",
-             job);
 }
 
 }  // namespace perfd

@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "perfd/store/branches.hpp"
@@ -73,20 +72,6 @@ struct Job : JobRequest {
   bool has_ended() const { return state != JobState::queued && state != JobState::running; }
 };
 
-/// The end of a job's log.
-struct JobLog {
-  std::size_t skipped_bytes = 0;
-  std::string text;
-
-  void append(std::string_view bytes);
-};
-
-/// A job that Nomad has been given.
-struct Placement {
-  Id job = 0;
-  std::string nomad_job, token_digest;
-};
-
 struct JobFilter {
   std::string project;
   std::optional<JobState> state;
@@ -114,14 +99,5 @@ std::vector<Job> jobs_in_lab(const Connection& db);
 /// The classes that queued jobs ask for.
 std::vector<std::string> classes_wanted(const Connection& db);
 std::size_t count_jobs(const Connection& db, JobState state);
-
-void add_placement(Connection& db, const Placement& placement);
-void remove_placement(Connection& db, Id job);
-std::vector<Placement> list_placements(const Connection& db);
-
-void set_job_log(Connection& db, Id job, const JobLog& log);
-JobLog job_log(const Connection& db, Id job);
-/// Drops the logs of the jobs before this one, except where they failed.
-void drop_logs_before(Connection& db, Id job);
 
 }  // namespace perfd

@@ -2,7 +2,8 @@
 // and a caller joins them into one transaction:
 //
 //   store.write([&](Connection& db) {
-//     finish_job(db, job, {.run = add_run(db, run, origin)});
+//     job.run = add_run(db, run, origin);
+//     update_job(db, job);
 //   });
 #pragma once
 

@@ -71,6 +71,14 @@ def test_a_gap_is_bisected_for_each_regression_that_it_hides(repo, serve):
     assert f"{broken[:10]}, which could not be judged" in repo.perfctl("alerts", "show", 2).stdout
 
 
+def test_a_regression_that_comes_with_a_change_of_machine_is_not_lost(repo, serve):
+    server = serve(repo)
+    server.settle(repo.git("rev-parse", "HEAD"))
+    culprit = repo.commit(script={**SLOW, "greeting": {"renderer": "another driver"}})
+    server.settle(culprit)
+    assert [alert["suspects"] for alert in server.get("alerts")["alerts"]] == [[culprit]]
+
+
 def test_a_merged_culprit_is_named_with_its_merge(repo, serve):
     server = serve(repo)
     repo.git("checkout", "-b", "feature")

@@ -25,14 +25,15 @@ def test_merged_shards_give_the_verdict_and_the_intervals_of_the_whole(repo):
     # It loosens the budgets, which must count for no more in the merge than in a gate.
     repo.write({"perf.toml": config(sizes=TWO_SIZES, budgets="")},
                {"slow_ms": 2, "slow_at": 100, "wobble": 0.01})
-    folders, reports = zip(*(shard(repo, f"{number}/2", "--max-rounds", 3, status=1)
-                             for number in (1, 2)))
+    folders, reports = zip(*(shard(repo, f"{number}/3", "--max-rounds", 3, status=status)
+                             for number, status in [(1, 1), (2, 1), (3, 0)]))
     assert len(repo.journal("setup")) == 2 * 3 * 6
     merged = repo.json("merge", *reversed(folders), "--save", "merged", status=1)
     assert checks(merged) == checks(*reports)
-    assert merged["warnings"] == reports[0]["warnings"]
+    assert merged["warnings"][:-1] == reports[0]["warnings"]
+    assert "not a commit" in merged["warnings"][-1]
     assert conforms(json.loads((repo.path / "merged/head.run.json").read_text()), "run.schema.json")
-    assert "2 shards" in repo.perfctl("merge", *folders, "--accept", "Worth it").stdout
+    assert "3 shards" in repo.perfctl("merge", *folders, "--accept", "Worth it").stdout
 
     repo.git("checkout", "perf.toml")
     assert checks(repo.json("diff", "merged/base.run.json", "merged/head.run.json",
@@ -71,8 +72,10 @@ def test_only_a_whole_set_of_one_gate_is_merged(repo):
     (second / "shard.json").write_text("{}")
     assert "is damaged" in repo.error("merge", first, second)
 
+    repo.write(script={"name": "edited"})
+    assert "differ in head/dirty" in repo.error("merge", first, shard(repo, "2/2")[0])
     repo.git("checkout", "-b", "later")
     repo.commit()
-    assert "differ in head_commit" in repo.error("merge", first, shard(repo, "2/2")[0])
+    assert "differ in head/commit" in repo.error("merge", first, shard(repo, "2/2")[0])
     for part in ("0/2", "3/2", "2", "1/101"):
         assert "is not a shard" in repo.error("gate", "--shard", part, "--save", "report")

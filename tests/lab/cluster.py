@@ -37,10 +37,10 @@ class Cluster:
         for name in set(classes.values()):
             self.register(name)
 
-    def register(self, machine_class):
+    def register(self, machine_class, **changes):
         variables = {"class": machine_class, "server": f"http://{PERFD_ADDRESS}", "user": "root",
                      "perfd": BIN / "perfd", "data": self.folder / "perfd", "memory_mb": 1024}
-        flags = [f"-var={name}={value}" for name, value in variables.items()]
+        flags = [f"-var={name}={value}" for name, value in {**variables, **changes}.items()]
         self.nomad("job", "run", *flags, SHIPPED / "worker.nomad.hcl")
 
     def switch_on(self, name):

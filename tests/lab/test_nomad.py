@@ -100,6 +100,9 @@ def test_a_regression_is_measured_and_bisected_on_each_class(repo, lab, listener
 
     asked = repo.perfctl("queue", tip, "--base", culprit, "--class", "handheld", "--wait", status=1)
     assert "on handheld-1/" in asked.stderr
+    repo.perfctl("queue", tip, "--base", culprit, "--class", "desktop", "--wait")
+    in_full = repo.perfctl(*asked.stdout.split("In full: perfctl ")[1].split(), status=1)
+    assert "on the class handheld" in in_full.stderr
     assert 'try "desktop"' in repo.error("queue", tip, "--class", "desktp")
 
 
@@ -183,19 +186,30 @@ def test_a_node_that_cannot_fetch_fails_the_job_with_the_cause(repo, lab):
     tip = repo.git("rev-parse", "HEAD")
     server.settle(tip)
     repo.path.rename(repo.scratch / "moved")
-    server.post("jobs", {"head": tip})
+    server.post("jobs", {"head": tip, "time_limit_s": 3})
     [job] = wait_until(lambda: server.jobs(state="failed"))
     assert "Nomad gave the job up" in job["error"] and "git clone" in job["error"]
 
 
-def test_a_class_that_nomad_lacks_is_named_and_holds_up_no_other(repo, lab):
-    server = lab("console", "handheld")
+def test_a_class_whose_workers_cannot_start_is_a_problem_and_fails_no_commit(repo, lab, cluster):
+    cluster.register("handheld", perfd="/no/such/perfd")
+    server = lab("handheld")
+    assert "/no/such/perfd" in wait_until(lambda: server.get("status")["problem"])
+    cluster.register("handheld")
+    assert server.run_of(repo.git("rev-parse", "HEAD")) == 1
+    wait_until(lambda: not server.get("status")["problem"])
+
+
+def test_a_class_with_no_job_or_no_node_holds_up_no_other_and_can_be_dropped(repo, lab, cluster):
+    cluster.register("phone")
+    server = lab("console", "phone", "handheld")
     wait_until(lambda: server.jobs(state="done"))
     assert "perfd-console" in wait_until(lambda: server.get("status")["problem"])
-    assert [job["class"] for job in server.jobs(state="queued")] == ["console"]
+    assert [(job["class"], bool(job["nomad_job"])) for job in server.jobs(state="queued")] == [
+        ("console", False), ("phone", True)]
     server.stop()
     server = lab("handheld")
-    wait_until(lambda: server.jobs(state="skipped"))
+    wait_until(lambda: len(server.jobs(state="skipped", nomad_job=None)) == 2)
     wait_until(lambda: not server.get("status")["problem"])
 
 

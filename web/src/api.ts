@@ -11,7 +11,7 @@ export function setToken(token: string): void {
   else localStorage.removeItem(TOKEN_KEY);
 }
 
-export class Refusal extends Error {
+class Refusal extends Error {
   constructor(
     readonly status: number,
     message: string,
@@ -20,7 +20,7 @@ export class Refusal extends Error {
   }
 }
 
-export async function request(route: string, init: RequestInit = {}): Promise<Response> {
+async function request(route: string, init: RequestInit = {}): Promise<Response> {
   const token = localStorage.getItem(TOKEN_KEY);
   const headers: HeadersInit = token ? { Authorization: `Bearer ${token}` } : {};
   const response = await fetch(`api/v1/${route}`, { ...init, headers }).catch(() => {
@@ -39,7 +39,7 @@ export const post = async <T>(route: string, body: object = {}): Promise<T> =>
 
 export const route = (path: string, parameters: Parameters): string => path + queryOf(parameters);
 
-export interface Session {
+interface Session {
   status: Status;
   /** Asks for the status now, and so for whatever has changed. */
   refresh: () => void;

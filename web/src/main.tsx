@@ -76,7 +76,7 @@ function App(): JSX.Element {
         </nav>
         <div class="tools">
           {status && status.waiting > 0 && (
-            <Link to={{ page: "jobs", id: status.job }} class="working">
+            <Link to={{ page: "jobs", id: status.job }}>
               {counted(status.waiting, "job")} to go
             </Link>
           )}

@@ -30,7 +30,6 @@ export interface Headroom extends Case {
   state: "within" | "unconfirmed" | "over";
   value: number;
   limit: number;
-  base: number | null;
   used: number;
 }
 
@@ -119,7 +118,6 @@ export interface RunListing {
   class: string | null;
   label: string;
   commit: string | null;
-  machine: string;
   measured_at: string;
   source: string;
   dirty: boolean;
@@ -133,7 +131,7 @@ export interface Summary {
   renderer: string;
   machine: { cpu: string; cores: number; memory_mb: number; os: string };
   settings: { frames: number; warmup_frames: number; seed: number };
-  cases: (Case & { rounds: number; metrics: Metrics })[];
+  cases: (Case & { metrics: Metrics })[];
   warnings: string[];
   imported?: { tool: string; column: string };
 }

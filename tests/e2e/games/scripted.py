@@ -83,6 +83,10 @@ def frame(case, index):
 
 
 def capture(request):
+    if "picture" in script and "path" in request:
+        with open(script["picture"], "rb") as ready, open(request["path"], "wb") as picture:
+            picture.write(ready.read())
+        return {"image": True}
     shade = script.get("shade")
     if shade is not None and "path" in request:
         with open(request["path"], "wb") as picture:

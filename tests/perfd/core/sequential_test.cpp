@@ -121,7 +121,7 @@ TEST_P(ErrorRates, ShardsFailNoMoreOftenAndKeepTheirVerdictsOnceJoined) {
     Verdict worst = Verdict::pass;
     for (int number = 1; number <= shards; ++number) {
       SimulatedMachine machine{GetParam(), {0.015}, random};
-      machine.be_shard({number, shards});
+      machine.be_shard({number, shards, shards});
       play_until_decided(machine, three_percent(), {.stop_at_failure = true});
       worst = std::max(worst, worst_of(judge(machine.base(), machine.head(), three_percent())));
       join_shard(base, machine.base());

@@ -14,10 +14,10 @@ import {
   Heading,
   Listing,
   Pill,
-  StatePicker,
   type Tone,
   useProject,
 } from "../parts";
+import { StatePicker } from "../pickers";
 import type { Alert } from "../types";
 import { ChangeTable } from "./changes";
 

@@ -13,7 +13,7 @@ export const VERDICT_TONES: Record<Verdict, Tone> = {
 
 function budgetText({ budget }: Change): string {
   if (budget?.max_increase_fraction !== undefined)
-    return formatChange(budget.max_increase_fraction);
+    return `+${Number((100 * budget.max_increase_fraction).toPrecision(6))}%`;
   if (budget?.max_increase !== undefined) return `+${formatAmount(budget.max_increase)}`;
   if (budget?.max !== undefined) return `max ${formatAmount(budget.max)}`;
   return budget?.min === undefined ? "" : `min ${formatAmount(budget.min)}`;

@@ -4,14 +4,13 @@ import { useEffect, useMemo, useRef } from "preact/hooks";
 import { address, amend, caseParameters, go, isSameCase, Link } from "../address";
 import { post, route, useFetch, useLive, useSession } from "../api";
 import { Chart, type Plot } from "../chart";
-import { caseName, counted, formatDelta, formatMs, shortHash } from "../format";
+import { caseName, counted, formatDelta, formatMs, shortHash, distinct } from "../format";
 import {
   Action,
   Await,
   Bar,
   Card,
   ClassTag,
-  CasePicker,
   Empty,
   Hash,
   Heading,
@@ -20,6 +19,7 @@ import {
   Warnings,
   useProject,
 } from "../parts";
+import { CasePicker } from "../pickers";
 import type { Case, Comparison, Job, Trace } from "../types";
 import { ChangeTable, VERDICT_TONES } from "./changes";
 import { JobForm } from "./jobs";
@@ -59,7 +59,7 @@ function Frames({ base, head }: Traces): JSX.Element {
 function ScopeDifferences({ base, head }: Traces): JSX.Element {
   const selfMs = (trace: Trace, name: string): number =>
     trace.scopes.find(({ scope }) => scope === name)?.self_ms ?? 0;
-  const rows = [...new Set([...head.scopes, ...base.scopes].map(({ scope }) => scope))]
+  const rows = distinct([...head.scopes, ...base.scopes].map(({ scope }) => scope))
     .map((scope) => ({ scope, before: selfMs(base, scope), after: selfMs(head, scope) }))
     .map((row) => ({ ...row, delta: row.after - row.before }))
     .sort((a, b) => Math.abs(b.delta) - Math.abs(a.delta));

@@ -5,20 +5,8 @@ import { address, amend, caseParameters, go, Link, place } from "../address";
 import { route, useLastValue, useLive } from "../api";
 import { Chart, type Mark, type Plot, type Range } from "../chart";
 import { caseName, formatCount, formatDate, formatOptional, shortHash, unitOf } from "../format";
-import {
-  Await,
-  BranchPickers,
-  Card,
-  CasePicker,
-  ClassTag,
-  Empty,
-  Hash,
-  Heading,
-  Picker,
-  Pill,
-  Table,
-  Warnings,
-} from "../parts";
+import { Await, Card, ClassTag, Empty, Hash, Heading, Pill, Table, Warnings } from "../parts";
+import { BranchPickers, CasePicker, Picker } from "../pickers";
 import type { History, HistoryCommit, Series } from "../types";
 import { LedgerCard } from "./ledger";
 

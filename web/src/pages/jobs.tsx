@@ -8,20 +8,18 @@ import {
   Action,
   Await,
   Card,
-  ClassPicker,
   ClassTag,
   Empty,
   Facts,
   Hash,
   Heading,
   Listing,
-  Picker,
   Pill,
-  StatePicker,
   Table,
   type Tone,
   useProject,
 } from "../parts";
+import { ClassPicker, Picker, StatePicker } from "../pickers";
 import type { Job } from "../types";
 
 const LOG_INTERVAL_MS = 700;

@@ -5,7 +5,8 @@ import { address, amend, Link, place } from "../address";
 import { route, useFetch, useLive } from "../api";
 import { Chart, type Line, type Plot } from "../chart";
 import { distinct, formatCount, formatOptional, shortHash } from "../format";
-import { Await, BranchPickers, Card, Empty, Heading, Picker, Table, Warnings } from "../parts";
+import { Await, Card, Empty, Heading, Table, Warnings } from "../parts";
+import { BranchPickers, Picker } from "../pickers";
 import type { History, Summary } from "../types";
 
 type Rungs = Summary["cases"];

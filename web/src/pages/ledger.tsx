@@ -3,7 +3,8 @@ import type { JSX } from "preact";
 import { address, amend, caseParameters } from "../address";
 import { post, route, useLive } from "../api";
 import { caseName, counted, formatAmount, formatDelta, shortHash } from "../format";
-import { Action, Await, Card, Empty, Hash, Picker, Table } from "../parts";
+import { Action, Await, Card, Empty, Hash, Table } from "../parts";
+import { Picker } from "../pickers";
 import type { Case, Cause, History, Ledger } from "../types";
 
 const COMMITS_LISTED = 20;

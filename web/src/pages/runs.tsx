@@ -7,7 +7,6 @@ import {
   Action,
   Await,
   Card,
-  CasePicker,
   ClassTag,
   Empty,
   Facts,
@@ -19,6 +18,7 @@ import {
   Warnings,
   useProject,
 } from "../parts";
+import { CasePicker } from "../pickers";
 import type { Metrics, RunListing, Summary } from "../types";
 import { RunCase } from "./run_case";
 
@@ -154,7 +154,9 @@ function OneRun({ id }: { id: string }): JSX.Element {
   return (
     <>
       <Heading title={`Run ${id}`}>
-        <Link to={{ page: "ladder", project: address().project, run: id }}>Its ladder</Link>
+        <Link to={{ page: "ladder", project: address().project, class: run.value?.class, run: id }}>
+          Its ladder
+        </Link>
       </Heading>
       <Await what="the run" loaded={{ value, error: run.error ?? summary.error }}>
         {(both) => <Run {...both} />}
