@@ -5,6 +5,8 @@ disable_update_check = true
 
 client {
   enabled = true
+  # Outside data_dir, which only root may enter, because jobs run as another user.
+  alloc_dir = "/var/lib/nomad-alloc"
   # Only jobs that ask for this pool land here.
   node_pool = "perfd"
   # Whatever the CPU, one of perfd's jobs fills the node.

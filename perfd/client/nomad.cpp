@@ -44,7 +44,7 @@ std::string Nomad::last_words_of(const std::string& job) const {
   std::vector<std::string> events;
   for (const Json& task : last.at("TaskStates")) {
     for (const Json& event : task.at("Events"))
-      events.push_back(abridged(event.value("DisplayMessage", ""), 300));
+      events.push_back(abridged(event.value("DisplayMessage", ""), 2000));
   }
   return fmt::format("{} on {}: {}", last.value("ClientStatus", ""), last.value("NodeName", ""),
                      fmt::join(events, "; "));

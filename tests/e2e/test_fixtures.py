@@ -39,7 +39,8 @@ def test_an_earlier_database_and_run_file_give_the_same_answers(fixture, tmp_pat
         assert narrowed(now, then) == then, route
 
     repo.git("revert", "--no-edit", "HEAD")
-    server.settle(repo.commit("Mend the build", {"perf.toml": repo.git("show", "HEAD~1:perf.toml")}))
+    working = repo.git("show", "HEAD~1:perf.toml")
+    server.settle(repo.commit("Mend the build", {"perf.toml": working}))
     assert server.get("alerts/1")["state"] == "resolved"
     assert pragma(server.data / "perfd.db", "foreign_key_check") == []
 

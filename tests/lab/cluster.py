@@ -73,7 +73,8 @@ class Cluster:
             self.agents[name] = subprocess.Popen(
                 ["unshare", "--pid", "--mount-proc", "--kill-child", "nomad", "agent",
                  *(f"-config={file}" for file in files), "-node", name,
-                 "-data-dir", home / "nomad", *flags], env=env, stdout=log, stderr=log)
+                 "-data-dir", home / "nomad", "-alloc-dir", home / "nomad/alloc", *flags],
+                env=env, stdout=log, stderr=log)
 
     def nomad(self, *arguments, check=True, input=None):
         result = subprocess.run(["nomad", *arguments], env={**self.env, "NOMAD_TOKEN": ADMIN_TOKEN},

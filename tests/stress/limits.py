@@ -67,9 +67,9 @@ def modding(name, content, *options):
         file = repo.path / "mods" / name
         file.parent.mkdir(parents=True)
         file.write_bytes(content(amount))
-        return run_capped(repo, "--mods", "mods", "--bench", "it", "--scenes", "horde", "--entities",
-                          10, "--size", "64x36", "--frames", 1, "--warmup-frames", 0,
-                          "--allocation-frames", 0, *options, program="lanternfall")
+        return run_capped(repo, "--mods", "mods", "--bench", "it", "--scenes", "horde",
+                          "--entities", 10, "--size", "64x36", "--frames", 1, "--warmup-frames", 0,
+                          *options, program="lanternfall")
     return attempt
 
 
