@@ -7,10 +7,12 @@ import { chromium } from "playwright-core";
 export const BIN = process.env.PERFD_BIN ?? "build/bin";
 export const TOKEN = "a-token-for-tests";
 
-export async function startPerfd(repo, data, ...options) {
+export const startPerfd = (repo, data, ...options) => serve(data, "--repo", repo, ...options);
+
+export async function serve(data, ...options) {
   const perfd = spawn(
     `${BIN}/perfd`,
-    ["serve", "--repo", repo, "--data", data, "--listen", "127.0.0.1:0", ...options],
+    ["serve", "--data", data, "--listen", "127.0.0.1:0", ...options],
     { env: { ...process.env, PERFD_TOKEN: TOKEN }, stdio: ["ignore", "pipe", "pipe"] },
   );
   let log = "";
