@@ -18,6 +18,10 @@ target_link_libraries(unit_tests PRIVATE
   fuzzed_readers lanternfall_scenes perfd::count_allocations perfd_http perfd_report perfd_schemas
   SQLiteCpp GTest::gmock rapidcheck)
 
+add_library(keep_drivers OBJECT support/keep_drivers.cpp)
+target_link_libraries(unit_tests PRIVATE keep_drivers)
+target_link_libraries(lanternfall PRIVATE keep_drivers)
+
 add_executable(sparks ../game/bench/example/sparks.cpp)
 target_link_libraries(sparks PRIVATE perfd::bench perfd::count_allocations)
 

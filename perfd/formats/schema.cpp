@@ -1,5 +1,8 @@
 #include "perfd/formats/schema.hpp"
 
+#include <climits>
+#include <locale>
+
 #include <nlohmann/json.hpp>
 #include <valijson/adapters/nlohmann_json_adapter.hpp>
 #include <valijson/schema.hpp>
@@ -13,6 +16,14 @@ namespace perfd {
 namespace {
 
 using Adapter = valijson::adapters::NlohmannJsonAdapter;
+
+/// libstdc++ fills this cache as a regex is compiled, with no lock, and valijson compiles them on
+/// any thread. Once it is full, it is only read.
+[[maybe_unused]] const bool narrow_cache_is_full = [] {
+  const auto& letters = std::use_facet<std::ctype<char>>(std::locale{});
+  for (int code = CHAR_MIN; code <= CHAR_MAX; ++code) letters.narrow(static_cast<char>(code), 0);
+  return true;
+}();
 
 /// Where a search for the culprit has got to.
 struct Place {

@@ -1,5 +1,7 @@
 #include "perfd/service/service.hpp"
 
+#include <malloc.h>
+
 #include "perfd/service/notifier.hpp"
 #include "perfd/service/on_exit.hpp"
 #include "perfd/store/runs.hpp"
@@ -79,6 +81,8 @@ std::vector<std::string> Service::problems() const {
 }
 
 bool Service::apply_retention() {
+  // Each thread's heap would otherwise stay as large as it has ever been.
+  malloc_trim(0);
   const std::vector<Id> old =
       store.read([&](const Connection& db) { return runs_to_thin(db, settings.keep_frames); });
   if (old.empty()) return false;
