@@ -17,7 +17,8 @@ inline const std::map<std::string, std::string> examples{
      "  perfctl diff before.run.json after.run.json"},
     {"gate", "  perfctl gate\n  perfctl gate --base origin/main --inconclusive warn --save report"},
     {"merge",
-     "  perfctl gate --shard 1/2 --save shard-1\n  perfctl gate --shard 2/2 --save shard-2\n"
+     "  perfctl gate --head HEAD --shard 1/2 --save shard-1\n"
+     "  perfctl gate --head HEAD --shard 2/2 --save shard-2\n"
      "  perfctl merge shard-1 shard-2 --save report"},
     {"publish", "  perfctl publish report\n  perfctl publish report --repo studio/game --pr 12"},
     {"bisect", "  perfctl bisect v1.0 main"},
