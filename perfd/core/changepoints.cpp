@@ -25,6 +25,7 @@ constexpr std::size_t noise_window = 31;
 /// Steps leave the distance from a running median alone, and outliers its median.
 double noise_of(std::span<const double> values) {
   std::vector<double> distances;
+  distances.reserve(values.size());
   for (std::size_t index = 0; index < values.size(); ++index) {
     distances.push_back(std::abs(values[index] - median_around(values, index, noise_window / 2)));
   }

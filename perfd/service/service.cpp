@@ -81,7 +81,7 @@ std::vector<std::string> Service::problems() const {
 }
 
 bool Service::apply_retention() {
-  // Each thread's heap would otherwise stay as large as it has ever been.
+  // Or what large requests have freed would never go back to the system.
   malloc_trim(0);
   const std::vector<Id> old =
       store.read([&](const Connection& db) { return runs_to_thin(db, settings.keep_frames); });

@@ -31,7 +31,11 @@ void Store::in_snapshot(const Step& step) const {
     reader = std::move(idle_readers_.back());
     idle_readers_.pop_back();
   }
-  if (!reader) reader = std::make_unique<Connection>(file_, SQLite::OPEN_READONLY);
+  if (!reader) {
+    reader = std::make_unique<Connection>(file_, SQLite::OPEN_READONLY);
+    // In KiB. Every write empties it, and the system has the pages anyway.
+    reader->database.exec("PRAGMA cache_size = -512");
+  }
   {
     // Never committed, as it changes nothing.
     const SQLite::Transaction snapshot{reader->database};
