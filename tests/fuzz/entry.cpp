@@ -36,11 +36,14 @@ void mutate(Json& document, std::minstd_rand& random) {
     return;
   }
   const auto child = std::next(target.begin(), static_cast<int>(random() % target.size()));
-  const Json copy = *child;
+  Json copy = *child;
   if (choice != 1) target.erase(child);
   if (choice == 2) return;
-  if (target.is_array()) target.insert(target.end(), 1 + random() % 12, copy);
-  if (target.is_object() && other.is_string()) target[other.get<std::string>()] = copy;
+  if (target.is_array()) {
+    target.insert(target.end(), 1 + random() % 12, copy);
+  } else if (other.is_string()) {
+    target[other.get<std::string>()] = std::move(copy);
+  }
 }
 
 }  // namespace
