@@ -12,7 +12,7 @@ namespace {
 
 // All of these are in deviations of the series' own noise.
 /// A value further than this from a level is an outlier, and counts no more for being further.
-constexpr double reach = 2.25;
+constexpr double cap_reach = 2.25;
 constexpr double level_spacing = 0.25;
 /// What a new level must gain, in squared deviations.
 constexpr double step_penalty = 26;
@@ -50,12 +50,12 @@ std::vector<std::size_t> best_partition(std::span<const double> values, double d
     const Fit fresh{best.back().gain - step_penalty, index};
     Fit leader = best.back();
     const double value = values[index] / deviation;
-    for (auto level = std::llround((value - reach) / level_spacing);
-         level <= std::llround((value + reach) / level_spacing); ++level) {
+    for (auto level = std::llround((value - cap_reach) / level_spacing);
+         level <= std::llround((value + cap_reach) / level_spacing); ++level) {
       Fit& fit = ending_at_level[level];
       if (fresh.gain > fit.gain) fit = fresh;
       const double miss = value - level * level_spacing;
-      fit.gain += std::max(0.0, reach * reach - miss * miss);
+      fit.gain += std::max(0.0, cap_reach * cap_reach - miss * miss);
       if (fit.gain > leader.gain) leader = fit;
     }
     best.push_back(leader);
