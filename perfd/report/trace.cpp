@@ -15,8 +15,8 @@ constexpr std::size_t histogram_bins = 40;
 
 Json histogram_json(const Series& frames_ms) {
   const auto [fastest, slowest] = std::ranges::minmax(frames_ms);
-  const std::size_t bins = slowest > fastest ? histogram_bins : 1;
-  const double width = (slowest - fastest) / bins;
+  const double width = (slowest - fastest) / histogram_bins;
+  const std::size_t bins = width > 0 ? histogram_bins : 1;
   std::vector<std::size_t> counts(bins);
   for (const double ms : frames_ms) {
     ++counts[bins == 1 ? 0 : std::min(bins - 1, static_cast<std::size_t>((ms - fastest) / width))];

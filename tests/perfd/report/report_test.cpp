@@ -1,8 +1,11 @@
+#include <nlohmann/json.hpp>
+
 #include "perfd/core/compare.hpp"
 #include "perfd/report/csv.hpp"
 #include "perfd/report/numbers.hpp"
 #include "perfd/report/phrases.hpp"
 #include "perfd/report/table.hpp"
+#include "perfd/report/trace.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/runs.hpp"
 
@@ -41,6 +44,11 @@ TEST(Phrases, AnInconclusiveVerdictSaysWhatCouldHaveBeenSeen) {
               budgets("metric = 'frame_ms.median'\nmax_increase = '3%'"));
   EXPECT_TRUE(contains(headline(comparison), "after 5 rounds it may be anywhere from -"));
   EXPECT_TRUE(contains(headline(comparison), "only a rise past +"));
+}
+
+TEST(Trace, FramesTooCloseToTellApartShareOneBin) {
+  const std::vector<Round> rounds{{.channels = {{"frame_ms", {0, 5e-324}}}}};
+  EXPECT_EQ(to_text(trace_json(rounds)["histogram"]["counts"]), "[2]");
 }
 
 }  // namespace
