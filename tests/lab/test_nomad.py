@@ -191,6 +191,15 @@ def test_a_node_that_cannot_fetch_fails_the_job_with_the_cause(repo, lab):
     assert "Nomad gave the job up" in job["error"] and "git clone" in job["error"]
 
 
+def test_a_result_that_is_too_large_fails_the_job_with_the_cause(repo, lab):
+    counters = {f"count{number}": 1e14 / 3 for number in range(200)}
+    repo.commit("Count more", {"perf.toml": config().replace("frames = 10", "frames = 5000")},
+                {"counters": counters})
+    server = lab("handheld")
+    [job] = wait_until(lambda: server.jobs(state="failed") + server.jobs(state="done"))
+    assert "the result was refused" in job["error"] and "65536 KiB" in job["error"]
+
+
 def test_a_class_whose_workers_cannot_start_is_a_problem_and_fails_no_commit(repo, lab, cluster):
     cluster.register("handheld", perfd="/no/such/perfd")
     server = lab("handheld")

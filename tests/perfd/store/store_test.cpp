@@ -7,6 +7,7 @@
 #include "perfd/formats/run_file.hpp"
 #include "perfd/store/blob.hpp"
 #include "perfd/store/history.hpp"
+#include "perfd/store/job_logs.hpp"
 #include "perfd/store/migrations.hpp"
 #include "perfd/store/packing.hpp"
 #include "perfd/store/runs.hpp"
@@ -131,6 +132,16 @@ TEST_F(Stored, ANewerOrForeignDatabaseIsRefused) {
   SQLite::Database{folder / "other.db", SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE}.exec(
       "CREATE TABLE saves (slot)");
   EXPECT_TRUE(contains(error_of([&] { Store{folder / "other.db"}; }), "not a perfd database"));
+}
+
+TEST(JobLogs, OneBytePastTwiceTheLimitLeavesOnlyTheEnd) {
+  constexpr std::size_t limit = std::size_t{256} << 10U;
+  JobLog log;
+  log.append(std::string(2 * limit, 'a'));
+  EXPECT_EQ(log.skipped_bytes, 0);
+  log.append("z");
+  EXPECT_EQ(log.skipped_bytes, limit + 1);
+  EXPECT_TRUE(log.text == std::string(limit - 1, 'a') + 'z');
 }
 
 TEST(Migrations, TheFirstSchemaOpensWhole) {
