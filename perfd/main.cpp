@@ -33,9 +33,6 @@ void serve(ServerSettings settings) {
   // Large replies then go back to the system, instead of staying in each thread's own heap.
   mallopt(M_MMAP_THRESHOLD, 1 << 20);
   mallopt(M_TRIM_THRESHOLD, 4 << 20);
-  // Each heap stays as large as its busiest moment, so a heap for each thread would creep for
-  // hours.
-  mallopt(M_ARENA_MAX, 1);
   take_secrets(settings);
   set_log_format(settings.log_format);
   settings.public_url.erase(settings.public_url.find_last_not_of('/') + 1);
