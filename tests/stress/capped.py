@@ -54,14 +54,14 @@ def status_field(pid, name):
 
 
 def served(server, ask):
-    """What `ask` costs the server. It returns a status and a body."""
+    """What `ask` costs the server. It returns a status, or None if it had no answer, and a body."""
     def cpu_s():
         fields = Path(f"/proc/{server.process.pid}/stat").read_text().rsplit(")")[-1].split()
         return sum(map(int, fields[11:15])) / 100
 
     before = cpu_s()
     status, body = ask()
-    assert status in (200, 400, 413, 431, 503), (status, body[:500])
+    assert status in (200, 400, 404, 413, 431, 503, None), (status, body[:500])
     return Attempt(None if status == 200 else body.decode(), cpu_s() - before,
                    status_field(server.process.pid, "VmHWM") / 1024)
 

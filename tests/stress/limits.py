@@ -6,6 +6,7 @@ import socket
 import struct
 import subprocess
 import sys
+import time
 import zlib
 from contextlib import ExitStack
 
@@ -16,6 +17,7 @@ from harness import BIN, TOKEN, config
 KIB, MIB = 1 << 10, 1 << 20
 ONE_CASE = {"entities": "[10]", "suite": 'scenes = ["horde"]', "budgets": ""}
 MOST_GROWTH = 15
+HEALTH = "GET /api/v1/health HTTP/1.1\r\n"
 LAST_WORDS = "the last words of the game\n"
 
 
@@ -62,15 +64,24 @@ def posting(route, body):
     return attempt
 
 
-def modding(name, content, *options):
+def modding(name, content, scene="horde", *options):
     def attempt(repo, amount):
         file = repo.path / "mods" / name
-        file.parent.mkdir(parents=True)
+        file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(content(amount))
-        return run_capped(repo, "--mods", "mods", "--bench", "it", "--scenes", "horde",
+        return run_capped(repo, "--mods", "mods", "--bench", "it", "--scenes", scene,
                           "--entities", 10, "--size", "64x36", "--frames", 1, "--warmup-frames", 0,
                           *options, program="lanternfall")
     return attempt
+
+
+def listing(name, key, entry, scene="horde"):
+    return modding(name, lambda count: f"{key} = [{','.join([entry] * count)}]".encode(), scene)
+
+
+def painting(repo, rows):
+    repo.write({"mods/backdrops/title.toml": 'layers = [{picture = "big.png"}]'})
+    return modding("backdrops/big.png", lambda rows: png(8000, rows), "title")(repo, rows)
 
 
 def asking_of_history(cases, route, commits=lambda amount: amount):
@@ -109,16 +120,44 @@ def importing_rounds(repo, count):
     return run_capped(repo, "import", *["a.csv"] * count, "-o", "out.run.json")
 
 
-def sending_headers(repo, size):
+def sending(repo, first, pause_s=0, rest=""):
     def ask():
-        start = "GET /api/v1/health HTTP/1.1\r\n"
         with socket.create_connection(("127.0.0.1", server.port)) as link:
-            link.sendall((start + "X: ".ljust(size - 4, "x") + "\r\n\r\n").encode())
+            link.sendall(first.encode())
+            time.sleep(pause_s)
             reply = http.client.HTTPResponse(link)
-            reply.begin()
+            try:
+                link.sendall(rest.encode())
+                reply.begin()
+            except ConnectionError:
+                return None, b"it hung up"
             return reply.status, reply.read()
     with capped_server(repo) as server:
         return served(server, ask)
+
+
+def sending_headers(repo, size):
+    return sending(repo, HEALTH + "X: ".ljust(size - 4, "x") + "\r\n\r\n")
+
+
+def idling(repo, seconds):
+    return sending(repo, "", seconds - 0.5, HEALTH + "\r\n")
+
+
+def uploading_slowly(repo, seconds):
+    body = run_file()
+    return sending(repo, f"POST /api/v1/runs HTTP/1.1\r\nAuthorization: Bearer {TOKEN}\r\n"
+                         f"Content-Length: {len(body)}\r\n\r\n", seconds - 0.5, body)
+
+
+def following(repo, commits):
+    """Asks for the ledger since the branch's first commit."""
+    first = repo.git("rev-parse", "HEAD")
+    commit = "commit refs/heads/main\ncommitter test <test> 0 +0000\ndata 0\n"
+    subprocess.run(["git", "fast-import", "--quiet"], cwd=repo.path, check=True, text=True,
+                   input=f"{commit}from {first}\n{commit * (commits - 2)}")
+    with capped_server(repo, depth=1) as server:
+        return served(server, lambda: server.request(f"ledger?since={first}"))
 
 
 def connecting(repo, count):
@@ -151,6 +190,10 @@ def benchmarks(count):
 
 def level(side):
     return f"map = {json.dumps(['.' * side] * side)}".encode()
+
+
+def wave(count):
+    return b'waves = [{enemy = "wraith", count = %d}]' % count
 
 
 # Its name, the most that it takes, what the refusal must say, and how to try it.
@@ -208,6 +251,9 @@ LIMITS = [
      posting("runs", lambda deep: run_file(more=json.loads(nested(deep - 1))))),
     ("server: bytes of headers", 8 * KIB, "8 KiB", sending_headers),
     ("server: connections", 256, "256 connections", connecting),
+    ("server: seconds idle", 30, "hung up", idling),
+    ("server: seconds of an upload", 120, "hung up", uploading_slowly),
+    ("server: commits of a branch", 100_000, "not among", following),
     ("server: commits of a history", 10_000, "1 to 10000",
      asking_of_history(1, "history?limit={}")),
     ("server: commits of 100 cases", 2000, "200000 points",
@@ -216,8 +262,18 @@ LIMITS = [
      asking_of_history(1, "ledger?since={first}")),
     ("game: bytes of TOML", 32 * KIB, "32 KiB", modding("settings.toml", lambda size: b" " * size)),
     ("game: tiles a side", 128, "128", modding("levels/horde.toml", level)),
+    ("game: kinds of enemy", 256, "256",
+     listing("tuning.toml", "enemies", '{name = "wraith", share = 1}')),
+    ("game: companions", 8, "8",
+     listing("tuning.toml", "companions", '{name = "hound", ability = "fetch"}')),
+    ("game: enemies of a level", 100_000, "100000", modding("levels/meadow.toml", wave, "meadow")),
+    ("game: colours of a backdrop", 16, "16",
+     listing("backdrops/title.toml", "palette", '"#102030"', "title")),
+    ("game: layers of a backdrop", 16, "16",
+     listing("backdrops/title.toml", "layers", '{picture = "sky.png"}', "title")),
+    ("game: backdrop rows of 8,000 pixels", 4000, "32 million", painting),
     ("game: pixels a side", 8192, "8192",
-     modding("sprites/rain.png", lambda side: png(side, 1), "--set", "atlas=false")),
+     modding("sprites/rain.png", lambda side: png(side, 1), "horde", "--set", "atlas=false")),
 ]
 
 # Its name, a size that is on the large side of usual, and how to do it.
