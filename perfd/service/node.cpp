@@ -133,7 +133,9 @@ void see_through(const NodeSettings& settings, Uplink& uplink) {
     uplink.report_result(work_and_report(order, uplink));
   } catch (const Declined& refusal) {
     uplink.report_result({fmt::format("the result was refused: {}", refusal.what())});
-  } catch (const WorkerLost&) {
+  } catch (const WorkerLost& loss) {
+    // Nomad will know only our exit code. The lines after the first are from the log already.
+    uplink.append_log(split_records(loss.what(), '\n').front() + '\n');
     uplink.report_last_words();
     throw;
   }

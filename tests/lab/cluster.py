@@ -10,6 +10,8 @@ from harness import BIN, ROOT, SANITIZER_ENV, wait_until
 SHIPPED = ROOT / "docker/nomad"
 PERFD_ADDRESS = "127.0.0.1:7077"
 ADMIN_TOKEN = "00000000-0000-4000-8000-000000000001"
+# A sanitizer multiplies what the largest result takes.
+JOB_MB = 4096 if SANITIZER_ENV else 1024
 
 
 def is_cut_off():
@@ -39,7 +41,7 @@ class Cluster:
 
     def register(self, machine_class, **changes):
         variables = {"class": machine_class, "server": f"http://{PERFD_ADDRESS}", "user": "root",
-                     "perfd": BIN / "perfd", "data": self.folder / "perfd", "memory_mb": 1024}
+                     "perfd": BIN / "perfd", "data": self.folder / "perfd", "memory_mb": JOB_MB}
         flags = [f"-var={name}={value}" for name, value in {**variables, **changes}.items()]
         self.nomad("job", "run", *flags, SHIPPED / "worker.nomad.hcl")
 

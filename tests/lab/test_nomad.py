@@ -200,6 +200,18 @@ def test_a_result_that_is_too_large_fails_the_job_with_the_cause(repo, lab):
     assert "the result was refused" in job["error"] and "65536 KiB" in job["error"]
 
 
+def test_a_worker_that_is_killed_each_time_fails_the_job_with_the_cause(repo, lab):
+    kill_the_worker = """
+        id=$$
+        until grep -qx perfd-worker /proc/$id/comm; do id=$(cut -d' ' -f4 /proc/$id/stat); done
+        kill -KILL $id
+    """
+    repo.commit("Die", {"perf.toml": config('build = "sh die.sh"'), "die.sh": kill_the_worker})
+    server = lab("handheld")
+    [job] = wait_until(lambda: server.jobs(state="failed"))
+    assert "the worker was killed by SIGKILL" in job["error"]
+
+
 def test_a_class_whose_workers_cannot_start_is_a_problem_and_fails_no_commit(repo, lab, cluster):
     cluster.register("handheld", perfd="/no/such/perfd")
     server = lab("handheld")
