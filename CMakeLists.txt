@@ -47,6 +47,13 @@ if(PERFD_BUILD_GAME)
   add_subdirectory(game)
 endif()
 
+# From here on, each target is compiled as one file, or most of the build would go to the same JSON
+# and Boost templates. The game's files are light, and stay apart.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+endif()
+
 if(PERFD_BUILD_TOOLS)
   find_package(Boost 1.81 REQUIRED COMPONENTS url)
   include(perfd/embed.cmake)
