@@ -16,6 +16,8 @@ import jsonschema
 ROOT = Path(__file__).resolve().parents[2]
 BIN = ROOT / os.environ.get("PERFD_BIN", "build/bin")
 SANITIZER_ENV = {name: value for name, value in os.environ.items() if name.endswith("SAN_OPTIONS")}
+# Only so that a hang ends. ThreadSanitizer takes minutes over the largest result.
+PATIENCE_S = 900 if SANITIZER_ENV else 120
 GAMES = Path(__file__).parent / "games"
 TOKEN = "a-token-for-tests"
 OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -39,7 +41,7 @@ def conforms(document, schema_name, definition=None):
 
 
 def wait_until(condition):
-    deadline = time.monotonic() + 120
+    deadline = time.monotonic() + PATIENCE_S
     while not (result := condition()):
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.05)
