@@ -9,13 +9,24 @@ add_custom_command(
   COMMENT "Installing the dashboard's packages"
   VERBATIM)
 
+# In the source tree, like node_modules, so that tsc, ESLint and editors find it.
+set(api_types ${CMAKE_CURRENT_SOURCE_DIR}/generated/openapi.d.ts)
+add_custom_command(
+  OUTPUT ${api_types}
+  COMMAND ${modules}/.bin/openapi-typescript schemas/openapi.json
+          --output web/generated/openapi.d.ts
+  DEPENDS ${PROJECT_SOURCE_DIR}/schemas/openapi.json ${modules}/.package-lock.json
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+  COMMENT "Generating the API's types"
+  VERBATIM)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*)
 set(bundle ${CMAKE_CURRENT_BINARY_DIR}/main)
 add_custom_command(
   OUTPUT ${bundle}.js ${bundle}.css
   COMMAND ${modules}/.bin/esbuild src/main.tsx --bundle --minify --target=es2022
           --log-level=warning --outfile=${bundle}.js
-  DEPENDS ${sources} tsconfig.json ${modules}/.package-lock.json
+  DEPENDS ${sources} ${api_types} tsconfig.json ${modules}/.package-lock.json
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
   COMMENT "Bundling the dashboard"
   VERBATIM)

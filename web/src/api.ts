@@ -2,7 +2,7 @@ import { createContext } from "preact";
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
 
 import { type Parameters, queryOf } from "./address";
-import type { Status } from "./types";
+import type { ErrorReply, Job, JobRequest, Status } from "./types";
 
 const TOKEN_KEY = "perfd-token";
 
@@ -28,7 +28,7 @@ async function request(route: string, init: RequestInit = {}): Promise<Response>
   });
   if (response.ok) return response;
   // A proxy's refusal is not JSON.
-  const body = (await response.json().catch(() => ({}))) as { error?: string };
+  const body = (await response.json().catch(() => ({}))) as Partial<ErrorReply>;
   throw new Refusal(response.status, body.error ?? `perfd answered ${response.status}`);
 }
 
@@ -36,6 +36,7 @@ export const get = async <T>(route: string): Promise<T> =>
   (await (await request(route)).json()) as T;
 export const post = async <T>(route: string, body: object = {}): Promise<T> =>
   (await (await request(route, { method: "POST", body: JSON.stringify(body) })).json()) as T;
+export const queueJob = (job: JobRequest): Promise<Job> => post("jobs", job);
 
 export const route = (path: string, parameters: Parameters): string => path + queryOf(parameters);
 

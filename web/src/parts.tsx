@@ -5,6 +5,7 @@ import { useState } from "preact/hooks";
 import { address, Link, useProjectInAddress } from "./address";
 import { type Loaded, route, useLive, useSession } from "./api";
 import { shortHash } from "./format";
+import type { Lists, MachineClass } from "./types";
 
 interface Parent {
   children: ComponentChildren;
@@ -22,8 +23,8 @@ export const Pill = ({ tone, children }: Parent & { tone: Tone }): JSX.Element =
 );
 
 /** Nothing for the server's own machine. */
-export const ClassTag = ({ of }: { of: { class: string | null } }): JSX.Element | null =>
-  of.class === null ? null : <span class="machine-class">class {of.class}</span>;
+export const ClassTag = ({ of }: { of: { class?: MachineClass } }): JSX.Element | null =>
+  of.class ? <span class="machine-class">class {of.class}</span> : null;
 
 /** With one project, its name would only lengthen the address. */
 export function useProject(name: string | undefined): void {
@@ -198,21 +199,20 @@ export function Action({ act, primary, harmless, children }: ActionProps): JSX.E
 
 const PAGE_LENGTH = 50;
 
-interface ListingProps<T> {
-  /** Both the route, and the field of its reply. */
-  of: "alerts" | "jobs" | "runs";
+interface ListingProps<Name extends keyof Lists> {
+  of: Name;
   empty: ComponentChildren;
-  children: (items: T[]) => ComponentChildren;
+  children: (items: Lists[Name]) => ComponentChildren;
 }
 
 /** The page of a list that the address names, with a link to the next. */
-export function Listing<T extends { id: number }>({
+export function Listing<Name extends keyof Lists>({
   of,
   empty,
   children,
-}: ListingProps<T>): JSX.Element {
+}: ListingProps<Name>): JSX.Element {
   const { before, state } = address();
-  const loaded = useLive<Record<typeof of, T[]>>(route(of, { limit: PAGE_LENGTH, before, state }));
+  const loaded = useLive<Pick<Lists, Name>>(route(of, { limit: PAGE_LENGTH, before, state }));
   return (
     <Await what={`the ${of}`} loaded={loaded}>
       {({ [of]: items }) =>

@@ -18,7 +18,7 @@ import {
   useProject,
 } from "../parts";
 import { StatePicker } from "../pickers";
-import type { Alert } from "../types";
+import type { Alert, TriageRequest } from "../types";
 import { ChangeTable } from "./changes";
 
 const TONES: Record<Alert["state"], Tone> = {
@@ -29,7 +29,7 @@ const TONES: Record<Alert["state"], Tone> = {
   resolved: "good",
 };
 
-const TRIAGE: [Alert["state"], string][] = [
+const TRIAGE: [TriageRequest["state"], string][] = [
   ["acknowledged", "Acknowledge"],
   ["accepted", "Accept the cost"],
   ["false", "Mark as false"],
@@ -45,8 +45,9 @@ export const AlertState = ({ alert: { state, orphaned } }: { alert: Alert }): JS
 
 function Triage({ alert }: { alert: Alert }): JSX.Element {
   const note = useRef<HTMLInputElement>(null);
-  const triage = (state: string) => async () => {
-    await post(`alerts/${alert.id}/triage`, { state, note: note.current?.value || undefined });
+  const triage = (state: TriageRequest["state"]) => async () => {
+    const request: TriageRequest = { state, note: note.current?.value || undefined };
+    await post(`alerts/${alert.id}/triage`, request);
     // The button that was pressed is about to go.
     note.current?.focus();
   };

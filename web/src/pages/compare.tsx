@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 
 import { address, amend, caseParameters, go, isSameCase, Link } from "../address";
-import { post, route, useFetch, useLive, useSession } from "../api";
+import { queueJob, route, useFetch, useLive, useSession } from "../api";
 import { Chart, type Plot } from "../chart";
 import { caseName, counted, formatDelta, formatMs, shortHash, distinct } from "../format";
 import {
@@ -20,7 +20,7 @@ import {
   useProject,
 } from "../parts";
 import { CasePicker } from "../pickers";
-import type { Case, Comparison, Job, Trace } from "../types";
+import type { Case, Comparisons, Diff, Trace } from "../types";
 import { ChangeTable, VERDICT_TONES } from "./changes";
 import { JobForm } from "./jobs";
 import { PictureSlider } from "./pictures";
@@ -96,13 +96,7 @@ function ScopeDifferences({ base, head }: Traces): JSX.Element {
   );
 }
 
-function CaseInDetail({
-  comparison,
-  subject,
-}: {
-  comparison: Comparison;
-  subject: Case;
-}): JSX.Element {
+function CaseInDetail({ comparison, subject }: { comparison: Diff; subject: Case }): JSX.Element {
   const { base_run, head_run, report } = comparison;
   const query = { ...caseParameters(subject), pace: report.paired ? "lockstep" : "alone" };
   const base = useFetch<Trace>(route(`runs/${base_run}/trace`, query));
@@ -140,7 +134,7 @@ function CaseInDetail({
   );
 }
 
-function Sides({ comparison }: { comparison: Comparison }): JSX.Element {
+function Sides({ comparison }: { comparison: Diff }): JSX.Element {
   const { project, base, head, base_run, head_run, report } = comparison;
   const side = (hash: string | null, id: number): JSX.Element => (
     <>
@@ -148,13 +142,8 @@ function Sides({ comparison }: { comparison: Comparison }): JSX.Element {
       <Link to={{ page: "runs", id }}>run {id}</Link>)
     </>
   );
-  async function measureTogether(): Promise<void> {
-    const job = await post<Job>("jobs", {
-      project,
-      class: comparison.class ?? undefined,
-      base,
-      head,
-    });
+  async function measureTogether(commits: { base: string; head: string }): Promise<void> {
+    const job = await queueJob({ project, class: comparison.class ?? undefined, ...commits });
     go({ page: "jobs", id: job.id });
   }
   return (
@@ -165,13 +154,13 @@ function Sides({ comparison }: { comparison: Comparison }): JSX.Element {
         <ClassTag of={comparison} />
       </p>
       {!report.paired && base && head && base !== head && (
-        <Action act={measureTogether}>Measure them in lockstep</Action>
+        <Action act={() => measureTogether({ base, head })}>Measure them in lockstep</Action>
       )}
     </div>
   );
 }
 
-function Judged({ comparison }: { comparison: Comparison }): JSX.Element {
+function Judged({ comparison }: { comparison: Diff }): JSX.Element {
   const { verdict, summary, warnings, added, removed, changes } = comparison.report;
   const { page, id, base, head, all } = address();
   const notable = changes.filter((change) => change.moved || change.verdict !== "pass");
@@ -223,9 +212,7 @@ function Judged({ comparison }: { comparison: Comparison }): JSX.Element {
 }
 
 function Recent(): JSX.Element {
-  const loaded = useLive<{ comparisons: (Comparison & Comparison["report"] & { id: number })[] }>(
-    "comparisons?limit=20",
-  );
+  const loaded = useLive<Comparisons>("comparisons?limit=20");
   return (
     <>
       <JobForm />
@@ -243,7 +230,7 @@ function Recent(): JSX.Element {
                   <li key={id}>
                     <div>
                       <Link to={{ page: "compare", id }}>
-                        {shortHash(base ?? "")} to {shortHash(head ?? "")}
+                        {shortHash(base)} to {shortHash(head)}
                       </Link>
                       <small>{summary}</small>
                     </div>
@@ -266,7 +253,8 @@ export function ComparePage(): JSX.Element {
   const path = id ? `comparisons/${encodeURIComponent(id)}` : ofRuns;
   // Two runs may yet be measured together, whereas a stored comparison never changes.
   const { changes } = useSession().status;
-  const loaded = useFetch<Comparison>(path, id ?? changes);
+  // Asked for by id, a stored comparison has all that a diff has.
+  const loaded = useFetch<Diff>(path, id ?? changes);
   useProject(loaded.value?.project);
   return (
     <>

@@ -26,7 +26,7 @@ function plotOf({ commits, metric }: History, series: Series, raw: boolean): Plo
   const values = raw ? series.values : series.steady;
   const edge = (sign: number): (number | null)[] =>
     values.map((value, x) =>
-      value === null ? null : value + sign * ERRORS_IN_BAND * (series.errors[x] ?? 0),
+      value === null ? null : value + sign * ERRORS_IN_BAND * (series.errors?.[x] ?? 0),
     );
   const tickLabel = (x: number): string => shortHash(commits[x]?.hash ?? "");
   return {
@@ -36,7 +36,7 @@ function plotOf({ commits, metric }: History, series: Series, raw: boolean): Plo
     hoverLabel: (x) => `${tickLabel(x)} ${commits[x]?.subject ?? ""}`,
     lines: [{ label: metric, values }],
     band: raw ? undefined : { label: "band", low: edge(-1), high: edge(1) },
-    guides: series.budgets.map(({ budget, limit, relative }) => ({
+    guides: series.budgets?.map(({ budget, limit, relative }) => ({
       y: limit,
       label: relative ? `next commit's budget: ${budget}` : `budget: ${budget}`,
     })),

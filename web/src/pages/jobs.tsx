@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
 import { address, amend, go, Link } from "../address";
-import { post, useFetch, useLive, useSession, useTicks } from "../api";
+import { post, queueJob, useFetch, useLive, useSession, useTicks } from "../api";
 import { formatDate } from "../format";
 import {
   Action,
@@ -20,7 +20,7 @@ import {
   useProject,
 } from "../parts";
 import { ClassPicker, Picker, StatePicker } from "../pickers";
-import type { Job } from "../types";
+import type { Job, JobLog } from "../types";
 
 const LOG_INTERVAL_MS = 700;
 
@@ -46,12 +46,8 @@ export function JobForm(): JSX.Element {
       (field) => field.current?.value.trim() || undefined,
     );
     if (!revision) throw new Error("Name a revision first.");
-    go({
-      page: "jobs",
-      id: (
-        await post<Job>("jobs", { project, class: address().class, head: revision, base: against })
-      ).id,
-    });
+    const job = await queueJob({ project, class: address().class, head: revision, base: against });
+    go({ page: "jobs", id: job.id });
   }
   return (
     <Card title="Measure or compare">
@@ -116,7 +112,7 @@ const Results = ({ job: { run, comparison, alert } }: { job: Job }): JSX.Element
 
 function Log({ job }: { job: Job }): JSX.Element {
   const [ticks] = useTicks(LOG_INTERVAL_MS);
-  const loaded = useFetch<{ text: string }>(
+  const loaded = useFetch<JobLog>(
     `jobs/${job.id}/log`,
     job.state === "running" ? ticks : job.state,
   );

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 
 import { address, amend, caseParameters } from "../address";
-import { post, route, useLive } from "../api";
+import { queueJob, route, useLive } from "../api";
 import { caseName, counted, formatAmount, formatDelta, shortHash } from "../format";
 import { Action, Await, Card, Empty, Hash, Table } from "../parts";
 import { Picker } from "../pickers";
@@ -64,7 +64,7 @@ function Entries({ ledger }: { ledger: Ledger }): JSX.Element {
         <div class="controls">
           <Action
             act={() =>
-              post("jobs", { project, class: ledger.class ?? undefined, base: since, head: until })
+              queueJob({ project, class: ledger.class ?? undefined, base: since, head: until })
             }
           >
             Measure the two ends directly

@@ -19,7 +19,7 @@ import {
   useProject,
 } from "../parts";
 import { CasePicker } from "../pickers";
-import type { Metrics, RunListing, Summary } from "../types";
+import type { ExclusionRequest, Metrics, RunListing, Summary } from "../types";
 import { RunCase } from "./run_case";
 
 const STATISTICS = ["median", "mean", "p95", "p99", "max"];
@@ -82,6 +82,7 @@ function Circumstances({
   summary: { machine, renderer, settings, imported },
 }: RunProps): JSX.Element {
   const path = `runs/${run.id}`;
+  const toggled: ExclusionRequest = { excluded: !run.excluded };
   return (
     <Card title="Machine and settings">
       <Facts
@@ -106,7 +107,7 @@ function Circumstances({
         <Action harmless act={() => download(`${path}/summary.csv`, `${run.id}.csv`)}>
           Download CSV
         </Action>
-        <Action act={() => post(`${path}/exclusion`, { excluded: !run.excluded })}>
+        <Action act={() => post(`${path}/exclusion`, toggled)}>
           {run.excluded ? "Put back in the history" : "Exclude from the history"}
         </Action>
       </div>
