@@ -27,12 +27,15 @@ endif()
 # Designated initialisers leave out fields on purpose: they have defaults.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 
+include(layers.cmake)
+
 # One folder, one library. Headers are included by their path from the repository's root.
 function(perfd_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
   add_library(${name} STATIC ${arg_SOURCES})
   target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  add_dependencies(${name} check_layers)
 endfunction()
 
 find_package(fmt REQUIRED)

@@ -4,14 +4,14 @@
 #include <cmath>
 #include <thread>
 
-#include "perfd/core/calibration.hpp"
-#include "perfd/core/statistics.hpp"
-#include "perfd/core/text.hpp"
+#include "perfd/driver/game.hpp"
+#include "perfd/driver/lockstep.hpp"
+#include "perfd/git/workspace.hpp"
+#include "perfd/process/machine.hpp"
 #include "perfd/report/numbers.hpp"
-#include "perfd/runner/game.hpp"
-#include "perfd/runner/lockstep.hpp"
-#include "perfd/runner/machine.hpp"
-#include "perfd/runner/workspace.hpp"
+#include "perfd/stats/statistics.hpp"
+#include "perfd/support/text.hpp"
+#include "perfd/verdict/calibration.hpp"
 
 namespace perfd::cli {
 namespace {

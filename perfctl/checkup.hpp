@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "perfd/runner/build.hpp"
-#include "perfd/runner/monitor.hpp"
+#include "perfd/model/build.hpp"
+#include "perfd/support/monitor.hpp"
 
 namespace perfd::cli {
 

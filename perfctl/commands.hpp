@@ -4,10 +4,10 @@
 #include <cstddef>
 #include <string>
 
-#include "perfd/core/changepoints.hpp"
-#include "perfd/core/selection.hpp"
-#include "perfd/core/summary.hpp"
-#include "perfd/runner/lockstep.hpp"
+#include "perfd/driver/lockstep.hpp"
+#include "perfd/model/selection.hpp"
+#include "perfd/model/summary.hpp"
+#include "perfd/stats/changepoints.hpp"
 
 namespace perfd::cli {
 

@@ -7,7 +7,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "perfd/core/text.hpp"
+#include "perfd/support/text.hpp"
 
 namespace perfd::cli {
 

@@ -7,9 +7,9 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "perfd/core/text.hpp"
 #include "perfd/formats/environment.hpp"
 #include "perfd/report/numbers.hpp"
+#include "perfd/support/text.hpp"
 
 namespace perfd::cli {
 namespace {

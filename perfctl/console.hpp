@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "perfd/report/table.hpp"
-#include "perfd/runner/monitor.hpp"
+#include "perfd/support/monitor.hpp"
 
 namespace perfd::cli {
 

@@ -3,11 +3,11 @@
 #include "perfctl/console.hpp"
 #include "perfctl/delivery.hpp"
 #include "perfctl/shard_file.hpp"
-#include "perfd/core/compare.hpp"
-#include "perfd/core/config_edits.hpp"
-#include "perfd/core/shards.hpp"
-#include "perfd/core/text.hpp"
+#include "perfd/explain/compare.hpp"
 #include "perfd/formats/config_file.hpp"
+#include "perfd/model/shards.hpp"
+#include "perfd/support/text.hpp"
+#include "perfd/verdict/config_edits.hpp"
 
 namespace perfd::cli {
 namespace {

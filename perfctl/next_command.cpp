@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "perfd/core/rule.hpp"
+#include "perfd/verdict/rule.hpp"
 
 namespace perfd::cli {
 namespace {

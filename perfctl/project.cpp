@@ -2,10 +2,10 @@
 
 #include <cstdlib>
 
-#include "perfd/core/text.hpp"
 #include "perfd/formats/config_file.hpp"
 #include "perfd/formats/environment.hpp"
 #include "perfd/formats/file.hpp"
+#include "perfd/support/text.hpp"
 
 namespace perfd::cli {
 namespace {

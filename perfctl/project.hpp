@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "perfd/runner/workspace.hpp"
+#include "perfd/git/workspace.hpp"
 
 namespace perfd::cli {
 

@@ -5,7 +5,7 @@
 #include <fmt/chrono.h>
 
 #include "perfd/client/dashboard.hpp"
-#include "perfd/core/text.hpp"
+#include "perfd/support/text.hpp"
 
 namespace perfd::cli {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "perfd/core/shards.hpp"
 #include "perfd/formats/file.hpp"
 #include "perfd/formats/run_file.hpp"
+#include "perfd/model/shards.hpp"
 
 namespace perfd {
 

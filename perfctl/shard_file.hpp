@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "perfd/core/selection.hpp"
+#include "perfd/model/selection.hpp"
 
 namespace perfd::cli {
 

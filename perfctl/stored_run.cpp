@@ -3,11 +3,11 @@
 #include <filesystem>
 
 #include "perfd/client/api_client.hpp"
-#include "perfd/core/error.hpp"
-#include "perfd/core/text.hpp"
 #include "perfd/formats/file.hpp"
 #include "perfd/formats/run_file.hpp"
-#include "perfd/runner/repository.hpp"
+#include "perfd/git/repository.hpp"
+#include "perfd/support/error.hpp"
+#include "perfd/support/text.hpp"
 
 namespace perfd::cli {
 namespace {

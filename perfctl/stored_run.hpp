@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "perfd/core/run.hpp"
+#include "perfd/model/run.hpp"
 
 namespace perfd::cli {
 

@@ -5,12 +5,12 @@
 #include <CLI/CLI.hpp>
 #include <malloc.h>
 
-#include "perfd/core/text.hpp"
 #include "perfd/http/routes.hpp"
-#include "perfd/runner/file_lock.hpp"
-#include "perfd/service/node.hpp"
-#include "perfd/service/worker_process.hpp"
+#include "perfd/process/file_lock.hpp"
+#include "perfd/service/jobs/worker_process.hpp"
+#include "perfd/service/lab/node.hpp"
 #include "perfd/store/backup.hpp"
+#include "perfd/support/text.hpp"
 
 namespace perfd {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "perfctl/importers/frame_log.hpp"
 #include "perfctl/importers/json_capture.hpp"
-#include "perfd/core/error.hpp"
+#include "perfd/support/error.hpp"
 
 namespace perfd::importers {
 namespace {

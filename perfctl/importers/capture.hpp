@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "perfd/core/run.hpp"
+#include "perfd/model/run.hpp"
 
 namespace perfd::importers {
 

@@ -4,8 +4,8 @@
 
 #include <boost/algorithm/string.hpp>
 
-#include "perfd/core/error.hpp"
-#include "perfd/core/text.hpp"
+#include "perfd/support/error.hpp"
+#include "perfd/support/text.hpp"
 
 namespace perfd::importers {
 namespace {

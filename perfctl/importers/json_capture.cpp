@@ -9,8 +9,8 @@
 #include <nlohmann/json.hpp>
 
 #include "perfctl/importers/json_stream.hpp"
-#include "perfd/core/error.hpp"
-#include "perfd/core/text.hpp"
+#include "perfd/support/error.hpp"
+#include "perfd/support/text.hpp"
 
 namespace perfd::importers {
 namespace {

@@ -5,9 +5,9 @@
 #include <boost/algorithm/string.hpp>
 
 #include "perfctl/importers/frame_log.hpp"
-#include "perfd/core/error.hpp"
-#include "perfd/core/statistics.hpp"
-#include "perfd/core/text.hpp"
+#include "perfd/stats/statistics.hpp"
+#include "perfd/support/error.hpp"
+#include "perfd/support/text.hpp"
 
 namespace perfd::importers {
 namespace {

@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 
 #include "perfctl/importers/frame_log.hpp"
-#include "perfd/core/error.hpp"
-#include "perfd/core/text.hpp"
+#include "perfd/support/error.hpp"
+#include "perfd/support/text.hpp"
 
 namespace perfd::importers {
 namespace {

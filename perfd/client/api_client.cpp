@@ -3,10 +3,10 @@
 #include <nlohmann/json.hpp>
 
 #include "perfd/client/transfer.hpp"
-#include "perfd/core/error.hpp"
-#include "perfd/core/text.hpp"
 #include "perfd/formats/environment.hpp"
 #include "perfd/formats/run_file.hpp"
+#include "perfd/support/error.hpp"
+#include "perfd/support/text.hpp"
 
 namespace perfd {
 namespace {

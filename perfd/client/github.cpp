@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "perfd/core/text.hpp"
+#include "perfd/support/text.hpp"
 
 namespace perfd {
 namespace {

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "perfd/client/transfer.hpp"
-#include "perfd/core/error.hpp"
 #include "perfd/formats/json.hpp"
+#include "perfd/support/error.hpp"
 
 namespace perfd {
 

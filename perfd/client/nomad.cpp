@@ -6,9 +6,9 @@
 #include <nlohmann/json.hpp>
 
 #include "perfd/client/transfer.hpp"
-#include "perfd/core/error.hpp"
-#include "perfd/core/text.hpp"
 #include "perfd/formats/base64.hpp"
+#include "perfd/support/error.hpp"
+#include "perfd/support/text.hpp"
 
 namespace perfd {
 

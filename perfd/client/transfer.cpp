@@ -6,7 +6,7 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <curl/curl.h>
 
-#include "perfd/core/error.hpp"
+#include "perfd/support/error.hpp"
 
 namespace perfd {
 namespace {

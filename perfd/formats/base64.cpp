@@ -2,7 +2,7 @@
 
 #include <openssl/evp.h>
 
-#include "perfd/core/error.hpp"
+#include "perfd/support/error.hpp"
 
 namespace perfd {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "perfd/core/error.hpp"
-#include "perfd/core/text.hpp"
 #include "perfd/formats/file.hpp"
+#include "perfd/support/error.hpp"
+#include "perfd/support/text.hpp"
 #include "schemas/schemas.hpp"
 
 namespace perfd {

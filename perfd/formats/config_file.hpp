@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "perfd/core/config.hpp"
 #include "perfd/formats/toml_document.hpp"
+#include "perfd/model/config.hpp"
 
 namespace perfd {
 

@@ -10,8 +10,8 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <csv.h>
 
-#include "perfd/core/error.hpp"
-#include "perfd/core/text.hpp"
+#include "perfd/support/error.hpp"
+#include "perfd/support/text.hpp"
 
 namespace perfd {
 namespace {

@@ -7,7 +7,7 @@
 
 #include <unistd.h>
 
-#include "perfd/core/error.hpp"
+#include "perfd/support/error.hpp"
 
 namespace perfd {
 

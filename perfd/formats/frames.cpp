@@ -5,8 +5,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "perfd/core/error.hpp"
-#include "perfd/core/text.hpp"
+#include "perfd/support/error.hpp"
+#include "perfd/support/text.hpp"
 
 namespace perfd {
 namespace {

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <string>
 
-#include "perfd/core/run.hpp"
 #include "perfd/formats/json.hpp"
+#include "perfd/model/run.hpp"
 
 namespace perfd {
 

@@ -4,10 +4,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "perfd/core/error.hpp"
-#include "perfd/core/text.hpp"
 #include "perfd/formats/frames.hpp"
 #include "perfd/formats/schema.hpp"
+#include "perfd/support/error.hpp"
+#include "perfd/support/text.hpp"
 #include "schemas/schemas.hpp"
 
 namespace perfd::protocol {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "perfd/core/run.hpp"
+#include "perfd/model/run.hpp"
 
 namespace perfd::protocol {
 

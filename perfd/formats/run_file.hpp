@@ -4,9 +4,9 @@
 #include <string>
 #include <string_view>
 
-#include "perfd/core/error.hpp"
-#include "perfd/core/run.hpp"
 #include "perfd/formats/json.hpp"
+#include "perfd/model/run.hpp"
+#include "perfd/support/error.hpp"
 
 namespace perfd {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "perfd/core/summary.hpp"
 #include "perfd/formats/json.hpp"
+#include "perfd/model/summary.hpp"
 
 namespace perfd {
 

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <toml++/toml.h>
 
-#include "perfd/core/error.hpp"
+#include "perfd/support/error.hpp"
 
 namespace perfd {
 namespace {

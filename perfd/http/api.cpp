@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "perfd/core/text.hpp"
 #include "perfd/formats/schema.hpp"
+#include "perfd/support/text.hpp"
 #include "schemas/schemas.hpp"
 
 namespace perfd::http {

@@ -8,10 +8,10 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "perfd/core/spelling.hpp"
 #include "perfd/http/server.hpp"
 #include "perfd/service/documents.hpp"
 #include "perfd/service/service.hpp"
+#include "perfd/support/spelling.hpp"
 
 namespace perfd::http {
 

@@ -1,13 +1,13 @@
 // What is worked out from a run's frames when it is asked for.
-#include "perfd/core/compare.hpp"
-#include "perfd/core/picture.hpp"
-#include "perfd/core/text.hpp"
+#include "perfd/explain/compare.hpp"
 #include "perfd/formats/run_file.hpp"
 #include "perfd/formats/summary_file.hpp"
 #include "perfd/http/api.hpp"
+#include "perfd/model/picture.hpp"
 #include "perfd/report/csv.hpp"
 #include "perfd/report/json_report.hpp"
 #include "perfd/report/trace.hpp"
+#include "perfd/support/text.hpp"
 
 namespace perfd::http {
 namespace {

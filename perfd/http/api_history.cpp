@@ -1,12 +1,12 @@
 #include <algorithm>
 
-#include "perfd/core/changepoints.hpp"
-#include "perfd/core/suspects.hpp"
 #include "perfd/formats/run_file.hpp"
+#include "perfd/history/suspects.hpp"
 #include "perfd/http/api.hpp"
 #include "perfd/http/json_writer.hpp"
-#include "perfd/service/ledger.hpp"
-#include "perfd/service/standing.hpp"
+#include "perfd/service/watch/ledger.hpp"
+#include "perfd/service/watch/standing.hpp"
+#include "perfd/stats/changepoints.hpp"
 #include "perfd/store/history.hpp"
 
 namespace perfd::http {

@@ -3,7 +3,7 @@
 #include <arpa/inet.h>
 #include <boost/algorithm/string/predicate.hpp>
 
-#include "perfd/core/spelling.hpp"
+#include "perfd/support/spelling.hpp"
 
 namespace perfd::http {
 namespace {

@@ -14,9 +14,9 @@
 #include <boost/beast/http.hpp>
 #include <boost/url/parse.hpp>
 
-#include "perfd/core/error.hpp"
-#include "perfd/core/text.hpp"
 #include "perfd/http/handler_pools.hpp"
+#include "perfd/support/error.hpp"
+#include "perfd/support/text.hpp"
 
 namespace perfd::http {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "perfd/core/text.hpp"
+#include "perfd/support/text.hpp"
 
 namespace perfd {
 namespace {

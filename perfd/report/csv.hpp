@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "perfd/core/summary.hpp"
-#include "perfd/core/verdict.hpp"
+#include "perfd/model/comparison.hpp"
+#include "perfd/model/summary.hpp"
 
 namespace perfd {
 

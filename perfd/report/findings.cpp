@@ -5,9 +5,9 @@
 
 #include <fmt/format.h>
 
-#include "perfd/core/text.hpp"
 #include "perfd/report/numbers.hpp"
 #include "perfd/report/phrases.hpp"
+#include "perfd/support/text.hpp"
 
 namespace perfd {
 namespace {

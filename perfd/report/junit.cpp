@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "perfd/core/text.hpp"
 #include "perfd/report/phrases.hpp"
 #include "perfd/report/verdict_text.hpp"
+#include "perfd/support/text.hpp"
 
 namespace perfd {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <fmt/format.h>
 
-#include "perfd/core/text.hpp"
 #include "perfd/report/findings.hpp"
 #include "perfd/report/phrases.hpp"
 #include "perfd/report/table.hpp"
+#include "perfd/support/text.hpp"
 
 namespace perfd {
 namespace {

@@ -6,8 +6,8 @@
 
 #include <fmt/format.h>
 
-#include "perfd/core/text.hpp"
 #include "perfd/report/numbers.hpp"
+#include "perfd/support/text.hpp"
 
 namespace perfd {
 namespace {

@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "perfd/core/verdict.hpp"
+#include "perfd/model/comparison.hpp"
 
 namespace perfd {
 

@@ -4,10 +4,10 @@
 
 #include <fmt/core.h>
 
-#include "perfd/core/evidence.hpp"
-#include "perfd/core/text.hpp"
+#include "perfd/model/evidence.hpp"
 #include "perfd/report/numbers.hpp"
 #include "perfd/report/phrases.hpp"
+#include "perfd/support/text.hpp"
 
 namespace perfd {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "perfd/core/summary.hpp"
+#include "perfd/model/summary.hpp"
 #include "perfd/report/table.hpp"
 
 namespace perfd {

@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "perfd/core/text.hpp"
+#include "perfd/support/text.hpp"
 
 namespace perfd {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "perfd/core/causes.hpp"
-#include "perfd/core/hitches.hpp"
+#include "perfd/explain/causes.hpp"
+#include "perfd/explain/hitches.hpp"
 #include "perfd/report/json_report.hpp"
 
 namespace perfd {

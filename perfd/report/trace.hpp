@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "perfd/core/run.hpp"
 #include "perfd/formats/json.hpp"
+#include "perfd/model/run.hpp"
 
 namespace perfd {
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <thread>
 
-#include "perfd/runner/process.hpp"
+#include "perfd/support/clock.hpp"
 
 namespace perfd {
 

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "perfd/core/spelling.hpp"
+#include "perfd/support/spelling.hpp"
 
 namespace perfd {
 

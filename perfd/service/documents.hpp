@@ -1,8 +1,8 @@
 // Stored things as the API and the webhooks show them. Add fields, but never rename or remove one.
 #pragma once
 
-#include "perfd/core/metric.hpp"
 #include "perfd/formats/json.hpp"
+#include "perfd/model/metric.hpp"
 #include "perfd/store/alerts.hpp"
 #include "perfd/store/comparisons.hpp"
 #include "perfd/store/jobs.hpp"

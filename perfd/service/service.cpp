@@ -2,9 +2,9 @@
 
 #include <malloc.h>
 
-#include "perfd/service/notifier.hpp"
-#include "perfd/service/on_exit.hpp"
+#include "perfd/service/notify/notifier.hpp"
 #include "perfd/store/runs.hpp"
+#include "perfd/support/on_exit.hpp"
 
 namespace perfd {
 namespace {

@@ -8,8 +8,8 @@
 
 #include "perfd/service/access.hpp"
 #include "perfd/service/chore.hpp"
-#include "perfd/service/local_executor.hpp"
-#include "perfd/service/nomad_executor.hpp"
+#include "perfd/service/jobs/local_executor.hpp"
+#include "perfd/service/lab/nomad_executor.hpp"
 
 namespace perfd {
 

@@ -7,12 +7,12 @@
 #include <nlohmann/json.hpp>
 #include <sys/prctl.h>
 
-#include "perfd/core/error.hpp"
-#include "perfd/core/spelling.hpp"
-#include "perfd/core/text.hpp"
 #include "perfd/formats/environment.hpp"
 #include "perfd/formats/file.hpp"
 #include "perfd/formats/toml_document.hpp"
+#include "perfd/support/error.hpp"
+#include "perfd/support/spelling.hpp"
+#include "perfd/support/text.hpp"
 #include "schemas/schemas.hpp"
 
 namespace perfd {

@@ -6,7 +6,7 @@
 #include <openssl/sha.h>
 #include <zstd.h>
 
-#include "perfd/core/error.hpp"
+#include "perfd/support/error.hpp"
 
 namespace perfd {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "perfd/core/commit.hpp"
+#include "perfd/model/commit.hpp"
 #include "perfd/store/store.hpp"
 
 namespace perfd {

@@ -9,8 +9,8 @@
 
 #include <SQLiteCpp/SQLiteCpp.h>
 
-#include "perfd/core/spelling.hpp"
 #include "perfd/store/store.hpp"
+#include "perfd/support/spelling.hpp"
 
 namespace perfd {
 

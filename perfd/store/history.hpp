@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "perfd/core/points.hpp"
+#include "perfd/history/points.hpp"
 #include "perfd/store/branches.hpp"
 
 namespace perfd {

@@ -5,7 +5,7 @@
 
 #include <SQLiteCpp/SQLiteCpp.h>
 
-#include "perfd/core/error.hpp"
+#include "perfd/support/error.hpp"
 
 namespace perfd {
 namespace {

@@ -8,8 +8,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "perfd/core/run.hpp"
-#include "perfd/core/statistics.hpp"
+#include "perfd/model/run.hpp"
+#include "perfd/stats/statistics.hpp"
 #include "perfd/store/blob.hpp"
 
 namespace perfd {

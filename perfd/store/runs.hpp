@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "perfd/core/points.hpp"
+#include "perfd/history/points.hpp"
 #include "perfd/store/store.hpp"
 
 namespace perfd {

@@ -17,7 +17,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "perfd/core/error.hpp"
+#include "perfd/support/error.hpp"
 
 namespace perfd {
 

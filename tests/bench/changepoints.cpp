@@ -1,5 +1,5 @@
 // How the search for change points scales, on simulated series of three kinds.
-#include "perfd/core/changepoints.hpp"
+#include "perfd/stats/changepoints.hpp"
 
 #include <algorithm>
 #include <chrono>

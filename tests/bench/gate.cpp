@@ -6,12 +6,12 @@
 #include <iostream>
 #include <optional>
 
-#include "perfd/core/difference.hpp"
-#include "perfd/core/summary.hpp"
 #include "perfd/formats/file.hpp"
 #include "perfd/formats/run_file.hpp"
+#include "perfd/model/summary.hpp"
 #include "perfd/report/numbers.hpp"
 #include "perfd/report/table.hpp"
+#include "perfd/verdict/difference.hpp"
 #include "tests/bench/resample.hpp"
 #include "tests/bench/rig.hpp"
 

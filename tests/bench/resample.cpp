@@ -4,7 +4,7 @@
 #include <numeric>
 #include <random>
 
-#include "perfd/core/compare.hpp"
+#include "perfd/explain/compare.hpp"
 
 namespace perfd {
 namespace {

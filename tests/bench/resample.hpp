@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "perfd/runner/lockstep.hpp"
+#include "perfd/driver/lockstep.hpp"
 
 namespace perfd {
 

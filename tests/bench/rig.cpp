@@ -7,7 +7,7 @@
 #include "perfd/formats/config_file.hpp"
 #include "perfd/formats/file.hpp"
 #include "perfd/formats/json.hpp"
-#include "perfd/runner/command.hpp"
+#include "perfd/process/command.hpp"
 
 namespace perfd {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "perfd/runner/lockstep.hpp"
+#include "perfd/driver/lockstep.hpp"
 
 namespace perfd {
 

@@ -5,10 +5,10 @@
 #include <random>
 #include <thread>
 
-#include "perfd/core/summary.hpp"
 #include "perfd/formats/file.hpp"
 #include "perfd/formats/run_file.hpp"
-#include "perfd/runner/repository.hpp"
+#include "perfd/git/repository.hpp"
+#include "perfd/model/summary.hpp"
 #include "perfd/store/branches.hpp"
 #include "perfd/store/runs.hpp"
 

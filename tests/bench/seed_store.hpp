@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <string>
 
-#include "perfd/core/run.hpp"
+#include "perfd/model/run.hpp"
 
 namespace perfd::bench {
 

@@ -10,10 +10,10 @@
 #include <nlohmann/json.hpp>
 
 #include "perfd/client/transfer.hpp"
-#include "perfd/core/statistics.hpp"
 #include "perfd/formats/file.hpp"
 #include "perfd/formats/run_file.hpp"
-#include "perfd/runner/command.hpp"
+#include "perfd/process/command.hpp"
+#include "perfd/stats/statistics.hpp"
 #include "perfd/store/packing.hpp"
 #include "tests/bench/seed_store.hpp"
 

@@ -4,9 +4,9 @@
 //   bench_techniques FOLDER_OF_PROGRAMS [NAME]
 #include <iostream>
 
-#include "perfd/core/difference.hpp"
-#include "perfd/core/error.hpp"
-#include "perfd/runner/lockstep.hpp"
+#include "perfd/driver/lockstep.hpp"
+#include "perfd/support/error.hpp"
+#include "perfd/verdict/difference.hpp"
 
 namespace perfd {
 namespace {

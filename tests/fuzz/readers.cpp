@@ -7,8 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "perfctl/importers/capture.hpp"
-#include "perfd/core/changepoints.hpp"
-#include "perfd/core/compare.hpp"
+#include "perfd/explain/compare.hpp"
 #include "perfd/formats/config_file.hpp"
 #include "perfd/formats/history_table.hpp"
 #include "perfd/formats/protocol.hpp"
@@ -21,6 +20,7 @@
 #include "perfd/report/run_text.hpp"
 #include "perfd/report/trace.hpp"
 #include "perfd/report/verdict_text.hpp"
+#include "perfd/stats/changepoints.hpp"
 #include "perfd/store/packing.hpp"
 #include "perfd/store/runs.hpp"
 

@@ -1,7 +1,7 @@
 #include "tests/support/runs.hpp"
 
-#include "perfd/core/error.hpp"
 #include "perfd/formats/config_file.hpp"
+#include "perfd/support/error.hpp"
 
 namespace perfd {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "perfd/core/verdict.hpp"
+#include "perfd/model/comparison.hpp"
 
 namespace perfd {
 

@@ -4,9 +4,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "perfd/core/spelling.hpp"
 #include "perfd/formats/json.hpp"
 #include "perfd/http/json_writer.hpp"
+#include "perfd/support/spelling.hpp"
 #include "schemas/schemas.hpp"
 #include "tests/support/checks.hpp"
 

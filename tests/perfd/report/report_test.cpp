@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "perfd/core/compare.hpp"
+#include "perfd/explain/compare.hpp"
 #include "perfd/report/csv.hpp"
 #include "perfd/report/numbers.hpp"
 #include "perfd/report/phrases.hpp"

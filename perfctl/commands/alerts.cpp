@@ -1,0 +1,76 @@
+#include "perfctl/remote.hpp"
+#include "perfd/client/dashboard.hpp"
+#include "perfd/support/text.hpp"
+
+namespace perfd::cli {
+namespace {
+
+Table::Cell state_of_alert(const Json& alert) {
+  const std::string state = plain(alert.at("state"));
+  if (alert.at("orphaned") == true) return {state + ", orphaned", Tone::faint};
+  return {state, state == "open" ? Tone::bad : Tone::plain};
+}
+
+std::string alert_text(const Json& alert) {
+  const Painter paint = painter();
+  const Json& culprit = alert.at("culprit");
+  const Table::Cell state = state_of_alert(alert);
+  std::string text = fmt::format("Alert {} on {} ({}) is {}\n\n{}\n\n", plain(alert.at("id")),
+                                 paint(project_and_class(alert)), paint(plain(alert.at("branch"))),
+                                 paint(state.text, state.tone), paint(plain(alert.at("summary"))));
+  const auto add = [&](const char* label, const std::string& value) {
+    if (!value.empty())
+      text +=
+          fmt::format("  {} {}\n", paint(fmt::format("{:<10}", label), Tone::faint), paint(value));
+  };
+  add("Culprit", fmt::format("{} {} ({})", short_hash(plain(culprit.at("hash"))),
+                             plain(culprit.at("subject")), plain(culprit.at("author"))));
+  for (const Json& suspect : alert.at("suspects")) {
+    if (suspect != culprit.at("hash"))
+      add("Or", short_hash(plain(suspect)) + ", which could not be judged");
+  }
+  if (alert.at("landed_in") != culprit.at("hash"))
+    add("Merged in", short_hash(plain(alert.at("landed_in"))));
+  add("Broken", counted(alert.at("changes").size(), "budget check"));
+  add("Evidence", diff_command(alert.at("good"), culprit.at("hash"), alert));
+  add("Dashboard", dashboard_address(require_server().url(), "alerts", alert.at("id")));
+  add("Triaged by", plain(alert.at("triaged_by")));
+  add("Note", plain(alert.at("note")));
+  add("Fixed by", short_hash(plain(alert.at("fixed_by"))));
+  return text;
+}
+
+}  // namespace
+
+Exit list_alerts(const RemoteOptions& options) {
+  return print_list("alerts", options,
+                    {{"alert"},
+                     {"state", Table::left},
+                     {"project", Table::left},
+                     {"culprit", Table::left},
+                     {"author", Table::left},
+                     {"subject", Table::left}},
+                    [](const Json& alert) -> std::vector<Table::Cell> {
+                      const Json& culprit = alert.at("culprit");
+                      return {{plain(alert.at("id")), Tone::strong},
+                              state_of_alert(alert),
+                              {project_and_class(alert)},
+                              {short_hash(plain(culprit.at("hash")))},
+                              {abridged(plain(culprit.at("author")), 24)},
+                              {abridged(plain(culprit.at("subject")), 60)}};
+                    });
+}
+
+Exit show_alert(const RemoteOptions& options) {
+  const Json alert = require_server().get(fmt::format("alerts/{}", options.id));
+  return print_reply(alert, options.format, [&] { return alert_text(alert); });
+}
+
+Exit triage_alert(const RemoteOptions& options, const std::string& state) {
+  Json body{{"state", state}};
+  if (!options.note.empty()) body["note"] = options.note;
+  const Json alert = require_server().post(fmt::format("alerts/{}/triage", options.id), body);
+  return print_reply(alert, options.format, [&] { return alert_text(alert); });
+}
+
+}  // namespace perfd::cli

@@ -1,0 +1,135 @@
+#include <algorithm>
+
+#include <nlohmann/json.hpp>
+
+#include "perfctl/commands.hpp"
+#include "perfctl/console.hpp"
+#include "perfctl/project.hpp"
+#include "perfd/driver/investigation.hpp"
+#include "perfd/formats/json.hpp"
+#include "perfd/report/phrases.hpp"
+#include "perfd/support/spelling.hpp"
+#include "perfd/support/text.hpp"
+
+namespace perfd::cli {
+namespace {
+
+struct Step {
+  std::string commit;
+  TestResult result;
+  std::size_t rounds = 0;
+  /// The verdict's sentence, or why there is none.
+  std::string summary;
+};
+
+/// Tells of each step as it is made.
+class Notebook {
+ public:
+  const std::vector<Step>& steps() const { return steps_; }
+
+  Trial try_commit(const Investigation& investigation, const std::string& commit) {
+    Trial trial = investigation.try_commit(commit);
+    record({commit, trial.result(),
+            std::ranges::max(trial.comparison.changes, {}, &Change::rounds).rounds,
+            headline(trial.comparison)});
+    return trial;
+  }
+
+  TestResult test(const Investigation& investigation, const std::string& commit) {
+    try {
+      try_commit(investigation, commit);
+    } catch (const Error& error) {
+      record({commit, TestResult::unknown, 0, error.what()});
+    }
+    return steps_.back().result;
+  }
+
+ private:
+  void record(Step step) {
+    print_note(
+        fmt::format("{} is {}: {}", short_hash(step.commit), spelling(step.result), step.summary));
+    steps_.push_back(std::move(step));
+  }
+
+  std::vector<Step> steps_;
+};
+
+Investigation investigate_from(Project& project, const std::string& good,
+                               const CompareOptions& options) {
+  const Monitor monitor = progress_monitor();
+  const Config judge = options.selection.adapt(project.config_for(good));
+  const Suite suite = options.selection.apply_to(judge);
+  const auto build = [&project, judge, monitor](const std::string& commit) {
+    return project.build(commit, project.find_config(commit).value_or(judge), "the suspect",
+                         monitor);
+  };
+  return {project.build(good, judge, "the good commit", monitor),
+          judge,
+          suite,
+          options.lockstep,
+          build,
+          monitor};
+}
+
+std::string as_json(const std::vector<std::string>& suspects, const std::vector<Step>& steps) {
+  Json json{{"culprit", suspects.size() == 1 ? Json(suspects[0]) : Json()}, {"suspects", suspects}};
+  for (const auto& [commit, result, rounds, summary] : steps) {
+    json["steps"].push_back({{"commit", commit},
+                             {"result", spelling(result)},
+                             {"rounds", rounds},
+                             {"summary", summary}});
+  }
+  return to_page(json);
+}
+
+std::string as_text(const Repository& repository, const std::vector<std::string>& suspects,
+                    const std::vector<Step>& steps) {
+  const Painter paint = painter();
+  if (suspects.empty()) return paint("Cannot tell whether the bad commit breaks a budget.") + '\n';
+  std::string text = suspects.size() == 1
+                         ? "The first commit that breaks a budget:\n\n"
+                         : "Some commits could not be judged. The first bad one is among:\n\n";
+  for (const std::string& hash : suspects) {
+    const Commit commit = repository.history(hash, 1).at(0);
+    text += fmt::format("  {} {} ({})\n", paint(hash, Tone::strong), paint(commit.subject),
+                        paint(commit.author));
+  }
+  return text + '\n' + paint(std::ranges::find(steps, suspects[0], &Step::commit)->summary) + '\n';
+}
+
+}  // namespace
+
+Exit bisect(const CompareOptions& options) {
+  Project project;
+  const Repository& repository = project.repository();
+  const std::string good = repository.resolve(options.base.name);
+  const std::string bad = repository.resolve(options.head.name);
+  if (commits_between(repository, good, bad).empty()) {
+    throw Error{"{} does not come after {}; the good commit goes first", options.head.name,
+                options.base.name};
+  }
+
+  const Investigation whole = investigate_from(project, good, options);
+  Notebook notebook;
+  const Comparison ends = notebook.try_commit(whole, bad).comparison;
+  const Verdict verdict = ends.verdict;
+  if (verdict == Verdict::pass) {
+    throw Error{"{} breaks no budget against {}, so there is nothing to find", options.head.name,
+                options.base.name};
+  }
+  std::vector<std::string> suspects;
+  if (verdict == Verdict::fail) {
+    const Investigation narrow = whole.narrowed_to(ends);
+    suspects =
+        perfd::bisect(repository, good, bad, [&](const std::string& commit, std::size_t left) {
+          print_note(
+              fmt::format("{} left; trying {}", counted(left, "suspect"), short_hash(commit)));
+          return notebook.test(narrow, commit);
+        });
+  }
+  print_result(options.format == Format::json ? as_json(suspects, notebook.steps())
+                                              : as_text(repository, suspects, notebook.steps()));
+  return suspects.size() == 1 ? Exit::pass : Exit::inconclusive;
+}
+
+}  // namespace perfd::cli

@@ -1,0 +1,91 @@
+#include <nlohmann/json.hpp>
+
+#include "perfctl/commands.hpp"
+#include "perfctl/console.hpp"
+#include "perfctl/project.hpp"
+#include "perfd/formats/run_file.hpp"
+#include "perfd/model/summary.hpp"
+#include "perfd/report/numbers.hpp"
+#include "perfd/verdict/calibration.hpp"
+#include "perfd/verdict/rule.hpp"
+
+namespace perfd::cli {
+namespace {
+
+std::string percent(double fraction) {
+  return fmt::format("{:.1f}%", fraction * 100);
+}
+
+std::string as_text(const Run& run, const std::vector<Sensitivity>& found, Seconds round_time) {
+  std::vector<Table::Column> columns{
+      {"metric", Table::left}, {"hardest case", Table::left}, {"round error"}};
+  for (const std::size_t rounds : calibration_rounds) {
+    columns.push_back({"in " + format_duration(round_time * rounds)});
+  }
+  columns.insert(columns.end(), {{"budget"}, {"is decided in", Table::left}});
+
+  Table table{columns};
+  for (const Sensitivity& one : found) {
+    std::vector<Table::Cell> row{
+        {one.metric.label()}, {to_string(one.subject)}, {percent(one.round_error)}};
+    for (const double tightest : one.tightest) row.push_back({percent(tightest), Tone::strong});
+    row.push_back({one.budget ? one.budget->describe_limit() : ""});
+    if (one.rounds_needed) {
+      row.push_back({fmt::format("{} rounds, {}", *one.rounds_needed,
+                                 format_duration(round_time * *one.rounds_needed)),
+                     *one.rounds_needed > StoppingRule{}.max_rounds ? Tone::doubtful : Tone::good});
+    } else {
+      row.push_back(
+          {one.budget ? fmt::format("over {} rounds: too tight", looks.back()) : "", Tone::bad});
+    }
+    table.add_row(std::move(row));
+  }
+
+  const Painter paint = painter();
+  return paint("The tightest budgets that this machine can decide, and in what time",
+               Tone::strong) +
+         "\n\n" + table.render(paint) + '\n' + warnings_text(warnings_of(run), paint) +
+         fmt::format(
+             "With such a budget, 19 times in 20 an unchanged case passes, and a change of "
+             "twice the budget fails.\nA round of every case takes {:.1f} s; decided cases "
+             "drop out, so a gate is usually quicker.\n",
+             round_time.count()) +
+         paint(describe_machine(run), Tone::faint) + '\n';
+}
+
+std::string as_json(const std::vector<Sensitivity>& found, Seconds round_time) {
+  Json json{{"round_s", round_time.count()}, {"metrics", Json::array()}};
+  for (const Sensitivity& one : found) {
+    Json& entry = json["metrics"].emplace_back(case_fields(one.subject));
+    entry["metric"] = one.metric.name();
+    if (one.metric.kind == Metric::Kind::scope) entry["scope"] = one.metric.series;
+    entry["round_error"] = one.round_error;
+    for (std::size_t at = 0; at < calibration_rounds.size(); ++at) {
+      entry["tightest"].push_back(
+          {{"rounds", calibration_rounds.at(at)}, {"budget", one.tightest[at]}});
+    }
+    if (one.budget) entry["rounds_needed"] = one.rounds_needed ? Json(*one.rounds_needed) : Json();
+  }
+  return to_page(json);
+}
+
+}  // namespace
+
+Exit calibrate(const CalibrateOptions& options) {
+  Project project;
+  const Revision revision = project.resolve(options.revision);
+  const Config config = options.selection.adapt(project.config_for(revision));
+  const Suite suite = options.selection.apply_to(config);
+  const Monitor monitor = progress_monitor();
+  const Build build = project.build(revision, config, "the game", monitor);
+
+  const auto [runs, round_time] = measure_against_itself(
+      build, suite, {options.rounds, options.rounds, false, options.whole_rounds}, monitor);
+  config.require_budgets_match(runs.base.game.scenes);
+  const std::vector<Sensitivity> found = perfd::calibrate(runs.base, runs.head, config.budgets);
+  print_result(options.format == Format::json ? as_json(found, round_time)
+                                              : as_text(runs.base, found, round_time));
+  return Exit::pass;
+}
+
+}  // namespace perfd::cli

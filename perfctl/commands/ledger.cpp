@@ -1,0 +1,77 @@
+#include <fmt/format.h>
+
+#include "perfctl/remote.hpp"
+#include "perfd/formats/run_file.hpp"
+#include "perfd/report/numbers.hpp"
+#include "perfd/support/text.hpp"
+
+namespace perfd::cli {
+namespace {
+
+std::string scopes_text(const Json& scopes) {
+  std::vector<std::string> parts;
+  for (const Json& scope : scopes) {
+    parts.push_back(plain(scope.at("scope")) + ' ' + format_delta(scope.at("delta_ms")));
+  }
+  return fmt::to_string(fmt::join(parts, ", "));
+}
+
+std::string case_ledger_text(const Json& entry, Painter paint) {
+  const auto row = [](const Json& delta_ms) {
+    return Table::Cell{fmt::format("{:+.3f}", delta_ms.get<double>())};
+  };
+  Table table{{{"ms"}, {"commit", Table::left}, {"", Table::left}, {"scopes", Table::left}}};
+  for (const Json& commit : entry.at("commits")) {
+    table.add_row({row(commit.at("delta_ms")),
+                   {short_hash(plain(commit.at("hash")))},
+                   {abridged(plain(commit.at("subject")), 50)},
+                   {scopes_text(commit.at("scopes"))}});
+  }
+  table.add_row({row(entry.at("unattributed_ms")), {}, {"unattributed", Tone::faint}, {}});
+  table.add_row(
+      {row(entry.at("total_ms")), {}, {"in all", Tone::strong}, {scopes_text(entry.at("scopes"))}});
+  return fmt::format("\n{}, from {} ms\n{}",
+                     paint(to_string(read_case_fields(entry)), Tone::strong),
+                     format_number(entry.at("start_ms")), table.render(paint));
+}
+
+}  // namespace
+
+Exit print_ledger(const RemoteOptions& options) {
+  const ApiClient server = require_server();
+  const auto ask = [&] {
+    return server.get("ledger", {{"project", options.project},
+                                 {"branch", options.branch},
+                                 {"class", options.machine_class},
+                                 {"since", options.revision},
+                                 {"scene", options.scene},
+                                 {"size", options.size},
+                                 {"entities", options.entities}});
+  };
+  Json ledger = ask();
+  if (options.wait && ledger.at("comparison").is_null()) {
+    Json ends{{"project", ledger.at("project")},
+              {"base", ledger.at("since")},
+              {"head", ledger.at("until")}};
+    if (!options.machine_class.empty()) ends["class"] = options.machine_class;
+    follow_job(server, server.post("jobs", ends).at("id"));
+    ledger = ask();
+  }
+  return print_reply(ledger, options.format, [&] {
+    const Painter paint = painter();
+    std::string text = paint(fmt::format("What has spent the mean frame on {}, from {} to {}",
+                                         plain(ledger.at("branch")), options.revision,
+                                         short_hash(plain(ledger.at("until"))))) +
+                       '\n';
+    for (const Json& entry : ledger.at("cases")) text += case_ledger_text(entry, paint);
+    if (ledger.at("first_result") != ledger.at("since")) {
+      text += fmt::format("\n{} has no result, so the commits count from {}.\n",
+                          paint(options.revision), short_hash(plain(ledger.at("first_result"))));
+    }
+    if (!ledger.at("comparison").is_null()) return text;
+    return text +
+           "\nThe totals are read off the history. --measure compares the two ends directly.\n";
+  });
+}
+
+}  // namespace perfd::cli

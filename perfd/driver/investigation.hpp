@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "perfd/driver/bisect.hpp"
+#include "perfd/driver/lockstep.hpp"
+
+namespace perfd {
+
+/// Two builds, measured together and judged.
+struct Trial {
+  RunPair runs;
+  Comparison comparison;
+
+  /// What it says of the head, for a bisection.
+  TestResult result() const;
+};
+
+/// Compares commits with a good one, as a gate would.
+class Investigation {
+ public:
+  using Builder = std::function<Build(const std::string& commit)>;
+
+  Investigation(Build good, Config judge, Suite suite, LockstepOptions options, Builder build,
+                Monitor monitor);
+
+  /// Throws if the commit does not build or run.
+  Trial try_commit(const std::string& commit) const;
+  /// For the steps of a bisection: keeps only the budgets and the cases that failed.
+  Investigation narrowed_to(const Comparison& failure) const;
+
+ private:
+  Build good_;
+  Config judge_;
+  Suite suite_;
+  LockstepOptions options_;
+  Builder build_;
+  Monitor monitor_;
+};
+
+}  // namespace perfd

@@ -1,0 +1,49 @@
+#include "perfd/explain/capacity.hpp"
+
+#include <cmath>
+
+#include "perfd/explain/hitches.hpp"
+#include "perfd/model/evidence.hpp"
+#include "perfd/verdict/difference.hpp"
+
+namespace perfd {
+namespace {
+
+std::vector<RungTime> rung_times(const Run& run, std::span<const Case> rungs, Pace pace) {
+  const Metric metric = Metric::of_channel("frame_ms", Statistic::p95);
+  std::vector<RungTime> times;
+  for (const Case& rung : rungs) {
+    const Evidence evidence{run, {&rung, 1}, pace};
+    const std::optional<Series> steady = steady_frames(evidence.rounds(), metric);
+    times.push_back(
+        {*rung.entities, steady ? compute(metric.statistic, *steady) : evidence.pooled(metric)});
+  }
+  return times;
+}
+
+}  // namespace
+
+std::optional<double> entities_at_60_fps(std::span<const RungTime> rungs) {
+  if (rungs.front().p95_ms > smooth_frame_ms) return 0;
+  std::size_t upper = 1;
+  while (upper + 1 < rungs.size() && rungs[upper].p95_ms <= smooth_frame_ms) ++upper;
+  const RungTime from = rungs[upper - 1];
+  const RungTime to = rungs[upper];
+  if (to.p95_ms <= from.p95_ms) return std::nullopt;
+  const double share = (smooth_frame_ms - from.p95_ms) / (to.p95_ms - from.p95_ms);
+  return std::floor(std::lerp(from.entities, to.entities, share) + 1e-6);
+}
+
+std::vector<Capacity> find_capacities(const Run& base, const Run& head) {
+  const Pace pace = pace_for_ratios(base, head);
+  std::vector<Capacity> capacities;
+  for (const auto& [ladder, rungs] : ladders_of(common_cases(base, head))) {
+    if (rungs.size() < 2) continue;
+    capacities.push_back({ladder, *rungs.back().entities,
+                          entities_at_60_fps(rung_times(base, rungs, pace)),
+                          entities_at_60_fps(rung_times(head, rungs, pace))});
+  }
+  return capacities;
+}
+
+}  // namespace perfd

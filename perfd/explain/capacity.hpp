@@ -1,0 +1,21 @@
+// How many entities fit 60 fps.
+#pragma once
+
+#include <vector>
+
+#include "perfd/model/comparison.hpp"
+
+namespace perfd {
+
+struct RungTime {
+  int entities = 0;
+  double p95_ms = 0;
+};
+
+/// Where the line through two or more rungs crosses a 60 fps frame. Nothing if it never does.
+std::optional<double> entities_at_60_fps(std::span<const RungTime> rungs);
+
+/// For each ladder of more than one rung.
+std::vector<Capacity> find_capacities(const Run& base, const Run& head);
+
+}  // namespace perfd

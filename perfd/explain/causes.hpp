@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "perfd/model/comparison.hpp"
+
+namespace perfd {
+
+/// Each scope's time without its children's. The channels `update_ms`, `draw_ms` and `present_ms`
+/// count as the scopes `update`, `draw` and `present`.
+NamedSeries self_times(const Round& round);
+
+/// The scopes that account for a change in a frame's time, largest first.
+std::vector<Cause> find_causes(const Run& base, const Run& head, const Change& change);
+
+}  // namespace perfd

@@ -1,0 +1,204 @@
+#include "perfd/explain/compare.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <tuple>
+
+#include <fmt/format.h>
+
+#include "perfd/explain/capacity.hpp"
+#include "perfd/explain/causes.hpp"
+#include "perfd/explain/cost.hpp"
+#include "perfd/explain/hitches.hpp"
+#include "perfd/model/summary.hpp"
+#include "perfd/support/error.hpp"
+#include "perfd/support/text.hpp"
+#include "perfd/verdict/difference.hpp"
+#include "perfd/verdict/judge.hpp"
+#include "perfd/verdict/rule.hpp"
+#include "perfd/verdict/sameness.hpp"
+
+namespace perfd {
+namespace {
+
+using Kind = Metric::Kind;
+
+/// What is worth a look in any case, budget or not.
+std::vector<Metric> main_metrics(const Round& round) {
+  std::vector<Metric> metrics{{Kind::setup_ms}, {Kind::peak_rss_kb}};
+  for (const auto& [channel, frames] : round.channels) {
+    for (const Statistic statistic : all_statistics) {
+      const Metric metric = Metric::of_channel(channel, statistic);
+      const Statistic second = metric.is_counter() ? Statistic::max : Statistic::median;
+      if (channel == "frame_ms" || statistic == Statistic::mean || statistic == second) {
+        metrics.push_back(metric);
+      }
+    }
+  }
+  return metrics;
+}
+
+void add_unbudgeted(std::vector<Change>& changes, const Run& base, const Run& head) {
+  std::set<std::pair<Case, Metric>> budgeted;
+  for (const Change& change : changes) budgeted.emplace(change.subject, change.metric);
+
+  const Rule rule{base, head, 1};
+  const auto add = [&](const Metric& metric, const Case& subject, std::span<const Case> cases) {
+    if (!budgeted.contains({subject, metric}) && Evidence{base, cases, Pace::alone}.has(metric) &&
+        Evidence{head, cases, Pace::alone}.has(metric)) {
+      changes.push_back(rule.observe(metric, cases));
+    }
+  };
+  const std::vector<Case> cases = common_cases(base, head);
+  for (const Case& subject : cases) {
+    for (const Metric& metric : main_metrics(head.cases.at(subject).any_round())) {
+      add(metric, subject, {&subject, 1});
+    }
+  }
+  for (const auto& [ladder, rungs] : ladders_of(cases)) {
+    add({Kind::marginal_us}, ladder, rungs);
+    add({Kind::smooth_60_up_to}, ladder, rungs);
+  }
+}
+
+/// The cases and channels that `run` has and `other` lacks.
+std::vector<std::string> only_in(const Run& run, const Run& other) {
+  std::vector<std::string> found;
+  std::set<std::string> channels;
+  for (const auto& [subject, record] : run.cases) {
+    const auto counterpart = other.cases.find(subject);
+    if (counterpart == other.cases.end()) {
+      found.push_back(to_string(subject));
+      continue;
+    }
+    for (const auto& [channel, frames] : record.any_round().channels) {
+      if (!counterpart->second.any_round().channels.contains(channel)) channels.insert(channel);
+    }
+  }
+  for (const std::string& channel : channels) found.push_back("channel " + channel);
+  return found;
+}
+
+std::vector<std::string> warnings_of_pair(const Run& base, const Run& head) {
+  std::vector<std::string> warnings = warnings_of(head);
+  for (const std::string& warning : warnings_of(base)) {
+    if (std::ranges::find(warnings, warning) == warnings.end()) {
+      warnings.push_back("in the base, " + warning);
+    }
+  }
+  const auto differ = [&](std::string_view what, const auto& before, const auto& after) {
+    if (before == after) return;
+    warnings.push_back(fmt::format("the runs differ in {}: {} and {}", what, before, after));
+  };
+  differ("project", base.project, head.project);
+  differ("machine", '"' + describe_machine(base) + '"', '"' + describe_machine(head) + '"');
+  const auto source = [](const Run& run) {
+    return run.imported ? run.imported->tool + "'s " + run.imported->column : "perfd's frame_ms";
+  };
+  differ("what they timed", source(base), source(head));
+  differ("frames", base.settings.frames, head.settings.frames);
+  differ("warm-up frames", base.settings.warmup_frames, head.settings.warmup_frames);
+  differ("seed", base.settings.seed, head.settings.seed);
+  differ("params", base.settings.params, head.settings.params);
+  if (base.settings.env != head.settings.env) warnings.emplace_back("the runs differ in env");
+  return warnings;
+}
+
+/// A budget for another suite is no error, but nobody should take it for met.
+void warn_of_idle_budgets(Comparison& comparison, std::span<const Budget> budgets) {
+  std::set<std::string> idle;
+  for (const Budget& budget : budgets) idle.insert(budget.origin);
+  for (const Change& change : comparison.changes) idle.erase(change.budget->origin);
+  if (idle.empty()) return;
+  comparison.warnings.push_back(fmt::format(
+      "not applied, for want of a matching case: the budgets at {}", fmt::join(idle, ", ")));
+}
+
+void check_coverage(Comparison& comparison, const Run& base, const Run& head,
+                    std::span<const Budget> budgets) {
+  if (comparison.verdict != Verdict::fail && common_cases(base, head).empty()) {
+    const auto example = [](const Run& run) {
+      return run.cases.empty() ? "none" : to_string(run.cases.begin()->first);
+    };
+    throw Error{"the runs have no case in common: the base has {}, the head {}", example(base),
+                example(head)};
+  }
+  if (budgets.empty()) {
+    comparison.warnings.emplace_back("there are no budgets, so nothing can fail");
+  } else if (comparison.changes.empty()) {
+    throw Error{"no budget in perf.toml matches a case of these runs, such as {}",
+                to_string(head.cases.begin()->first)};
+  }
+  warn_of_idle_budgets(comparison, budgets);
+}
+
+std::optional<Change::Steady> steady_tail(const Run& base, const Run& head, const Change& change) {
+  const Metric& metric = change.metric;
+  if (!metric.is_frame_time() || metric.statistic < Statistic::p95 || !change.base ||
+      !change.head) {
+    return std::nullopt;
+  }
+  const auto steady = [&](const Run& run) {
+    return steady_frames(run.cases.at(change.subject).preferring(pace_for_ratios(base, head)),
+                         metric);
+  };
+  const std::optional<Series> before = steady(base);
+  const std::optional<Series> after = steady(head);
+  if (!before || !after) return std::nullopt;
+  return {{compute(metric.statistic, *before), compute(metric.statistic, *after)}};
+}
+
+void explain(Comparison& comparison, const Run& base, const Run& head) {
+  for (Change& change : comparison.changes) {
+    if (change.moved || change.verdict == Verdict::fail)
+      change.causes = find_causes(base, head, change);
+    change.steady = steady_tail(base, head, change);
+  }
+  for (const Case& subject : common_cases(base, head)) {
+    const auto hitches = [&](const Run& run) {
+      return find_hitches(run.cases.at(subject).preferring(pace_for_ratios(base, head)));
+    };
+    std::optional<Hitches> before = hitches(base);
+    std::optional<Hitches> after = hitches(head);
+    if (before && after) comparison.hitches[subject] = {std::move(*before), std::move(*after)};
+  }
+  comparison.divergences = find_divergences(base, head);
+  comparison.capacities = find_capacities(base, head);
+  comparison.costs = split_costs(base, head);
+  for (const CostSplit& split : comparison.costs) {
+    if (!split.head.superlinear || split.base.superlinear) continue;
+    comparison.warnings.push_back(fmt::format(
+        "{} of {} has turned superlinear: each entity now costs more, the more there are",
+        split.metric.name(), split.scene));
+  }
+}
+
+/// Failures, then doubts, then what moved, each with the largest first; then all the rest.
+auto rank_of(const Change& change) {
+  const bool stands_out = change.moved || change.verdict != Verdict::pass;
+  // What vanished, or grew from nothing, has no percentage and comes before any that has.
+  const double size = std::abs(change.relative(change.delta).value_or(HUGE_VAL));
+  return std::tuple{-static_cast<int>(change.verdict), stands_out ? -size : 1, change.subject,
+                    change.metric};
+}
+
+}  // namespace
+
+Comparison compare(const Run& base, const Run& head, std::span<const Budget> budgets) {
+  Comparison comparison{.paired = are_paired(base, head),
+                        .changes = judge(base, head, budgets),
+                        .added = only_in(head, base),
+                        .removed = only_in(base, head),
+                        .warnings = warnings_of_pair(base, head)};
+  comparison.verdict = worst_of(comparison.changes);
+  // What one shard lacks, another may have.
+  if (!head.shard.is_part()) check_coverage(comparison, base, head, budgets);
+
+  add_unbudgeted(comparison.changes, base, head);
+  explain(comparison, base, head);
+  std::ranges::stable_sort(comparison.changes, {}, rank_of);
+  return comparison;
+}
+
+}  // namespace perfd

@@ -1,0 +1,102 @@
+#include "perfd/git/checkout.hpp"
+
+#include "perfd/formats/file.hpp"
+#include "perfd/support/text.hpp"
+
+namespace perfd {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Unlike `git worktree`, this leaves no trace in the source; unlike `git clone --shared`, it also
+/// works for a shallow or partial one.
+void borrow_from(const Repository& source, const Repository& checkout) {
+  const fs::path theirs =
+      source.git_line({"rev-parse", "--path-format=absolute", "--git-common-dir"});
+  const fs::path ours = checkout.root() / ".git";
+
+  // We hold the only lease, so a lock can only be left over from a run that was killed.
+  remove_stale_locks(ours);
+  checkout.git({"init", "--quiet", "--template=",
+                "--object-format=" + source.git_line({"rev-parse", "--show-object-format"})});
+  write_file(ours / "objects/info/alternates", (theirs / "objects").string() + '\n');
+  fs::remove(ours / "shallow");
+  if (fs::exists(theirs / "shallow")) fs::copy_file(theirs / "shallow", ours / "shallow");
+  // Builds often ask `git describe` for a version.
+  write_file(ours / "packed-refs",
+             source.git({"for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"}));
+
+  // The source's remotes, credentials and filters apply. What comes after them wins.
+  write_file(ours / "overrides",
+             "[core]\nbare = false\nhooksPath = /dev/null\nsparseCheckout = false\n"
+             "fsmonitor = false\n[submodule]\nrecurse = false\n");
+  checkout.git({"config", "--file", ours / "overrides", "lfs.storage", theirs / "lfs"});
+  checkout.git({"config", "--replace-all", "include.path", theirs / "config"});
+  checkout.git({"config", "--add", "include.path", ours / "overrides"});
+}
+
+bool is_working_tree(const fs::path& folder) {
+  return fs::exists(folder / ".git");
+}
+
+bool passes_through_link(const fs::path& root, const fs::path& path) {
+  return path.has_parent_path() && (fs::is_symlink(root / path.parent_path()) ||
+                                    passes_through_link(root, path.parent_path()));
+}
+
+void check_out_submodules(const Repository& source, const Repository& checkout) {
+  for (const std::string& entry :
+       split_records(checkout.git({"ls-files", "--stage", "-z"}), '\0')) {
+    constexpr std::string_view submodule_mode = "160000 ";
+    if (!entry.starts_with(submodule_mode)) continue;
+    const std::string rest = entry.substr(submodule_mode.size());
+    const std::string commit = rest.substr(0, rest.find(' '));
+    const std::string path = rest.substr(rest.find('\t') + 1);
+
+    // The user's own copy needs no network, and has the commits that they have not pushed.
+    const Repository local{source.root() / path, source.stop()};
+    if (is_working_tree(local.root()) && local.find_commit(commit)) {
+      check_out(local, commit, checkout.root() / path);
+    } else {
+      checkout.git({"submodule", "update", "--init", "--recursive", "--force", "--", path});
+    }
+  }
+}
+
+}  // namespace
+
+void check_out(const Repository& source, const std::string& commit, const fs::path& folder) {
+  fs::create_directories(folder);
+  const Repository checkout{folder, source.stop()};
+  // A submodule that git cloned itself has a file here, and cannot borrow.
+  if (fs::is_regular_file(folder / ".git")) fs::remove(folder / ".git");
+  borrow_from(source, checkout);
+  write_file(folder / ".git/HEAD", commit + '\n');
+  checkout.git({"reset", "--quiet", "--hard"});
+  checkout.git({"clean", "--quiet", "-ffd"});
+  check_out_submodules(source, checkout);
+}
+
+void copy_working_tree(const Repository& source, const fs::path& folder) {
+  check_out(source, source.resolve("HEAD"), folder);
+  const std::vector<std::string> paths = source.changed_paths(Repository::Untracked::include);
+  // All removals come first, since a file may have become a folder or the other way round.
+  for (const std::string& path : paths) {
+    if (!is_working_tree(source.root() / path)) fs::remove_all(folder / path);
+  }
+  for (const std::string& path : paths) {
+    const fs::path original = source.root() / path;
+    // What was deleted when a folder became a link can still be reached through that link.
+    if (passes_through_link(source.root(), path)) continue;
+    if (fs::is_symlink(original) || fs::is_regular_file(original)) {
+      fs::create_directories((folder / path).parent_path());
+      fs::copy(original, folder / path,
+               fs::copy_options::copy_symlinks | fs::copy_options::overwrite_existing);
+    } else if (is_working_tree(original)) {
+      const Repository nested{original, source.stop()};
+      if (nested.find_commit("HEAD")) copy_working_tree(nested, folder / path);
+    }
+  }
+}
+
+}  // namespace perfd

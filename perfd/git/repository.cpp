@@ -1,0 +1,155 @@
+#include "perfd/git/repository.hpp"
+
+#include "perfd/support/text.hpp"
+
+namespace perfd {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Enough to clone a large game.
+constexpr Seconds git_time_limit{3600};
+
+std::string first_line(const std::string& text) {
+  return text.substr(0, text.find('\n'));
+}
+
+}  // namespace
+
+Repository Repository::containing(const fs::path& folder) {
+  const Outcome outcome = Repository{folder}.try_git({"rev-parse", "--show-toplevel"});
+  if (!outcome.failure.empty()) {
+    throw Error{"{} is not in a git repository{}", folder.string(), outcome.log.excerpt()};
+  }
+  return Repository{first_line(outcome.output)};
+}
+
+Repository Repository::mirror(const std::string& address, const fs::path& folder,
+                              const std::stop_token& stop) {
+  const std::string source = fs::exists(address) ? fs::canonical(address).string() : address;
+  if (!fs::exists(folder)) {
+    // A clone that is cut short must not pass for a whole one at the next start.
+    const fs::path draft = folder.string() + ".cloning";
+    fs::remove_all(draft);
+    Repository{".", stop}.git({"clone", "--quiet", "--bare", "--", source, draft});
+    fs::rename(draft, folder);
+  }
+  remove_stale_locks(folder);
+  Repository repository{fs::canonical(folder), stop};
+  repository.git({"config", "--", "remote.origin.url", source});
+  return repository;
+}
+
+std::optional<std::string> Repository::find_commit(const std::string& revision) const {
+  const Outcome outcome =
+      try_git({"rev-parse", "--quiet", "--verify", "--end-of-options", revision + "^{commit}"});
+  if (!outcome.failure.empty() || outcome.output.starts_with('^')) return std::nullopt;
+  return first_line(outcome.output);
+}
+
+std::string Repository::resolve(const std::string& revision) const {
+  if (auto commit = find_commit(revision)) return *commit;
+  const std::string remote = "origin/" + revision;
+  throw Error{"unknown revision \"{}\"{}", revision,
+              find_commit(remote) ? "; try \"" + remote + '"' : shallow_clone_advice()};
+}
+
+std::string Repository::merge_base_with_default_branch(const std::string& head) const {
+  for (const char* branch : {"origin/HEAD", "origin/main", "origin/master", "main", "master"}) {
+    const std::optional<std::string> tip = find_commit(branch);
+    if (!tip) continue;
+    const Outcome outcome = try_git({"merge-base", *tip, head});
+    if (outcome.failure.empty()) return first_line(outcome.output);
+    throw Error{"{} shares no history with {}{}", short_hash(head), branch, shallow_clone_advice()};
+  }
+  throw Error{"there is no origin/HEAD, main or master to compare with; pass --base REV{}",
+              shallow_clone_advice()};
+}
+
+std::vector<Commit> Repository::history(const std::string& range, std::size_t limit) const {
+  const std::vector<std::string> fields = split_records(
+      git({"log", "-z", "--first-parent", "--no-show-signature", "--format=%H%x00%an%x00%ct%x00%s",
+           fmt::format("--max-count={}", limit), "--end-of-options", range, "--"}),
+      '\0');
+  std::vector<Commit> commits;
+  for (std::size_t at = 0; at + 3 < fields.size(); at += 4) {
+    commits.push_back({fields[at], fields[at + 1],
+                       parse_number<std::int64_t>(fields[at + 2]).value_or(0), fields[at + 3]});
+  }
+  return commits;
+}
+
+std::optional<std::string> Repository::read_file(const std::string& commit,
+                                                 const std::string& path) const {
+  if (git({"ls-tree", commit, "--", path}).empty()) return std::nullopt;
+  return git({"cat-file", "blob", commit + ':' + path});
+}
+
+std::vector<std::string> Repository::blob_ids(std::span<const std::string> commits,
+                                              std::string_view path) const {
+  std::string names;
+  for (const std::string& commit : commits) names += fmt::format("{}:{}\n", commit, path);
+  std::vector<std::string> ids =
+      split_records(git({"cat-file", "--batch-check=%(objecttype) %(objectname)"}, names), '\n');
+  constexpr std::string_view kind = "blob ";
+  for (std::string& id : ids) id = id.starts_with(kind) ? id.substr(kind.size()) : "";
+  return ids;
+}
+
+std::vector<std::string> Repository::changed_paths(Untracked untracked) const {
+  const char* listed =
+      untracked == Untracked::include ? "--untracked-files=all" : "--untracked-files=no";
+  // Said outright, because a submodule's own `ignore` setting would hide edits in it.
+  const char* submodules = untracked == Untracked::include ? "--ignore-submodules=none"
+                                                           : "--ignore-submodules=untracked";
+  std::vector<std::string> entries =
+      split_records(git({"status", "--porcelain", "-z", "--no-renames", listed, submodules}), '\0');
+  constexpr std::size_t status_columns = 3;
+  for (std::string& entry : entries) entry.erase(0, status_columns);
+  return entries;
+}
+
+void Repository::fetch() const {
+  git({"fetch", "--quiet", "--prune", "--update-shallow", "origin", "+refs/heads/*:refs/heads/*",
+       "+refs/tags/*:refs/tags/*"});
+}
+
+std::string Repository::git(std::vector<std::string> arguments, std::string_view input) const {
+  const std::string name = arguments.front();
+  Outcome outcome = try_git(std::move(arguments), input);
+  if (!outcome.failure.empty()) {
+    throw Error{"git {} {}{}", name, outcome.failure, outcome.log.excerpt()};
+  }
+  return std::move(outcome.output);
+}
+
+std::string Repository::git_line(std::vector<std::string> arguments) const {
+  return first_line(git(std::move(arguments)));
+}
+
+Outcome Repository::try_git(std::vector<std::string> arguments, std::string_view input) const {
+  // In the background, a clean-up would be killed with the command, or would disturb a measurement.
+  arguments.insert(arguments.begin(), {"git", "-c", "gc.autoDetach=false"});
+  const Command command{std::move(arguments),
+                        root_,
+                        {{"GIT_TERMINAL_PROMPT", "0"}, {"GIT_OPTIONAL_LOCKS", "0"}},
+                        stop_};
+  return run_command(command, git_time_limit, Output::is_result, input);
+}
+
+std::string Repository::shallow_clone_advice() const {
+  if (git_line({"rev-parse", "--is-shallow-repository"}) != "true") return {};
+  return "; this is a shallow clone, so run `git fetch --unshallow` first "
+         "(on GitHub Actions, check out with `fetch-depth: 0`)";
+}
+
+void remove_stale_locks(const fs::path& git_folder) {
+  if (!fs::is_directory(git_folder)) return;
+  std::vector<fs::path> locks;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator{git_folder}) {
+    if (entry.path().extension() == ".lock") locks.push_back(entry.path());
+  }
+  for (const fs::path& lock : locks) fs::remove(lock);
+}
+
+}  // namespace perfd

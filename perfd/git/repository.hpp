@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <stop_token>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "perfd/model/commit.hpp"
+#include "perfd/process/command.hpp"
+
+namespace perfd {
+
+/// A git repository, through the `git` program.
+class Repository {
+ public:
+  /// `root` is the top of a working tree, or a bare repository.
+  explicit Repository(std::filesystem::path root, std::stop_token stop = {})
+      : root_{std::move(root)}, stop_{std::move(stop)} {}
+
+  /// The one whose working tree holds `folder`. Throws if there is none.
+  static Repository containing(const std::filesystem::path& folder);
+  /// A bare copy of `address` in `folder`, cloned unless it is there already. The caller
+  /// must be its only writer.
+  static Repository mirror(const std::string& address, const std::filesystem::path& folder,
+                           const std::stop_token& stop);
+
+  const std::filesystem::path& root() const { return root_; }
+  const std::stop_token& stop() const { return stop_; }
+
+  std::optional<std::string> find_commit(const std::string& revision) const;
+  /// Like `find_commit`, but throws.
+  std::string resolve(const std::string& revision) const;
+  /// Where `head` left the default branch.
+  std::string merge_base_with_default_branch(const std::string& head) const;
+  /// Newest first, along first parents. `range` is a commit, or `OLD..NEW`.
+  std::vector<Commit> history(const std::string& range, std::size_t limit) const;
+  std::optional<std::string> read_file(const std::string& commit, const std::string& path) const;
+  /// What `path` holds in each of a few hundred commits, asked all at once: the id of a blob, or
+  /// nothing if there is no such file or commit.
+  std::vector<std::string> blob_ids(std::span<const std::string> commits,
+                                    std::string_view path) const;
+
+  enum class Untracked { ignore, include };
+  /// The paths in which the working tree differs from HEAD.
+  std::vector<std::string> changed_paths(Untracked untracked) const;
+
+  /// Brings a mirror up to date.
+  void fetch() const;
+
+  /// Returns its output; throws with its complaint.
+  std::string git(std::vector<std::string> arguments, std::string_view input = {}) const;
+  /// For commands that print one line.
+  std::string git_line(std::vector<std::string> arguments) const;
+
+ private:
+  Outcome try_git(std::vector<std::string> arguments, std::string_view input = {}) const;
+  std::string shallow_clone_advice() const;
+
+  std::filesystem::path root_;
+  std::stop_token stop_;
+};
+
+/// Clears what a killed git leaves in its folder. No other git may be at work there.
+void remove_stale_locks(const std::filesystem::path& git_folder);
+
+}  // namespace perfd

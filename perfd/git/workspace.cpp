@@ -1,0 +1,124 @@
+#include "perfd/git/workspace.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "perfd/formats/config_file.hpp"
+#include "perfd/formats/file.hpp"
+#include "perfd/git/checkout.hpp"
+#include "perfd/process/file_lock.hpp"
+#include "perfd/support/text.hpp"
+
+namespace perfd {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* working_tree_contents = "a working tree";
+
+}  // namespace
+
+/// A checkout `N`, guarded by `N.lock`, with a record in `N.built` of what was last built there.
+class Workspace::Slot {
+ public:
+  /// Nothing if somebody holds it.
+  static std::optional<Slot> lock(const fs::path& checkout) {
+    std::optional<Descriptor> file = try_lock(checkout.string() + ".lock");
+    if (!file) return std::nullopt;
+    return Slot{checkout, std::make_shared<const Descriptor>(std::move(*file))};
+  }
+
+  std::string contents() const {
+    const bool known = fs::exists(checkout) && fs::exists(record());
+    return known ? read_file(record(), 2 * max_config_bytes) : "";
+  }
+  void set_contents(const std::string& contents) const { write_file(record(), contents); }
+  fs::file_time_type last_used() const {
+    return fs::exists(record()) ? fs::last_write_time(record()) : fs::file_time_type::min();
+  }
+  fs::path record() const { return checkout.string() + ".built"; }
+
+  fs::path checkout;
+  std::shared_ptr<const Descriptor> lease;
+};
+
+Workspace::Workspace(Repository source, const fs::path& folder, std::size_t capacity)
+    : source_{std::move(source)}, folder_{fs::absolute(folder)}, capacity_{capacity} {}
+
+Build Workspace::build_commit(const std::string& commit, Config config, std::string name,
+                              const Monitor& monitor) {
+  return prepare({.name = std::move(name), .config = std::move(config), .commit = commit}, false,
+                 monitor);
+}
+
+Build Workspace::build_working_tree(Config config, std::string name, const Monitor& monitor) {
+  return prepare({.name = std::move(name),
+                  .config = std::move(config),
+                  .commit = source_.resolve("HEAD"),
+                  .dirty = !source_.changed_paths(Repository::Untracked::include).empty()},
+                 true, monitor);
+}
+
+Workspace::Slot Workspace::claim(const std::string& contents, bool for_working_tree) const {
+  fs::create_directories(folder_);
+  std::vector<Slot> free;
+  for (std::size_t number = 0; number < capacity_ || free.empty(); ++number) {
+    if (auto slot = Slot::lock(folder_ / std::to_string(number))) free.push_back(std::move(*slot));
+  }
+  // A copy of the working tree is the nearest thing to the next one, so it rebuilds least.
+  return std::ranges::min(free, {}, [&](const Slot& slot) {
+    const std::string there = slot.contents();
+    return std::tuple{there != contents, !(for_working_tree && there == working_tree_contents),
+                      slot.last_used()};
+  });
+}
+
+Build Workspace::prepare(Build build, bool for_working_tree, const Monitor& monitor) {
+  const std::string contents =
+      build.dirty ? working_tree_contents : build.commit + '\n' + build.config.build;
+  auto& [held_checkout, held_lease] = held_[contents];
+  build.lease = held_lease.lock();
+  if (build.lease) {
+    build.directory = held_checkout;
+    return build;
+  }
+
+  const Slot slot = claim(contents, for_working_tree);
+  build.directory = slot.checkout;
+  build.lease = slot.lease;
+  if (build.dirty || slot.contents() != contents) {
+    // Until the build succeeds, the checkout must not pass for the commit.
+    slot.set_contents(for_working_tree ? working_tree_contents : "unfinished");
+    monitor.report({"checking out " + build.name});
+    if (build.dirty) {
+      copy_working_tree(source_, slot.checkout);
+    } else {
+      check_out(source_, build.commit, slot.checkout);
+    }
+    run_build(build, monitor);
+  }
+  slot.set_contents(contents);
+  held_checkout = slot.checkout;
+  held_lease = slot.lease;
+  return build;
+}
+
+void run_build(const Build& build, const Monitor& monitor) {
+  if (build.config.build.empty()) return;
+  monitor.report({"building " + build.name});
+  const Command command{
+      Command::shell(build.config.build), build.directory, {}, monitor.stop, monitor.echo};
+  const Outcome outcome = run_command(command, build.config.build_timeout, Output::is_log);
+  if (!outcome.failure.empty()) {
+    throw Error{"the build of {} failed: `{}` {}{}", build.name, build.config.build,
+                outcome.failure, outcome.log.excerpt()};
+  }
+}
+
+std::optional<Config> config_at(const Repository& repository, const std::string& commit) {
+  const std::optional<std::string> text = repository.read_file(commit, config_file_name);
+  if (!text) return std::nullopt;
+  return parse_config(*text, fmt::format("{}:{}", short_hash(commit), config_file_name));
+}
+
+}  // namespace perfd

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "perfd/git/repository.hpp"
+#include "perfd/model/build.hpp"
+#include "perfd/support/monitor.hpp"
+
+namespace perfd {
+
+/// Builds a repository's commits in checkouts of our own. A commit that is still there is not built
+/// again; once `capacity` checkouts exist, the one unused for longest is moved to the next commit.
+/// Several processes may share a folder.
+class Workspace {
+ public:
+  Workspace(Repository source, const std::filesystem::path& folder, std::size_t capacity);
+
+  /// `name` is for messages.
+  Build build_commit(const std::string& commit, Config config, std::string name,
+                     const Monitor& monitor);
+  /// Builds a copy, so the user's own files and build are never touched.
+  Build build_working_tree(Config config, std::string name, const Monitor& monitor);
+
+ private:
+  class Slot;
+
+  Slot claim(const std::string& contents, bool for_working_tree) const;
+  Build prepare(Build build, bool for_working_tree, const Monitor& monitor);
+
+  Repository source_;
+  std::filesystem::path folder_;
+  std::size_t capacity_;
+  /// By contents, the checkouts that we hold, so that a commit on both sides is built once.
+  std::map<std::string, std::pair<std::filesystem::path, std::weak_ptr<const void>>> held_;
+};
+
+/// Runs the `build` command, if there is one, in the build's folder.
+void run_build(const Build& build, const Monitor& monitor);
+
+/// The perf.toml of a commit, if it has one.
+std::optional<Config> config_at(const Repository& repository, const std::string& commit);
+
+}  // namespace perfd

@@ -1,0 +1,97 @@
+#include "perfd/history/points.hpp"
+
+#include <cmath>
+#include <set>
+
+#include "perfd/verdict/difference.hpp"
+
+namespace perfd {
+namespace {
+
+/// Calls `visit(metric, subject, cases)` for all that has a history.
+template <typename Visit>
+void for_each_series(const Run& run, Visit visit) {
+  const std::vector<Case> cases = cases_of(run);
+  for (const Case& subject : cases) {
+    std::set<Metric> metrics{{Metric::Kind::setup_ms}, {Metric::Kind::peak_rss_kb}};
+    for (const Round& round : run.cases.at(subject).preferring(Pace::alone)) {
+      for (const auto& [channel, frames] : round.channels) {
+        for (const Statistic each : all_statistics)
+          metrics.insert(Metric::of_channel(channel, each));
+      }
+      for (const auto& [scope, frames] : round.scopes) {
+        for (const Statistic each : all_statistics)
+          metrics.insert({Metric::Kind::scope, scope, each});
+      }
+    }
+    for (const Metric& metric : metrics) visit(metric, subject, std::span{&subject, 1});
+  }
+  for (const auto& [ladder, rungs] : ladders_of(cases)) {
+    visit({Metric::Kind::marginal_us}, ladder, rungs);
+    visit({Metric::Kind::smooth_60_up_to}, ladder, rungs);
+  }
+}
+
+const Point* find_point(const Points& points, const Metric& metric, const Case& subject) {
+  const auto by_case = points.find(metric.label());
+  if (by_case == points.end()) return nullptr;
+  const auto point = by_case->second.find(subject);
+  return point != by_case->second.end() ? &point->second : nullptr;
+}
+
+}  // namespace
+
+Results results_in(const Line& line) {
+  Results results;
+  for (std::size_t place = 0; place < line.size(); ++place) {
+    if (!line[place]) continue;
+    results.steady.push_back(line[place]->steady);
+    results.places.push_back(place);
+  }
+  return results;
+}
+
+Points points_of(const Run& run) {
+  Points points;
+  for_each_series(run, [&](const Metric& metric, const Case& subject, std::span<const Case> cases) {
+    const Evidence evidence{run, cases, Pace::alone};
+    if (!evidence.has(metric)) return;
+    const double raw = evidence.pooled(metric);
+    const double spread = standard_deviation(evidence.per_round(metric));
+    points[metric.label()][subject] = {raw, raw, spread / std::sqrt(evidence.round_count())};
+  });
+  return points;
+}
+
+Points points_of(const Run& run, const Run& anchor, const Points& of_anchor) {
+  Points points = points_of(run);
+  for_each_series(run, [&](const Metric& metric, const Case& subject, std::span<const Case> cases) {
+    const bool drifts = metric.is_in_ms() || metric.kind == Metric::Kind::marginal_us;
+    const Point* const pinned = find_point(of_anchor, metric, subject);
+    const auto was_played = [&](const Case& one) { return anchor.cases.contains(one); };
+    if (!drifts || pinned == nullptr || find_point(points, metric, subject) == nullptr ||
+        !std::ranges::all_of(cases, was_played)) {
+      return;
+    }
+    const Evidence before{anchor, cases, Pace::lockstep};
+    const Evidence after{run, cases, Pace::lockstep};
+    if (!before.has(metric) || !after.has(metric)) return;
+
+    const Difference difference{before, after, metric, true};
+    const double scale =
+        difference.base() > 0 && pinned->steady > 0 ? pinned->steady / difference.base() : 1;
+    Point& point = points[metric.label()][subject];
+    point.steady = pinned->steady + scale * difference.amount();
+    point.error = scale * difference.round_error() / std::sqrt(after.round_count());
+    point.anchor = difference.base();
+  });
+  return points;
+}
+
+bool differ_clearly(const Point& before, const Point& after) {
+  // Each error comes from a handful of rounds, and a commit has hundreds of series.
+  constexpr double errors = 3.5;
+  return std::abs(after.steady - before.steady) > errors * std::hypot(before.error, after.error);
+}
+
+}  // namespace perfd

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "perfd/model/config.hpp"
+
+namespace perfd {
+
+/// A game that is ready to run.
+struct Build {
+  /// What messages call it: `the base (1a2b3c4d5e)`, `the working tree`.
+  std::string name;
+  std::filesystem::path directory;
+  /// Says how to build and run it. A comparison takes its suite and budgets from the base.
+  Config config;
+  std::string commit;
+  bool dirty = false;
+  /// Keeps other processes out of the checkout.
+  std::shared_ptr<const void> lease;
+};
+
+}  // namespace perfd

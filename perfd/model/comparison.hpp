@@ -1,0 +1,150 @@
+// What comparing two runs yields.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "perfd/model/config.hpp"
+#include "perfd/stats/statistics.hpp"
+
+namespace perfd {
+
+/// From best to worst.
+enum class Verdict { pass, inconclusive, fail };
+
+constexpr std::string_view to_string(Verdict verdict) {
+  if (verdict == Verdict::inconclusive) return "inconclusive";
+  return verdict == Verdict::pass ? "pass" : "fail";
+}
+
+/// A scope whose own time, without its children's, accounts for part of a change.
+struct Cause {
+  std::string scope;
+  double delta_ms = 0;
+};
+
+/// One metric of one case or ladder, on both sides.
+struct Change {
+  Case subject;
+  Metric metric;
+  /// The case itself, or the ladder's rungs.
+  std::vector<Case> cases;
+  /// Without one, the verdict is pass.
+  std::optional<Budget> budget;
+  Verdict verdict = Verdict::pass;
+
+  /// Absent where that side lacks the case or the channel.
+  std::optional<double> base, head;
+  /// Head minus base in the metric's unit, with the bounds that the verdict rests on.
+  double delta = 0;
+  std::optional<Interval> delta_bounds;
+  /// Under a `max` or `min` budget: the bounds on the head's own value.
+  std::optional<Interval> head_bounds;
+  /// What the machine alone may account for, between runs made apart.
+  double drift = 0;
+  std::size_t rounds = 0;
+  bool exact = false;
+  /// Whether the sides differ beyond doubt, for better or worse.
+  bool moved = false;
+
+  /// For a tail: the same statistic of each frame's median across the rounds.
+  struct Steady {
+    double base, head;
+  };
+  std::optional<Steady> steady;
+
+  /// What the numbers do not say: the base already breaks this limit, the channel is gone.
+  std::string note;
+  /// The rounds that could settle an inconclusive verdict.
+  std::optional<Pace> wants;
+  /// Largest first.
+  std::vector<Cause> causes;
+
+  /// An amount as a fraction of the base. Nothing for growth from 0.
+  std::optional<double> relative(double amount) const {
+    if (!base || !head || (*base == 0 && amount != 0)) return std::nullopt;
+    return amount == 0 ? 0 : amount / std::abs(*base);
+  }
+};
+
+inline Verdict worst_of(std::span<const Change> changes) {
+  return changes.empty() ? Verdict::pass
+                         : std::ranges::max_element(changes, {}, &Change::verdict)->verdict;
+}
+
+/// A case in which the two builds did not do the same work.
+struct Divergence {
+  Case subject;
+  std::string base_hash, head_hash;
+  /// The share of the last frame's pixels that differ, if both sides captured it.
+  std::optional<double> changed_pixels;
+  bool lost_picture = false;
+
+  bool state_differs() const { return !base_hash.empty() && base_hash != head_hash; }
+};
+
+/// A time as `fixed + per entity + per pixel`. A term is absent if the suite does not vary it.
+struct Cost {
+  double fixed_ms = 0;
+  std::optional<double> per_entity_us;
+  std::optional<double> per_pixel_ns;
+  /// Each entity costs clearly more at the top of the ladder than below.
+  bool superlinear = false;
+};
+
+struct CostSplit {
+  std::string scene;
+  Metric metric;
+  Cost base, head;
+};
+
+/// How many entities fit 60 fps, read off the ladder. Absent where time does not grow with them.
+struct Capacity {
+  Case ladder;
+  /// A count above this is extrapolated.
+  int top_rung = 0;
+  std::optional<double> base, head;
+};
+
+/// A frame that is slow in nearly every round.
+struct Hitch {
+  /// Counted from 0, after the warm-up.
+  std::size_t frame = 0;
+  double frame_ms = 0;
+  /// Of the frames around it.
+  double usual_ms = 0;
+  std::string scope;
+};
+
+struct Hitches {
+  std::vector<Hitch> recurring;
+  /// The share of frames that hitched in only some rounds: the machine's, or a game's random ones.
+  double stray_fraction = 0;
+};
+
+struct HitchChange {
+  Hitches base, head;
+};
+
+struct Comparison {
+  Verdict verdict = Verdict::pass;
+  bool paired = false;
+  /// Every budget on every case that it covers, and the main metrics without one. Worst first.
+  std::vector<Change> changes;
+  /// Cases and channels that only one side has.
+  std::vector<std::string> added, removed;
+  std::vector<Divergence> divergences;
+  std::vector<CostSplit> costs;
+  std::vector<Capacity> capacities;
+  /// For each case with enough rounds to tell what recurs.
+  std::map<Case, HitchChange> hitches;
+  std::vector<std::string> warnings;
+};
+
+}  // namespace perfd

@@ -1,0 +1,56 @@
+#include "perfd/process/machine.hpp"
+
+#include <fstream>
+
+#include <fmt/core.h>
+#include <sched.h>
+#include <sys/sysinfo.h>
+#include <sys/times.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+namespace perfd {
+namespace {
+
+/// Arm's kernels name no model.
+std::string cpu_model_or(const std::string& architecture) {
+  std::ifstream cpuinfo{"/proc/cpuinfo"};
+  for (std::string line; std::getline(cpuinfo, line);) {
+    const std::size_t colon = line.find(": ");
+    if (line.starts_with("model name") && colon != std::string::npos) return line.substr(colon + 2);
+  }
+  return architecture;
+}
+
+}  // namespace
+
+Machine this_machine() {
+  utsname system{};
+  uname(&system);
+  cpu_set_t allowed{};
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  struct sysinfo memory{};
+  sysinfo(&memory);
+  return {.cpu = cpu_model_or(system.machine),
+          .cores = CPU_COUNT(&allowed),
+          .memory_mb = static_cast<int>(memory.totalram * memory.mem_unit >> 20U),
+          .os = fmt::format("{} {}", system.sysname, system.release)};
+}
+
+double LoadMeter::foreign_cores() const {
+  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - started_;
+  return std::max(0.0, (foreign_cpu_seconds() - foreign_at_start_s_) / elapsed.count());
+}
+
+double LoadMeter::foreign_cpu_seconds() {
+  std::string heading;
+  double user = 0, nice = 0, system = 0, idle = 0, io_wait = 0, irq = 0, soft_irq = 0, stolen = 0;
+  std::ifstream{"/proc/stat"} >> heading >> user >> nice >> system >> idle >> io_wait >> irq >>
+      soft_irq >> stolen;
+  tms own{};
+  times(&own);
+  const clock_t own_ticks = own.tms_utime + own.tms_stime + own.tms_cutime + own.tms_cstime;
+  return (user + nice + system + stolen - own_ticks) / sysconf(_SC_CLK_TCK);
+}
+
+}  // namespace perfd

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <sys/types.h>
+
+#include "perfd/process/descriptor.hpp"
+#include "perfd/support/clock.hpp"
+#include "perfd/support/error.hpp"
+
+namespace perfd {
+
+struct Command {
+  std::vector<std::string> arguments;
+  std::filesystem::path directory = ".";
+  /// Added to our own environment, less PERFD_TOKEN and whatever ties git to a repository.
+  std::map<std::string, std::string> environment;
+  std::stop_token stop;
+  /// `run_command` passes it the log as it comes.
+  std::function<void(std::string_view)> echo;
+
+  static std::vector<std::string> shell(const std::string& script) { return {"sh", "-c", script}; }
+};
+
+/// A command running under a warden. Destroying it kills the command and all its descendants.
+class Process {
+ public:
+  struct Event {
+    enum Kind { output, error_output, also_ready, exited, timed_out } kind;
+    /// Valid until the next event.
+    std::string_view bytes;
+  };
+
+  explicit Process(const Command& command);
+  ~Process();
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+
+  /// Never blocks. False if the command has let its input pile up.
+  bool write(std::string_view bytes);
+  void close_input() { input_ = {}; }
+  /// `exited` comes after the last of the output. `also` is one more descriptor to wait on.
+  /// Throws Cancelled.
+  Event next_event(Clock::time_point deadline, int also = -1);
+
+  /// These two follow `exited`.
+  bool succeeded() const { return status_ == 0; }
+  /// `exited with status 3`, `was killed by SIGSEGV`.
+  std::string describe_exit() const;
+
+  /// The ancestor of everything that the command starts.
+  pid_t warden() const { return warden_; }
+
+ private:
+  std::stop_token stop_;
+  Descriptor input_, output_, error_output_, lifeline_;
+  /// Held open so that writing to a dead command raises no SIGPIPE.
+  Descriptor input_far_end_;
+  pid_t warden_ = -1;
+  std::optional<int> status_;
+  std::vector<char> buffer_;
+};
+
+}  // namespace perfd

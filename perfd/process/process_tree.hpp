@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <vector>
+
+#include <sys/types.h>
+
+#include "perfd/process/process.hpp"
+
+namespace perfd {
+
+/// Everything that descends from a warden, as /proc shows it.
+class ProcessTree {
+ public:
+  explicit ProcessTree(pid_t warden) : warden_{warden} {}
+
+  /// A waiting game's background threads would slow the other build, and so hide a regression.
+  void suspend();
+  void resume();
+  /// Wakes each process's main thread on `cpu` and its other threads on the CPUs after it, within
+  /// what each is allowed, and then leaves them to the scheduler. A thread tends to stay where it
+  /// last ran, so two builds would otherwise spend a whole round on cores of different speeds.
+  void resume_on(int cpu);
+  /// Makes the next `suspend` look for new descendants, as it otherwise does ten times a second.
+  void expect_changes() { next_scan_ = {}; }
+
+  void reset_peak_memory() const;
+  /// The sum of each process's peak since the reset.
+  std::optional<double> peak_rss_kb() const;
+  /// How long its live threads have stood ready without a CPU.
+  double cpu_wait_ms() const;
+
+ private:
+  std::vector<pid_t> descendants() const;
+
+  pid_t warden_;
+  /// Wrappers such as `timeout` start their own. A new child that stays in one needs no new scan.
+  std::set<pid_t> groups_;
+  bool suspended_ = false;
+  /// Of each process, oldest first.
+  std::vector<std::vector<pid_t>> threads_;
+  Clock::time_point next_scan_;
+};
+
+}  // namespace perfd

@@ -1,0 +1,53 @@
+#include "perfd/process/tcp_link.hpp"
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <sys/socket.h>
+
+#include "perfd/support/error.hpp"
+
+namespace perfd {
+
+TcpLink::TcpLink() : listener_{socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0)} {
+  sockaddr_in place{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+  auto* generic = reinterpret_cast<sockaddr*>(&place);
+  socklen_t length = sizeof place;
+  if (bind(listener_.get(), generic, length) != 0 || listen(listener_.get(), 1) != 0 ||
+      getsockname(listener_.get(), generic, &length) != 0) {
+    throw Error{"cannot listen on loopback: {}", std::strerror(errno)};
+  }
+  address_ = fmt::format("127.0.0.1:{}", ntohs(place.sin_port));
+}
+
+std::string TcpLink::receive() {
+  constexpr int on = 1;
+  if (!has_connected()) {
+    connection_ =
+        Descriptor{accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK)};
+    if (connection_.is_open()) listener_ = {};
+    setsockopt(connection_.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+    return {};
+  }
+  std::array<char, std::size_t{1} << 16U> buffer;
+  const ssize_t length = read(connection_.get(), buffer.data(), buffer.size());
+  if (length == 0 || (length < 0 && errno != EAGAIN && errno != EINTR)) connection_ = {};
+  // A game that writes a reply in pieces would otherwise wait 40 ms for our acknowledgement.
+  setsockopt(connection_.get(), IPPROTO_TCP, TCP_QUICKACK, &on, sizeof on);
+  return {buffer.data(), length > 0 ? static_cast<std::size_t>(length) : 0};
+}
+
+bool TcpLink::write(std::string_view bytes) {
+  const ssize_t sent = send(connection_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+  // If it has hung up, its exit will say more than this can.
+  return sent == std::ssize(bytes) || (sent < 0 && errno != EAGAIN);
+}
+
+void TcpLink::close_input() {
+  shutdown(connection_.get(), SHUT_WR);
+}
+
+}  // namespace perfd

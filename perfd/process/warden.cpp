@@ -1,0 +1,115 @@
+#include "perfd/process/warden.hpp"
+
+#include <array>
+#include <charconv>
+#include <csignal>
+#include <cstring>
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace perfd {
+namespace {
+
+constexpr int lifeline = 3;
+constexpr int could_not_start = 127;
+
+/// Any other inherited descriptor could be another warden's lifeline, and would keep it open.
+void keep_only_own_descriptors(const WardenOrders& orders) {
+  std::array descriptors{orders.input, orders.output, orders.error_output, orders.lifeline};
+  for (int& descriptor : descriptors) descriptor = fcntl(descriptor, F_DUPFD, lifeline + 1);
+  for (int place = 0; place <= lifeline; ++place) dup2(descriptors[place], place);
+  closefrom(lifeline + 1);
+}
+
+[[noreturn]] void become_command(const WardenOrders& orders) {
+  close(lifeline);
+  setpgid(0, 0);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  signal(SIGPIPE, SIG_DFL);
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, nullptr);
+
+  const bool entered = chdir(orders.directory) == 0;
+  if (entered) execvpe(orders.arguments[0], orders.arguments, orders.environment);
+  for (const char* part :
+       {entered ? orders.arguments[0] : orders.directory, ": ", strerrordesc_np(errno), "\n"}) {
+    if (write(STDERR_FILENO, part, std::strlen(part)) < 0) break;
+  }
+  _exit(could_not_start);
+}
+
+/// Returns when the command has ended, the driver is gone, or someone asks the warden to stop.
+int wait_for_the_end(pid_t command) {
+  sigset_t watched;
+  sigemptyset(&watched);
+  for (const int number : {SIGCHLD, SIGTERM, SIGINT, SIGHUP}) sigaddset(&watched, number);
+  std::array<pollfd, 2> sources{{{lifeline, POLLIN, 0}, {signalfd(-1, &watched, 0), POLLIN, 0}}};
+
+  for (;;) {
+    int status = 0;
+    for (pid_t ended = 0; (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
+      if (ended == command) return status;
+    }
+    if (poll(sources.data(), sources.size(), -1) <= 0) continue;
+    signalfd_siginfo received{};
+    if (sources[0].revents != 0 || read(sources[1].fd, &received, sizeof received) < 0 ||
+        received.ssi_signo != SIGCHLD) {
+      return W_EXITCODE(0, SIGKILL);
+    }
+  }
+}
+
+void kill_children() {
+  std::array<char, 4096> list;
+  const int file = open("/proc/thread-self/children", O_RDONLY);
+  const ssize_t length = read(file, list.data(), list.size());
+  close(file);
+  const char* const end = list.data() + (length > 0 ? length : 0);
+  for (const char* next = list.data(); next < end; ++next) {
+    pid_t child = 0;
+    next = std::from_chars(next, end, child).ptr;
+    // Without the space after it, the number was cut short and names somebody else.
+    if (next < end && child > 0) kill(child, SIGKILL);
+  }
+}
+
+}  // namespace
+
+void become_warden(const WardenOrders& orders) noexcept {
+  sigset_t all;
+  sigfillset(&all);
+  sigprocmask(SIG_SETMASK, &all, nullptr);
+  // Out of reach of Ctrl-C and of `killall perfctl`, which would leave nobody to clean up.
+  setsid();
+  prctl(PR_SET_NAME, "warden");
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  // The game is stopped and continued at every turn; that must not wake the warden.
+  struct sigaction on_child{};
+  on_child.sa_flags = SA_NOCLDSTOP;
+  sigaction(SIGCHLD, &on_child, nullptr);
+  keep_only_own_descriptors(orders);
+
+  const pid_t command = fork();
+  if (command == 0) become_command(orders);
+  int status = W_EXITCODE(could_not_start, 0);
+  if (command > 0) {
+    status = wait_for_the_end(command);
+    kill(-command, SIGKILL);
+  }
+  // As each generation dies, its orphans become our children.
+  do {
+    kill_children();
+  } while (wait(nullptr) > 0);
+
+  send(lifeline, &status, sizeof status, MSG_NOSIGNAL);
+  _exit(0);
+}
+
+}  // namespace perfd

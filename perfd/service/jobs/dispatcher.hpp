@@ -1,0 +1,77 @@
+#pragma once
+
+#include <list>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "perfd/service/jobs/order.hpp"
+#include "perfd/service/watch/follower.hpp"
+#include "perfd/store/job_logs.hpp"
+
+namespace perfd {
+
+enum class Venue { here, lab };
+
+/// Sees a job from the queue to its end, wherever an executor runs it. A job's whole outcome is one
+/// transaction, so one that is cut short has left nothing behind, and simply runs again. Safe to
+/// share among threads.
+class Dispatcher {
+ public:
+  Dispatcher(Store& store, const ServerSettings& settings, std::list<Follower>& projects)
+      : store_{store}, settings_{settings}, projects_{projects} {}
+
+  /// Queues what new results call for, in the projects of one venue. One thread for each venue.
+  void review_changes(Venue venue);
+  /// Whether a queued job may start. One whose project or class has left the settings is skipped.
+  /// Throws DiskFull.
+  bool is_ready(const Job& job);
+
+  struct Assignment {
+    Job job;
+    JobOrder order;
+  };
+  /// Gives the job to `worker`, and takes it from any other. Nothing if it has ended.
+  std::optional<Assignment> start(Id id, const std::string& worker);
+
+  // Each of these four leaves a job alone that is no longer as `job` shows it: it may have been
+  // cancelled, or given to another worker.
+  void finish(const Job& job, const JobResult& result);
+  /// Its worker died, through no known fault of the commit's. It runs again, a few times.
+  void lose(const Job& job, const std::string& why);
+  /// This does not count against it.
+  void put_back(const Job& job, const std::string& why = {});
+  /// Only keeps its log.
+  void let_go(const Job& job);
+
+  struct Activity {
+    Job job;
+    JobLog log;
+    std::string stage;
+  };
+  /// The running jobs, oldest first, without their logs.
+  std::vector<Activity> activities() const;
+  std::optional<JobLog> live_log(Id job) const;
+  void append_log(const Job& job, std::string_view bytes);
+  void replace_log(const Job& job, JobLog log);
+  void set_stage(const Job& job, std::string stage);
+  /// Drops its live log.
+  void forget(Id job);
+
+ private:
+  Follower* project_of(const Job& job) const;
+  void end(const Job& job, const std::function<void(Connection&, Job&)>& edit);
+  /// The caller holds the lock.
+  Activity& activity_of(const Job& job);
+
+  Store& store_;
+  const ServerSettings& settings_;
+  std::list<Follower>& projects_;
+
+  mutable std::mutex mutex_;
+  std::map<Id, Activity> activities_;
+};
+
+}  // namespace perfd

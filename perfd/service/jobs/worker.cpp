@@ -1,0 +1,223 @@
+#include "perfd/service/jobs/worker.hpp"
+
+#include <cstdio>
+#include <thread>
+
+#include <nlohmann/json.hpp>
+#include <sys/prctl.h>
+
+#include "perfd/driver/investigation.hpp"
+#include "perfd/driver/measure.hpp"
+#include "perfd/formats/run_file.hpp"
+#include "perfd/git/workspace.hpp"
+#include "perfd/process/file_lock.hpp"
+#include "perfd/process/machine.hpp"
+#include "perfd/report/json_report.hpp"
+#include "perfd/report/markdown.hpp"
+#include "perfd/report/phrases.hpp"
+#include "perfd/service/jobs/room.hpp"
+#include "perfd/support/text.hpp"
+
+namespace perfd {
+namespace {
+
+/// With more than this much of a core taken by others, even a ratio may be off.
+constexpr double quiet_cores = 0.25;
+
+void write_log(std::string_view text) {
+  std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
+void announce(std::string_view stage) {
+  write_log(fmt::format("{}{}\n", stage_marker, stage));
+}
+
+std::optional<Descriptor> claim_machine() {
+  const auto path = std::filesystem::temp_directory_path() / fmt::format("perfd-{}.lock", getuid());
+  if (std::optional<Descriptor> lock = try_lock(path)) return lock;
+  announce("waiting for another perfd's job on this machine");
+  return try_lock(path, IfLocked::wait);
+}
+
+Repository clone_for(const JobOrder& order) {
+  const std::filesystem::path folder = order.folder / clone_folder;
+  if (order.origin.empty()) return Repository{folder};
+  std::filesystem::create_directories(order.folder);
+  // Or an outage of the forge would fail one queued job after another.
+  const Seconds patience{std::min(600, order.time_limit_s / 4)};
+  for (const Clock::time_point deadline = deadline_in(patience);;
+       std::this_thread::sleep_for(patience / 60)) {
+    try {
+      announce("fetching");
+      Repository clone = Repository::mirror(order.origin, folder, {});
+      clone.fetch();
+      return clone;
+    } catch (const Error& error) {
+      if (Clock::now() >= deadline) throw;
+      write_log(fmt::format("{}\n", error.what()));
+      announce("waiting to fetch again");
+    }
+  }
+}
+
+class Worker {
+ public:
+  Worker(const JobOrder& order, Repository repository)
+      : order_{order},
+        repository_{std::move(repository)},
+        workspace_{repository_, order.folder / "checkouts", order.checkouts} {
+    monitor_.echo = write_log;
+    monitor_.report = [last = std::string{}](const Progress& progress) mutable {
+      if (std::exchange(last, progress.stage) != progress.stage) announce(progress.stage);
+    };
+  }
+
+  JobResult measure() {
+    const Build head = build(order_.head);
+    const Suite& suite = head.config.suite(order_.suite);
+    const std::optional<Build> anchor = unless_anchor_fails([&] { return build(order_.base); });
+
+    const LoadMeter load;
+    // Alone first: if the two then fail together, the fault is the anchor's.
+    Run run = measure_alone(head, suite, anchor ? order_.solo_rounds : order_.rounds, monitor_);
+    std::optional<RunPair> pair;
+    if (anchor) pair = unless_anchor_fails([&] { return take_turns(*anchor, head, suite); });
+
+    JobResult result{.under_load = load.foreign_cores() > quiet_cores};
+    if (pair && !pair->base.cases.empty()) {
+      for (auto& [subject, record] : run.cases) {
+        record.lockstep = std::move(pair->head.cases[subject].lockstep);
+      }
+      result.base_run = file_of(std::move(pair->base));
+    }
+    result.head_run = file_of(std::move(run));
+    return result;
+  }
+
+  JobResult compare() {
+    std::optional<Trial> evidence;
+    std::vector<std::string> suspects;
+    {
+      const Investigation whole = investigate_from(order_.base);
+      evidence = try_and_tell(whole, order_.head);
+      if (order_.kind == JobKind::investigate && evidence->result() == TestResult::bad) {
+        suspects = find_culprit(whole.narrowed_to(evidence->comparison));
+      }
+    }
+    // A culprit answers for its own step alone, not for what others in the gap added or saved.
+    if (!suspects.empty()) {
+      const std::string parent = repository_.resolve(suspects.back() + '^');
+      if (parent != order_.base || suspects.front() != order_.head) {
+        try {
+          evidence = try_and_tell(investigate_from(parent), suspects.front());
+        } catch (const Error& error) {
+          write_log(fmt::format("Keeping the whole gap as the evidence: {}\n", error.what()));
+        }
+      }
+    }
+    JobResult result = result_of(*evidence);
+    result.suspects = std::move(suspects);
+    return result;
+  }
+
+ private:
+  std::string file_of(Run run) const {
+    run.machine.machine_class = order_.machine_class;
+    return serialize_run(run);
+  }
+
+  JobResult result_of(const Trial& trial) const {
+    const auto& [base, head] = trial.runs;
+    if (base.cases.empty() || head.cases.empty()) {
+      throw Error{"one of the two commits has no scene of the suite"};
+    }
+    const Report report{base, head, trial.comparison};
+    return {.base_run = file_of(base),
+            .head_run = file_of(head),
+            .report = to_text(verdict_json(report)),
+            .markdown = verdict_markdown(report)};
+  }
+
+  Build build(const std::string& commit) {
+    std::optional<Config> config = config_at(repository_, commit);
+    if (!config && !order_.tip.empty()) config = config_at(repository_, order_.tip);
+    if (!config) throw Error{"neither {} nor the branch's tip has a perf.toml", short_hash(commit)};
+    return workspace_.build_commit(commit, *config, short_hash(commit), monitor_);
+  }
+
+  Investigation investigate_from(const std::string& commit) {
+    Build good = build(commit);
+    const Config judge = good.config;
+    const auto builder = [this](const std::string& suspect) { return build(suspect); };
+    return {std::move(good),    judge,   judge.suite(order_.suite),
+            lockstep_options(), builder, monitor_};
+  }
+
+  template <typename Work>
+  auto unless_anchor_fails(Work work) const -> std::optional<decltype(work())> {
+    try {
+      if (!order_.base.empty()) return work();
+    } catch (const Error& error) {
+      write_log(fmt::format("Going on without the anchor: {}\n", error.what()));
+    }
+    return std::nullopt;
+  }
+
+  RunPair take_turns(const Build& anchor, const Build& head, const Suite& suite) const {
+    Config without_budgets = head.config;
+    without_budgets.budgets.clear();
+    const LockstepOptions options{{order_.rounds, order_.rounds}, Seconds{order_.time_limit_s}};
+    return measure_in_lockstep(anchor, head, without_budgets, suite, options, monitor_);
+  }
+
+  LockstepOptions lockstep_options() const {
+    // A comparison that cannot be decided must leave time for a bisection's others.
+    constexpr double comparisons_in_a_job = 8;
+    return {.time_limit = Seconds{order_.time_limit_s / comparisons_in_a_job}};
+  }
+
+  static Trial try_and_tell(const Investigation& investigation, const std::string& commit) {
+    Trial trial = investigation.try_commit(commit);
+    write_log(fmt::format("{}: {}: {}\n", short_hash(commit), to_string(trial.comparison.verdict),
+                          headline(trial.comparison)));
+    return trial;
+  }
+
+  std::vector<std::string> find_culprit(const Investigation& narrow) const {
+    const auto test = [&](const std::string& commit, std::size_t left) {
+      announce(fmt::format("bisecting {}", counted(left, "suspect")));
+      try {
+        return try_and_tell(narrow, commit).result();
+      } catch (const Error& error) {
+        write_log(fmt::format("Skipping {}: {}\n", short_hash(commit), error.what()));
+        return TestResult::unknown;
+      }
+    };
+    return bisect(repository_, order_.base, order_.head, test);
+  }
+
+  const JobOrder& order_;
+  Repository repository_;
+  Workspace workspace_;
+  Monitor monitor_;
+};
+
+}  // namespace
+
+JobResult do_job(const JobOrder& order) {
+  // Otherwise `ps` would call it `exe`.
+  prctl(PR_SET_NAME, "perfd-worker");
+  const std::optional<Descriptor> machine = claim_machine();
+  // A node that cannot fetch, or has no room, is no fault of the commit's. So it gives no result.
+  const Repository clone = clone_for(order);
+  try {
+    Worker worker{order, clone};
+    return order.kind == JobKind::measure ? worker.measure() : worker.compare();
+  } catch (const Error& error) {
+    write_log(fmt::format("{}\n", error.what()));
+    require_room(order.folder);
+    return {error.what()};
+  }
+}
+
+}  // namespace perfd

@@ -1,0 +1,116 @@
+#include "perfd/service/lab/nomad_executor.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "perfd/store/placements.hpp"
+#include "perfd/support/log_tail.hpp"
+
+namespace perfd {
+namespace {
+
+/// Nomad's own default is 50.
+int nomad_priority_of(const Job& job) {
+  return 50 + job.priority / 2;
+}
+
+}  // namespace
+
+void NomadExecutor::keep_in_step() {
+  dispatcher_.review_changes(Venue::lab);
+  std::string problem;
+  const auto attempt = [&](const auto& step) {
+    try {
+      step();
+    } catch (const Error& error) {
+      if (problem.empty()) problem = error.what();
+    }
+  };
+
+  std::map<std::string, std::size_t> placed;
+  for (const Job& job : store_.read(jobs_in_lab)) {
+    bool is_placed = true;
+    attempt([&] { is_placed = follow(job); });
+    if (job.state == JobState::queued && job.crashes == 0 && !job.error.empty() && problem.empty())
+      problem = fmt::format("no worker of the class {} gets through to perfd: {}",
+                            job.machine_class, job.error);
+    placed[job.machine_class] += is_placed ? 1 : 0;
+  }
+  for (const std::string& machine_class : store_.read(classes_wanted))
+    attempt([&] { hand_over(machine_class, placed[machine_class]); });
+  if (!problem.empty()) throw Error{"{}", problem};
+}
+
+bool NomadExecutor::follow(const Job& job) {
+  if (job.nomad_job.empty()) {
+    // We died between handing it over and noting that, so its token is gone.
+    access_.revoke_for_job(job.id);
+    dispatcher_.put_back(job);
+    return false;
+  }
+  if (!job.has_ended()) {
+    if (!dispatcher_.is_ready(job)) return true;
+    const Nomad::Progress progress = nomad_.progress_of(job.nomad_job);
+    if (progress == Nomad::Progress::waiting && job.state == JobState::running)
+      dispatcher_.set_stage(job, "waiting for another node");
+    if (progress != Nomad::Progress::over) return true;
+    LogTail log;
+    log.append(dispatcher_.live_log(job.id).value_or(JobLog{}).text);
+    const std::string why = fmt::format("Nomad gave the job up ({}){}",
+                                        nomad_.last_words_of(job.nomad_job), log.excerpt());
+    const std::scoped_lock lock{handing_};
+    // One that no worker has even asked for says that the class is set up wrongly.
+    job.state == JobState::queued ? dispatcher_.put_back(job, why) : dispatcher_.lose(job, why);
+  }
+  access_.revoke_for_job(job.id);
+  {
+    const std::scoped_lock lock{handing_};
+    dispatcher_.let_go(job);
+  }
+  nomad_.stop(job.nomad_job);
+  store_.write([&](Connection& db) { remove_placement(db, job.id); });
+  return false;
+}
+
+void NomadExecutor::hand_over(const std::string& machine_class, std::size_t placed) {
+  const std::string parent = "perfd-" + machine_class;
+  for (const Job& job : store_.read([&](const Connection& db) {
+         return jobs_in_turn(db, JobState::queued, machine_class, jobs_per_class_);
+       })) {
+    if (placed >= jobs_per_class_) return;
+    if (!job.nomad_job.empty() || !dispatcher_.is_ready(job)) continue;
+    const Access::NewToken token = access_.create_for_job(job.id);
+    try {
+      const Placement placement{
+          job.id,
+          nomad_.dispatch(parent, fmt::format("job{}", job.id),
+                          to_text(Ticket{job.id, token.secret}), nomad_priority_of(job)),
+          token.digest};
+      store_.write([&](Connection& db) { add_placement(db, placement); });
+    } catch (const std::exception& error) {
+      access_.revoke_for_job(job.id);
+      throw Error{"cannot dispatch {}: {}", parent, error.what()};
+    }
+    ++placed;
+  }
+}
+
+std::optional<JobOrder> NomadExecutor::start(Id id, const std::string& worker) {
+  const std::scoped_lock lock{handing_};
+  const std::optional<Dispatcher::Assignment> assignment = dispatcher_.start(id, worker);
+  if (!assignment) return std::nullopt;
+  dispatcher_.replace_log(assignment->job, {});
+  dispatcher_.set_stage(assignment->job, "starting");
+  return assignment->order;
+}
+
+bool NomadExecutor::report(Id id, const std::string& worker, JobLog log,
+                           const std::optional<JobResult>& result) {
+  const std::scoped_lock lock{handing_};
+  const Job job = store_.read([&](const Connection& db) { return find_job(db, id).value(); });
+  if (job.state != JobState::running || job.worker != worker) return false;
+  dispatcher_.replace_log(job, std::move(log));
+  if (result) dispatcher_.finish(job, *result);
+  return true;
+}
+
+}  // namespace perfd

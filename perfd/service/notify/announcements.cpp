@@ -1,0 +1,66 @@
+#include "perfd/service/notify/announcements.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "perfd/client/github.hpp"
+#include "perfd/report/markdown.hpp"
+#include "perfd/support/text.hpp"
+
+namespace perfd {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Announcement, context, commit, blocks, all_is_well, summary,
+                                   markdown, link)
+
+namespace {
+
+/// Each class has a status and a comment of its own.
+std::string context_of(const std::string& project, const std::string& machine_class) {
+  return fmt::format("perfd/{}{}{}", project, machine_class.empty() ? "" : "/", machine_class);
+}
+
+std::string on_class(const std::string& machine_class) {
+  return machine_class.empty() ? "" : " on " + as_plain_text(machine_class);
+}
+
+}  // namespace
+
+Json announce_alert(const Alert& alert, const std::string& link) {
+  const bool is_fixed = alert.state == AlertState::resolved;
+  const std::string state =
+      is_fixed ? "fixed by " + short_hash(alert.fixed_by) : fmt::format("alert {}", alert.id);
+  return Announcement{
+      .context = context_of(alert.project, alert.machine_class),
+      .commit = alert.culprit.hash,
+      .blocks = !is_fixed,
+      .all_is_well = is_fixed,
+      .summary = fmt::format("{}: {}", state, alert.summary),
+      .markdown = fmt::format("### perfd: {}\n\n{} broke a budget{}. {}\n", state,
+                              short_hash(alert.culprit.hash), on_class(alert.machine_class),
+                              as_plain_text(alert.summary)),
+      .link = link};
+}
+
+Json announce_comparison(const Job& job, const Json& report, const std::string& markdown,
+                         const std::string& link) {
+  const std::string verdict = report["verdict"];
+  return Announcement{
+      .context = context_of(job.project, job.machine_class),
+      .commit = job.head,
+      .blocks = verdict == "fail",
+      .all_is_well = verdict == "pass",
+      .summary = fmt::format("{}: {}", verdict, report["summary"].get<std::string>()),
+      .markdown = job.machine_class.empty()
+                      ? markdown
+                      : fmt::format("Measured{}.\n\n{}", on_class(job.machine_class), markdown),
+      .link = link};
+}
+
+void tell_github(const Json& announcement, const Webhook& github, const std::stop_token& stop) {
+  const Announcement news = announcement;
+  const GitHub client{github.url, github.token, stop};
+  client.set_status(news);
+  for (const std::int64_t pull_request : client.pull_requests_of(news.commit))
+    client.comment(pull_request, news);
+}
+
+}  // namespace perfd

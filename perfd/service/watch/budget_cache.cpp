@@ -1,0 +1,49 @@
+#include "perfd/service/watch/budget_cache.hpp"
+
+#include "perfd/formats/config_file.hpp"
+
+namespace perfd {
+namespace {
+
+constexpr std::size_t most_cached_commits = 10'000;
+
+std::vector<Budget> budgets_in(const std::string& text) {
+  try {
+    return parse_config(text).budgets;
+  } catch (const Error&) {
+    // The job that measures the commit says what is wrong with it.
+    return {};
+  }
+}
+
+}  // namespace
+
+std::vector<Budgets> BudgetCache::at(std::span<const std::string> commits) {
+  const std::scoped_lock lock{mutex_};
+  if (by_commit_.size() >= most_cached_commits) {
+    by_commit_.clear();
+    by_blob_.clear();
+  }
+  std::vector<std::string> unknown;
+  for (const std::string& commit : commits) {
+    if (!by_commit_.contains(commit)) unknown.push_back(commit);
+  }
+  if (!unknown.empty()) {
+    const std::vector<std::string> blobs = repository_.blob_ids(unknown, config_file_name);
+    for (std::size_t index = 0; index < unknown.size(); ++index) {
+      const std::string& blob = blobs.at(index);
+      Budgets& budgets = by_blob_[blob];
+      if (!budgets) {
+        budgets = std::make_shared<const std::vector<Budget>>(
+            budgets_in(blob.empty() ? "" : repository_.git({"cat-file", "blob", blob})));
+      }
+      by_commit_[unknown[index]] = budgets;
+    }
+  }
+  std::vector<Budgets> found;
+  found.reserve(commits.size());
+  for (const std::string& commit : commits) found.push_back(by_commit_.at(commit));
+  return found;
+}
+
+}  // namespace perfd

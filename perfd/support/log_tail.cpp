@@ -1,0 +1,34 @@
+#include "perfd/support/log_tail.hpp"
+
+#include <deque>
+
+#include "perfd/support/text.hpp"
+
+namespace perfd {
+namespace {
+
+constexpr std::size_t kept_bytes = std::size_t{16} << 10U;
+constexpr std::size_t shown_lines = 20;
+constexpr std::size_t shown_line_bytes = 300;
+
+}  // namespace
+
+void LogTail::append(std::string_view bytes) {
+  text_ += bytes;
+  if (text_.size() > 2 * kept_bytes) text_.erase(0, text_.size() - kept_bytes);
+}
+
+std::string LogTail::excerpt() const {
+  std::deque<std::string> lines;
+  for (std::string& line : split_records(printable(text_), '\n')) {
+    line.erase(line.find_last_not_of(' ') + 1);
+    if (line.empty()) continue;
+    lines.push_back(abridged(line, shown_line_bytes));
+    if (lines.size() > shown_lines) lines.pop_front();
+  }
+  std::string result = lines.empty() ? "" : "\nthe last lines of its log:";
+  for (const std::string& line : lines) result += "\n  | " + line;
+  return result;
+}
+
+}  // namespace perfd

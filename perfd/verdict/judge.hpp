@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "perfd/model/comparison.hpp"
+
+namespace perfd {
+
+/// One change for each budget and each case or ladder that it covers. Throws if a budget names a
+/// channel or a scope that neither run has.
+std::vector<Change> judge(const Run& base, const Run& head, std::span<const Budget> budgets);
+
+/// The most changes that `judge` could give for these cases.
+std::size_t count_checks(std::span<const Budget> budgets, const std::vector<Case>& cases);
+
+}  // namespace perfd
