@@ -38,8 +38,8 @@ void rewrite_line(const Progress& progress) {
   winsize window{};
   ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
   // A line that wrapped could not be erased.
-  const std::size_t room = window.ws_col > 20 ? window.ws_col - 4U : 76;
-  fmt::print(stderr, "{}{}", erase_line, abridged(describe(progress), room));
+  const std::size_t max_width = window.ws_col > 20 ? window.ws_col - 4U : 76;
+  fmt::print(stderr, "{}{}", erase_line, abridged(describe(progress), max_width));
 }
 
 }  // namespace

@@ -38,7 +38,7 @@ void add_lockstep(CLI::App& command, LockstepOptions& options) {
       ->default_str(fmt::format("{:g}", options.time_limit.count()));
 }
 
-void add_delivery(CLI::App& command, CompareOptions& options) {
+void add_report_output(CLI::App& command, CompareOptions& options) {
   command.add_option("--accept", options.accept, "Let a known cost through, with this on record")
       ->type_name("REASON");
   add_choice(command, "--inconclusive", options.on_inconclusive,
@@ -66,7 +66,7 @@ void add_compare(CLI::App& command, CompareOptions& options, CLI::Option* base, 
       ->excludes(head);
   add_selection(command, options.selection);
   add_lockstep(command, options.lockstep);
-  add_delivery(command, options);
+  add_report_output(command, options);
 }
 
 class CommandLine {
@@ -153,7 +153,7 @@ class CommandLine {
     CLI::App& command = add_command("merge", "Give one verdict on all the shards of a gate",
                                     [this] { return merge(shard_folders_, merge_); });
     command.add_option("DIR", shard_folders_, "What each shard saved")->required();
-    add_delivery(command, merge_);
+    add_report_output(command, merge_);
   }
 
   void define_bisect() {

@@ -58,9 +58,9 @@ std::string command_to_settle(const Report& report, const Words& sides,
   if (undecided.empty()) return {};
   const double longer =
       3 * std::max(options.lockstep.time_limit, LockstepOptions{}.time_limit).count();
-  const Words patience{"--max-rounds", std::to_string(looks.back()), "--time-limit",
-                       fmt::format("{:.0f}", longer)};
-  return command_for(report, sides, undecided, options, paired ? patience : Words{});
+  const Words timeout{"--max-rounds", std::to_string(looks.back()), "--time-limit",
+                      fmt::format("{:.0f}", longer)};
+  return command_for(report, sides, undecided, options, paired ? timeout : Words{});
 }
 
 }  // namespace perfd::cli

@@ -12,10 +12,10 @@ namespace {
 
 constexpr std::chrono::milliseconds poll_interval{250};
 /// Enough for the server to restart, which the job survives.
-constexpr Seconds patience{60};
+constexpr Seconds timeout{60};
 
-Json get_patiently(const ApiClient& server, const std::string& route) {
-  for (const Clock::time_point deadline = deadline_in(patience);;
+Json get_with_retries(const ApiClient& server, const std::string& route) {
+  for (const Clock::time_point deadline = deadline_in(timeout);;
        std::this_thread::sleep_for(poll_interval)) {
     try {
       return server.get(route);
@@ -80,7 +80,7 @@ Json follow_job(const ApiClient& server, std::int64_t id) {
     print_note(fmt::format("Job {} is waiting its turn", id));
   std::string unfinished_line;
   for (std::size_t offset = 0;; std::this_thread::sleep_for(poll_interval)) {
-    const Json log = get_patiently(server, fmt::format("{}/log?offset={}", route, offset));
+    const Json log = get_with_retries(server, fmt::format("{}/log?offset={}", route, offset));
     offset = log.at("next_offset");
     unfinished_line += plain(log.at("text"));
     if (const std::size_t end = unfinished_line.rfind('\n'); end != std::string::npos) {
@@ -89,7 +89,7 @@ Json follow_job(const ApiClient& server, std::int64_t id) {
     }
     if (log.at("state") != "queued" && log.at("state") != "running") break;
   }
-  Json job = get_patiently(server, route);
+  Json job = get_with_retries(server, route);
   if (job.at("state") == "done") return job;
   if (job.at("state") == "failed") throw Error{"job {} failed: {}", id, plain(job.at("error"))};
   throw Error{"job {} was {}", id, plain(job.at("state"))};

@@ -136,8 +136,8 @@ int run(int argc, char** argv) {
   });
   add_on_database("restore", "Put a backup in the database's place; stop perfd first", [&] {
     const Descriptor lock = claim_folder(data);
-    const std::optional<fs::path> attic = restore(argument, data / "perfd.db");
-    std::cout << "Restored" << (attic ? "; the old database is in " + attic->string() : "")
+    const std::optional<fs::path> moved_to = restore(argument, data / "perfd.db");
+    std::cout << "Restored" << (moved_to ? "; the old database is in " + moved_to->string() : "")
               << "\nTokens that were revoked since the backup work again: revoke them again.\n";
   });
 

@@ -23,7 +23,7 @@ struct Step {
 };
 
 /// Tells of each step as it is made.
-class Notebook {
+class BisectionLog {
  public:
   const std::vector<Step>& steps() const { return steps_; }
 
@@ -110,8 +110,8 @@ Exit bisect(const CompareOptions& options) {
   }
 
   const Investigation whole = investigate_from(project, good, options);
-  Notebook notebook;
-  const Comparison ends = notebook.try_commit(whole, bad).comparison;
+  BisectionLog log;
+  const Comparison ends = log.try_commit(whole, bad).comparison;
   const Verdict verdict = ends.verdict;
   if (verdict == Verdict::pass) {
     throw Error{"{} breaks no budget against {}, so there is nothing to find", options.head.name,
@@ -124,11 +124,11 @@ Exit bisect(const CompareOptions& options) {
         perfd::bisect(repository, good, bad, [&](const std::string& commit, std::size_t left) {
           print_note(
               fmt::format("{} left; trying {}", counted(left, "suspect"), short_hash(commit)));
-          return notebook.test(narrow, commit);
+          return log.test(narrow, commit);
         });
   }
-  print_result(options.format == Format::json ? as_json(suspects, notebook.steps())
-                                              : as_text(repository, suspects, notebook.steps()));
+  print_result(options.format == Format::json ? as_json(suspects, log.steps())
+                                              : as_text(repository, suspects, log.steps()));
   return suspects.size() == 1 ? Exit::pass : Exit::inconclusive;
 }
 

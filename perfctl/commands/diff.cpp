@@ -4,10 +4,10 @@
 
 #include "perfctl/commands.hpp"
 #include "perfctl/console.hpp"
-#include "perfctl/contest.hpp"
-#include "perfctl/delivery.hpp"
+#include "perfctl/live_comparison.hpp"
 #include "perfctl/project.hpp"
 #include "perfctl/remote.hpp"
+#include "perfctl/report_output.hpp"
 #include "perfctl/stored_run.hpp"
 #include "perfd/client/api_client.hpp"
 #include "perfd/client/dashboard.hpp"
@@ -15,7 +15,7 @@
 #include "perfd/explain/compare.hpp"
 #include "perfd/formats/config_file.hpp"
 #include "perfd/formats/run_file.hpp"
-#include "perfd/model/evidence.hpp"
+#include "perfd/model/samples.hpp"
 #include "perfd/support/text.hpp"
 
 namespace perfd::cli {
@@ -95,7 +95,7 @@ Exit diff_revisions(const CompareOptions& options) {
   const std::optional<ApiClient> server = ApiClient::from_environment();
   const Selection& selection = options.selection;
   const auto measure_here = [&] {
-    if (options.machine_class.empty()) return measure_and_deliver(options);
+    if (options.machine_class.empty()) return compare_live(options);
     throw Error{
         "the server has no such comparison from the class {0}; `perfctl queue HEAD --base BASE "
         "--class {0} --wait` makes one",
@@ -111,8 +111,8 @@ Exit diff_revisions(const CompareOptions& options) {
       find_comparison(*server, *base, *project.resolve(options.head.name), options);
   if (!runs) return measure_here();
 
-  prepare_delivery(options);
-  return deliver(
+  prepare_report_output(options);
+  return output_report(
       {runs->base, runs->head, compare(runs->base, runs->head, project.config_for(base).budgets)},
       revisions_of(runs->base, runs->head), options);
 }
@@ -131,7 +131,7 @@ Exit diff(const CompareOptions& options) {
   }
 
   const std::optional<Config> config = config_here(options.selection);
-  prepare_delivery(options);
+  prepare_report_output(options);
   if (base) keep_selected(*base, options.selection);
   if (head) keep_selected(*head, options.selection);
   if (!base) base = measure_like(*head, options.base.name, "the base");
@@ -140,8 +140,8 @@ Exit diff(const CompareOptions& options) {
   // The suites say nothing of what another tool has measured.
   if (config && !head->imported)
     config->require_budgets_match(scenes_of_either(base->game.scenes, head->game.scenes));
-  return deliver({*base, *head, compare(*base, *head, config.value_or(Config{}).budgets)},
-                 revisions_of(*base, *head), options);
+  return output_report({*base, *head, compare(*base, *head, config.value_or(Config{}).budgets)},
+                       revisions_of(*base, *head), options);
 }
 
 }  // namespace perfd::cli

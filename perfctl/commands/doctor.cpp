@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "perfctl/checkup.hpp"
 #include "perfctl/commands.hpp"
 #include "perfctl/console.hpp"
+#include "perfctl/diagnostics.hpp"
 #include "perfctl/project.hpp"
 #include "perfd/formats/config_file.hpp"
 #include "perfd/formats/json.hpp"
@@ -48,7 +48,7 @@ Exit doctor(const DoctorOptions& options) {
   const Build build =
       build_in_place(folder, options.selection.adapt(load_config(folder)), "the game");
   const std::vector<Diagnosis> diagnoses =
-      check_up(build, options.selection.apply_to(build.config), progress_monitor());
+      diagnose(build, options.selection.apply_to(build.config), progress_monitor());
   print_result(options.format == Format::json ? diagnoses_json(diagnoses)
                                               : diagnoses_text(diagnoses));
   const bool is_fit = std::ranges::count(diagnoses, Health::problem, &Diagnosis::health) == 0;

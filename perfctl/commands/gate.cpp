@@ -1,5 +1,5 @@
 #include "perfctl/commands.hpp"
-#include "perfctl/contest.hpp"
+#include "perfctl/live_comparison.hpp"
 
 namespace perfd::cli {
 
@@ -7,7 +7,7 @@ Exit gate(const CompareOptions& options) {
   CompareOptions for_ci = options;
   // One broken budget decides a gate. But what is accepted goes on record, and must be whole.
   for_ci.lockstep.rule.stop_at_failure = options.accept.empty();
-  return measure_and_deliver(for_ci);
+  return compare_live(for_ci);
 }
 
 }  // namespace perfd::cli

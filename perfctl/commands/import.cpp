@@ -2,8 +2,8 @@
 
 #include "perfctl/commands.hpp"
 #include "perfctl/importers/capture.hpp"
-#include "perfctl/output.hpp"
 #include "perfctl/project.hpp"
+#include "perfctl/run_output.hpp"
 #include "perfd/driver/measure.hpp"
 #include "perfd/formats/config_file.hpp"
 #include "perfd/formats/run_file.hpp"

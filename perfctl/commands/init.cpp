@@ -11,7 +11,7 @@
 #include "perfd/driver/game.hpp"
 #include "perfd/formats/config_file.hpp"
 #include "perfd/formats/file.hpp"
-#include "perfd/model/evidence.hpp"
+#include "perfd/model/samples.hpp"
 #include "perfd/report/numbers.hpp"
 #include "perfd/support/text.hpp"
 #include "perfd/verdict/calibration.hpp"
@@ -127,9 +127,9 @@ std::string counter_budgets_text(const Run& run) {
     bool repeats = true;
     double most = 0;
     for (const Case& subject : cases) {
-      const Evidence evidence{run, {&subject, 1}, Pace::lockstep};
-      repeats &= evidence.has(metric) && all_equal(evidence.per_round(metric));
-      if (evidence.has(metric)) most = std::max(most, evidence.pooled(metric));
+      const Samples samples{run, {&subject, 1}, Pace::lockstep};
+      repeats &= samples.has(metric) && all_equal(samples.per_round(metric));
+      if (samples.has(metric)) most = std::max(most, samples.pooled(metric));
     }
     const std::string budget =
         fmt::format("{0}[[budgets]]\n{0}metric = {1}\n{0}max_increase = {2}\n", repeats ? "" : "# ",

@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include "perfctl/commands.hpp"
-#include "perfctl/delivery.hpp"
+#include "perfctl/report_output.hpp"
 #include "perfctl/shard_file.hpp"
 #include "perfd/explain/compare.hpp"
 #include "perfd/formats/config_file.hpp"
@@ -84,8 +84,8 @@ Exit merge(const std::vector<std::string>& folders, CompareOptions options) {
         fmt::join(machines, "\", \"")));
   }
   options.lockstep.rule.whole_rounds = terms.whole_rounds;
-  prepare_delivery(options);
-  return deliver(std::move(report), first.sides, options);
+  prepare_report_output(options);
+  return output_report(std::move(report), first.sides, options);
 }
 
 }  // namespace perfd::cli

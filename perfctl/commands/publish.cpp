@@ -27,7 +27,7 @@ Json read_json_file(const fs::path& file) {
   }
 }
 
-void with_patience(const std::function<void()>& request) {
+void with_retries(const std::function<void()>& request) {
   for (int attempt = 1;; ++attempt) {
     std::chrono::seconds pause{attempt};
     try {
@@ -60,7 +60,7 @@ Exit publish(const PublishOptions& options) {
   const std::string verdict = report["verdict"];
   const bool accepted = report.contains("accepted");
 
-  Announcement news{
+  Announcement announcement{
       .context = options.context,
       .commit = options.commit,
       .blocks = !accepted && (verdict == "fail" || (verdict != "pass" && options.doubt_blocks)),
@@ -70,20 +70,20 @@ Exit publish(const PublishOptions& options) {
       .markdown = read_file(folder / "report.md", max_run_file_bytes),
       .link = options.link};
   // What CI measured is a trial merge, and a status on that would show nowhere.
-  if (news.commit.empty()) {
-    news.commit = event.value("/pull_request/head/sha"_json_pointer,
-                              report.value("/head/commit"_json_pointer, ""));
+  if (announcement.commit.empty()) {
+    announcement.commit = event.value("/pull_request/head/sha"_json_pointer,
+                                      report.value("/head/commit"_json_pointer, ""));
   }
-  if (news.commit.empty()) throw Error{"the report names no commit; pass --commit HASH"};
+  if (announcement.commit.empty()) throw Error{"the report names no commit; pass --commit HASH"};
   const std::int64_t pull_request =
       options.pull_request.value_or(event.value("/pull_request/number"_json_pointer, 0));
 
   const GitHub github{
       environment_variable("GITHUB_API_URL", "https://api.github.com") + "/repos/" + repository,
       environment_variable("GITHUB_TOKEN")};
-  with_patience([&] { github.set_status(news); });
-  if (pull_request != 0) with_patience([&] { github.comment(pull_request, news); });
-  print_note(fmt::format("Told {}: {}", repository, news.summary));
+  with_retries([&] { github.set_status(announcement); });
+  if (pull_request != 0) with_retries([&] { github.comment(pull_request, announcement); });
+  print_note(fmt::format("Told {}: {}", repository, announcement.summary));
   return Exit::pass;
 }
 

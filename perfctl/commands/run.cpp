@@ -1,7 +1,7 @@
 #include "perfctl/commands.hpp"
 #include "perfctl/console.hpp"
-#include "perfctl/output.hpp"
 #include "perfctl/project.hpp"
+#include "perfctl/run_output.hpp"
 #include "perfd/driver/measure.hpp"
 #include "perfd/formats/config_file.hpp"
 

@@ -55,18 +55,18 @@ class RowFeeder {
  private:
   void pass_on() {
     const std::size_t width = filled_width(held_->cells);
-    const std::optional<std::size_t> room = log_->width();
+    const std::optional<std::size_t> max_width = log_->width();
     try {
-      if (room && width > *room) {
+      if (max_width && width > *max_width) {
         throw Error{"it has {} cells where {} belong; decimal commas need semicolons between cells",
-                    width, *room};
+                    width, *max_width};
       }
       if (held_->cells.size() < narrowest_.value_or(0)) throw Error{"it is cut short"};
       log_->add_row(*held_);
     } catch (const Error& error) {
       throw Error{"row {}: {}", held_->number, error.what()};
     }
-    if (room) narrowest_ = std::min(narrowest_.value_or(width), width);
+    if (max_width) narrowest_ = std::min(narrowest_.value_or(width), width);
   }
 
   std::unique_ptr<FrameLog> log_;

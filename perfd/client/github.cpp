@@ -31,25 +31,26 @@ void throw_if_rate_limited(const Reply& reply) {
 
 }  // namespace
 
-void GitHub::set_status(const Announcement& news) const {
+void GitHub::set_status(const Announcement& announcement) const {
   // It also refuses any character of four bytes here.
   std::string description;
-  for (std::size_t at = 0; at < news.summary.size(); ++at) {
-    const bool is_wide = static_cast<unsigned char>(news.summary[at]) >= 0xF0;
-    description += is_wide ? '?' : news.summary[at];
+  for (std::size_t at = 0; at < announcement.summary.size(); ++at) {
+    const bool is_wide = static_cast<unsigned char>(announcement.summary[at]) >= 0xF0;
+    description += is_wide ? '?' : announcement.summary[at];
     if (is_wide) at += 3;
   }
-  Json status{{"state", news.blocks ? "failure" : "success"},
-              {"context", news.context},
+  Json status{{"state", announcement.blocks ? "failure" : "success"},
+              {"context", announcement.context},
               {"description", abridged(description, description_bytes)}};
-  if (!news.link.empty()) status["target_url"] = news.link;
-  call("POST", "/statuses/" + percent_encode(news.commit), status);
+  if (!announcement.link.empty()) status["target_url"] = announcement.link;
+  call("POST", "/statuses/" + percent_encode(announcement.commit), status);
 }
 
-void GitHub::comment(std::int64_t pull_request, const Announcement& news) const {
-  const std::string marker = fmt::format("<!-- perfd: {} -->", percent_encode(news.context));
-  std::string text = marker + '\n' + abridged(news.markdown, comment_bytes);
-  if (!news.link.empty()) text += fmt::format("\n[Details](<{}>)\n", news.link);
+void GitHub::comment(std::int64_t pull_request, const Announcement& announcement) const {
+  const std::string marker =
+      fmt::format("<!-- perfd: {} -->", percent_encode(announcement.context));
+  std::string text = marker + '\n' + abridged(announcement.markdown, comment_bytes);
+  if (!announcement.link.empty()) text += fmt::format("\n[Details](<{}>)\n", announcement.link);
 
   const std::string comments = fmt::format("/issues/{}/comments", pull_request);
   Json ours;
@@ -59,7 +60,7 @@ void GitHub::comment(std::int64_t pull_request, const Announcement& news) const 
     return !ours.is_null();
   });
   if (ours.is_null()) {
-    if (!news.all_is_well) call("POST", comments, {{"body", text}});
+    if (!announcement.all_is_well) call("POST", comments, {{"body", text}});
   } else if (ours["body"] != text) {
     call("PATCH", fmt::format("/issues/comments/{}", ours.at("id").get<std::int64_t>()),
          {{"body", text}});
@@ -110,7 +111,7 @@ Reply GitHub::call(const char* method, const std::string& path, const Json& body
   }
   const std::string why = fmt::format("GitHub answered {} to {} {}: {}{}", reply.status, method,
                                       path, abridged(reply.body, 200), advice);
-  // A wrong token can be mended while the letter waits.
+  // A wrong token can be mended while the notification waits.
   if (reply.status == 401 || reply.status >= 500) throw Error{"{}", why};
   throw Rejected{"{}", why};
 }

@@ -45,8 +45,8 @@ class GitHub {
       : url_{std::move(repository_url)}, token_{std::move(token)}, stop_{std::move(stop)} {}
 
   // Each may be repeated, and leaves the same result.
-  void set_status(const Announcement& news) const;
-  void comment(std::int64_t pull_request, const Announcement& news) const;
+  void set_status(const Announcement& announcement) const;
+  void comment(std::int64_t pull_request, const Announcement& announcement) const;
 
   /// The merged one that brought the commit in, or else the open ones that hold it.
   std::vector<std::int64_t> pull_requests_of(const std::string& commit) const;

@@ -35,7 +35,7 @@ Nomad::Progress Nomad::progress_of(const std::string& job) const {
   return reply.at("Status") == "running" ? Progress::running : Progress::waiting;
 }
 
-std::string Nomad::last_words_of(const std::string& job) const {
+std::string Nomad::failure_reason(const std::string& job) const {
   const Json allocations = ask("GET", job, "/allocations", nullptr);
   if (allocations.empty()) return "it was stopped or purged there";
   const Json& last = *std::max_element(

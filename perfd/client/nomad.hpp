@@ -22,7 +22,7 @@ class Nomad {
   enum class Progress { waiting, running, over };
   Progress progress_of(const std::string& job) const;
   /// What became of its last allocation.
-  std::string last_words_of(const std::string& job) const;
+  std::string failure_reason(const std::string& job) const;
   /// It is no error if there is no such job.
   void stop(const std::string& job) const;
 

@@ -64,11 +64,11 @@ Game::Game(const Build& build, Settings settings, Idle idle, std::stop_token sto
       link_{build.config.transport == Transport::tcp ? std::make_optional<TcpLink>()
                                                      : std::nullopt},
       process_{launch(build, settings_, link_, std::move(stop))},
-      tree_{process_.warden()} {
+      tree_{process_.supervisor()} {
   if (link_) process_.close_input();
   activity_ = fmt::format("starting `{}`", build.config.run);
   explaining_errors([&] { greeting_ = protocol::read_greeting(await_reply()); });
-  hold_still();
+  suspend_if_allowed();
 }
 
 std::optional<double> Game::start_case(const Case& subject) {
@@ -92,13 +92,13 @@ std::optional<double> Game::start_case(const Case& subject) {
   });
   cpu_wait_at_start_ms_ = tree_.cpu_wait_ms();
   tree_.expect_changes();
-  hold_still();
+  suspend_if_allowed();
   return quickest_ms;
 }
 
 void Game::record(std::size_t frames) {
   explaining_errors([&] { step(frames); });
-  hold_still();
+  suspend_if_allowed();
 }
 
 void Game::take_turn(std::size_t frames, int cpu) {
@@ -122,7 +122,7 @@ Round Game::finish_case(std::string* picture) {
     const std::string bytes = read_file(file->path(), max_picture_bytes);
     if (!bytes.empty()) *picture = Picture::decode(bytes).to_png();
   });
-  hold_still();
+  suspend_if_allowed();
   return std::move(round_);
 }
 
@@ -230,7 +230,7 @@ std::optional<std::string> Game::take_reply() {
   return reply;
 }
 
-void Game::hold_still() {
+void Game::suspend_if_allowed() {
   if (suspends_) tree_.suspend();
 }
 

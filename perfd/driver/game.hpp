@@ -58,7 +58,7 @@ class Game {
   std::string await_reply();
   /// Takes the next reply out of `pending_`, moving what stands before it to the log.
   std::optional<std::string> take_reply();
-  void hold_still();
+  void suspend_if_allowed();
 
   const Build& build_;
   Settings settings_;

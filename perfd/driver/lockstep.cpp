@@ -46,7 +46,7 @@ class LiveRounds final : public RoundSource {
         base_{base, begin_run(base, suite)},
         head_{head, begin_run(head, suite)} {
     base_.run.pairing = head_.run.pairing = fmt::format("{:016x}", random_());
-    if (suite.shard.is_part()) deal_cases();
+    if (suite.shard.is_part()) assign_cases();
   }
 
   const Run& base() const override { return base_.run; }
@@ -69,7 +69,7 @@ class LiveRounds final : public RoundSource {
 
  private:
   /// Neither side may play until both have listed their scenes.
-  void deal_cases() {
+  void assign_cases() {
     std::set<Case> either;
     for (const Side* side : {&base_, &head_}) {
       Game game{side->build, suite_.settings, Game::Idle::running, monitor_.stop};
@@ -78,7 +78,7 @@ class LiveRounds final : public RoundSource {
     }
     const std::vector<Case> cases{either.begin(), either.end()};
     base_.run.shard.checks = head_.run.shard.checks = count_checks(judge_.budgets, cases);
-    for (const auto& [subject, number] : deal(cases, suite_.shard.of)) {
+    for (const auto& [subject, number] : assign_shards(cases, suite_.shard.of)) {
       if (number != suite_.shard.number) for_other_shards_.insert(subject);
     }
   }

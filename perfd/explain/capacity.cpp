@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "perfd/explain/hitches.hpp"
-#include "perfd/model/evidence.hpp"
+#include "perfd/model/samples.hpp"
 #include "perfd/verdict/difference.hpp"
 
 namespace perfd {
@@ -13,10 +13,10 @@ std::vector<RungTime> rung_times(const Run& run, std::span<const Case> rungs, Pa
   const Metric metric = Metric::of_channel("frame_ms", Statistic::p95);
   std::vector<RungTime> times;
   for (const Case& rung : rungs) {
-    const Evidence evidence{run, {&rung, 1}, pace};
-    const std::optional<Series> steady = steady_frames(evidence.rounds(), metric);
+    const Samples samples{run, {&rung, 1}, pace};
+    const std::optional<Series> medians = median_frames(samples.rounds(), metric);
     times.push_back(
-        {*rung.entities, steady ? compute(metric.statistic, *steady) : evidence.pooled(metric)});
+        {*rung.entities, medians ? compute(metric.statistic, *medians) : samples.pooled(metric)});
   }
   return times;
 }

@@ -45,8 +45,8 @@ void add_unbudgeted(std::vector<Change>& changes, const Run& base, const Run& he
 
   const Rule rule{base, head, 1};
   const auto add = [&](const Metric& metric, const Case& subject, std::span<const Case> cases) {
-    if (!budgeted.contains({subject, metric}) && Evidence{base, cases, Pace::alone}.has(metric) &&
-        Evidence{head, cases, Pace::alone}.has(metric)) {
+    if (!budgeted.contains({subject, metric}) && Samples{base, cases, Pace::alone}.has(metric) &&
+        Samples{head, cases, Pace::alone}.has(metric)) {
       changes.push_back(rule.observe(metric, cases));
     }
   };
@@ -133,18 +133,18 @@ void check_coverage(Comparison& comparison, const Run& base, const Run& head,
   warn_of_idle_budgets(comparison, budgets);
 }
 
-std::optional<Change::Steady> steady_tail(const Run& base, const Run& head, const Change& change) {
+std::optional<Change::Tail> recurring_tail(const Run& base, const Run& head, const Change& change) {
   const Metric& metric = change.metric;
   if (!metric.is_frame_time() || metric.statistic < Statistic::p95 || !change.base ||
       !change.head) {
     return std::nullopt;
   }
-  const auto steady = [&](const Run& run) {
-    return steady_frames(run.cases.at(change.subject).preferring(pace_for_ratios(base, head)),
+  const auto medians = [&](const Run& run) {
+    return median_frames(run.cases.at(change.subject).preferring(pace_for_ratios(base, head)),
                          metric);
   };
-  const std::optional<Series> before = steady(base);
-  const std::optional<Series> after = steady(head);
+  const std::optional<Series> before = medians(base);
+  const std::optional<Series> after = medians(head);
   if (!before || !after) return std::nullopt;
   return {{compute(metric.statistic, *before), compute(metric.statistic, *after)}};
 }
@@ -153,7 +153,7 @@ void explain(Comparison& comparison, const Run& base, const Run& head) {
   for (Change& change : comparison.changes) {
     if (change.moved || change.verdict == Verdict::fail)
       change.causes = find_causes(base, head, change);
-    change.steady = steady_tail(base, head, change);
+    change.recurring_tail = recurring_tail(base, head, change);
   }
   for (const Case& subject : common_cases(base, head)) {
     const auto hitches = [&](const Run& run) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "perfd/model/evidence.hpp"
+#include "perfd/model/samples.hpp"
 #include "perfd/verdict/difference.hpp"
 
 namespace perfd {
@@ -66,7 +66,7 @@ bool is_superlinear(const Run& run, std::span<const Case> cases, const Metric& m
     const Case& middle = rungs[rungs.size() - 2];
     const Case& top = rungs.back();
     const auto time = [&](const Case& rung) {
-      return Evidence{run, {&rung, 1}, pace}.bounds(metric, growth_tail);
+      return Samples{run, {&rung, 1}, pace}.bounds(metric, growth_tail);
     };
     const double most_below =
         (time(middle).high - time(low).low) / (*middle.entities - *low.entities);
@@ -83,8 +83,8 @@ std::optional<CostSplit> split_cost(const Run& base, const Run& head, std::span<
   Values after;
   Values weights;
   for (const Case& subject : cases) {
-    const Evidence of_base{base, {&subject, 1}, pace};
-    const Evidence of_head{head, {&subject, 1}, pace};
+    const Samples of_base{base, {&subject, 1}, pace};
+    const Samples of_head{head, {&subject, 1}, pace};
     if (!of_base.has(metric) || !of_head.has(metric)) return std::nullopt;
     const Difference difference{of_base, of_head, metric, are_paired(base, head)};
     before.push_back(difference.base());

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "perfd/explain/causes.hpp"
-#include "perfd/model/evidence.hpp"
+#include "perfd/model/samples.hpp"
 
 namespace perfd {
 namespace {
@@ -20,28 +20,28 @@ bool is_hitch(double frame_ms, double usual_ms) {
 }
 
 Series median_by_frame(std::span<const Series> rounds) {
-  Series steady(rounds.front().size());
+  Series medians(rounds.front().size());
   std::vector<double> across(rounds.size());
-  for (std::size_t frame = 0; frame < steady.size(); ++frame) {
+  for (std::size_t frame = 0; frame < medians.size(); ++frame) {
     std::ranges::transform(rounds, across.begin(), [&](const Series& one) { return one[frame]; });
-    steady[frame] = median(across);
+    medians[frame] = median(across);
   }
-  return steady;
+  return medians;
 }
 
-NamedSeries steady_self_times(std::span<const Round> rounds) {
+NamedSeries median_self_times(std::span<const Round> rounds) {
   std::map<std::string, std::vector<Series>> by_scope;
   for (const Round& round : rounds) {
     for (auto& [scope, frames] : self_times(round)) by_scope[scope].push_back(std::move(frames));
   }
-  NamedSeries steady;
-  for (const auto& [scope, all] : by_scope) steady[scope] = median_by_frame(all);
-  return steady;
+  NamedSeries medians;
+  for (const auto& [scope, all] : by_scope) medians[scope] = median_by_frame(all);
+  return medians;
 }
 
 void name_scopes(std::vector<Hitch>& hitches, std::span<const Round> rounds) {
   if (hitches.empty()) return;
-  const NamedSeries scopes = steady_self_times(rounds);
+  const NamedSeries scopes = median_self_times(rounds);
   for (Hitch& hitch : hitches) {
     // Time outside every scope must not be blamed on one that barely moved.
     double most = (hitch.frame_ms - hitch.usual_ms) / 4;
@@ -56,7 +56,7 @@ void name_scopes(std::vector<Hitch>& hitches, std::span<const Round> rounds) {
 
 }  // namespace
 
-std::optional<Series> steady_frames(std::span<const Round> rounds, const Metric& metric) {
+std::optional<Series> median_frames(std::span<const Round> rounds, const Metric& metric) {
   if (rounds.size() < least_rounds) return std::nullopt;
   std::vector<Series> all;
   for (const Round& round : rounds) {
@@ -67,26 +67,26 @@ std::optional<Series> steady_frames(std::span<const Round> rounds, const Metric&
 }
 
 std::optional<Hitches> find_hitches(std::span<const Round> rounds) {
-  const std::optional<Series> steady =
-      steady_frames(rounds, Metric::of_channel("frame_ms", Statistic::median));
-  if (!steady) return std::nullopt;
+  const std::optional<Series> medians =
+      median_frames(rounds, Metric::of_channel("frame_ms", Statistic::median));
+  if (!medians) return std::nullopt;
 
   Hitches hitches;
   std::size_t strays = 0;
-  for (std::size_t frame = 0; frame < steady->size(); ++frame) {
-    const double usual_ms = median_around(*steady, frame, frames_around);
+  for (std::size_t frame = 0; frame < medians->size(); ++frame) {
+    const double usual_ms = median_around(*medians, frame, frames_around);
     const std::size_t slow_rounds = std::ranges::count_if(rounds, [&](const Round& round) {
       return is_hitch(round.channels.at("frame_ms")[frame], usual_ms);
     });
     // On a busy machine, half the rounds could stall at one frame by chance.
     if (5 * slow_rounds >= 4 * rounds.size()) {
-      hitches.recurring.push_back({frame, (*steady)[frame], usual_ms});
+      hitches.recurring.push_back({frame, (*medians)[frame], usual_ms});
     } else {
       strays += slow_rounds;
     }
   }
   hitches.stray_fraction =
-      static_cast<double>(strays) / static_cast<double>(rounds.size() * steady->size());
+      static_cast<double>(strays) / static_cast<double>(rounds.size() * medians->size());
   name_scopes(hitches.recurring, rounds);
   return hitches;
 }

@@ -12,7 +12,7 @@ namespace perfd {
 
 /// Each frame's median across the rounds, which leaves out what happened in only some of them.
 /// Nothing with fewer than three rounds, or rounds of different lengths.
-std::optional<Series> steady_frames(std::span<const Round> rounds, const Metric& metric);
+std::optional<Series> median_frames(std::span<const Round> rounds, const Metric& metric);
 
 std::optional<Hitches> find_hitches(std::span<const Round> rounds);
 

@@ -9,8 +9,8 @@ namespace perfd {
 namespace {
 
 /// As a fraction of the frame.
-constexpr double least_expense = 0.002;
-constexpr double least_share_of_expense = 0.1;
+constexpr double least_step = 0.002;
+constexpr double least_share_of_step = 0.1;
 
 /// Results from `first` up to, but not including, `end`.
 struct Stretch {
@@ -27,7 +27,7 @@ std::vector<Cause> scopes_behind(double delta_ms, const NamedSeries& self_times,
   std::vector<Cause> causes;
   for (const auto& [scope, values] : self_times) {
     const double own_ms = shift(values, before, after);
-    if (std::abs(own_ms) > least_share_of_expense * std::abs(delta_ms)) {
+    if (std::abs(own_ms) > least_share_of_step * std::abs(delta_ms)) {
       causes.push_back({scope, own_ms});
     }
   }
@@ -38,13 +38,13 @@ std::vector<Cause> scopes_behind(double delta_ms, const NamedSeries& self_times,
 std::vector<Stretch> level_stretches(std::span<const Point> points,
                                      std::span<const double> values) {
   std::vector<bool> starts(points.size());
-  for (const ChangePoint& change : find_change_points(values, least_expense)) {
+  for (const ChangePoint& change : find_change_points(values, least_step)) {
     starts[change.index] = true;
   }
   // Creep may add a little with every commit, and then no level lasts long enough to be one.
   for (std::size_t index = 1; index < points.size(); ++index) {
     if (differ_clearly(points[index - 1], points[index]) &&
-        std::abs(values[index] - values[index - 1]) > least_expense * values[index - 1]) {
+        std::abs(values[index] - values[index - 1]) > least_step * values[index - 1]) {
       starts[index] = true;
     }
   }
@@ -69,7 +69,7 @@ Ledger make_ledger(std::span<const Point> frame_ms, const NamedSeries& self_time
     const Stretch before = stretches[number - 1];
     const Stretch after = stretches[number];
     const double delta_ms = shift(values, before, after);
-    ledger.expenses.push_back(
+    ledger.entries.push_back(
         {after.first, delta_ms, scopes_behind(delta_ms, self_times, before, after)});
   }
   ledger.scopes = scopes_behind(shift(values, stretches.front(), stretches.back()), self_times,

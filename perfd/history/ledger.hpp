@@ -10,7 +10,7 @@
 namespace perfd {
 
 /// What one commit added to the frame, or took from it.
-struct Expense {
+struct LedgerEntry {
   /// Of the first result that has it.
   std::size_t index = 0;
   double delta_ms = 0;
@@ -20,7 +20,7 @@ struct Expense {
 
 struct Ledger {
   /// Oldest first.
-  std::vector<Expense> expenses;
+  std::vector<LedgerEntry> entries;
   /// From the first level to the last, largest first.
   std::vector<Cause> scopes;
 };

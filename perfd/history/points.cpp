@@ -54,11 +54,11 @@ Results results_in(const Line& line) {
 Points points_of(const Run& run) {
   Points points;
   for_each_series(run, [&](const Metric& metric, const Case& subject, std::span<const Case> cases) {
-    const Evidence evidence{run, cases, Pace::alone};
-    if (!evidence.has(metric)) return;
-    const double raw = evidence.pooled(metric);
-    const double spread = standard_deviation(evidence.per_round(metric));
-    points[metric.label()][subject] = {raw, raw, spread / std::sqrt(evidence.round_count())};
+    const Samples samples{run, cases, Pace::alone};
+    if (!samples.has(metric)) return;
+    const double raw = samples.pooled(metric);
+    const double spread = standard_deviation(samples.per_round(metric));
+    points[metric.label()][subject] = {raw, raw, spread / std::sqrt(samples.round_count())};
   });
   return points;
 }
@@ -73,8 +73,8 @@ Points points_of(const Run& run, const Run& anchor, const Points& of_anchor) {
         !std::ranges::all_of(cases, was_played)) {
       return;
     }
-    const Evidence before{anchor, cases, Pace::lockstep};
-    const Evidence after{run, cases, Pace::lockstep};
+    const Samples before{anchor, cases, Pace::lockstep};
+    const Samples after{run, cases, Pace::lockstep};
     if (!before.has(metric) || !after.has(metric)) return;
 
     const Difference difference{before, after, metric, true};

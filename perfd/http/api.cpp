@@ -78,15 +78,15 @@ Id id_of(const Request& request) {
   return parse_number<Id>(request.path.at(3)).value_or(0);
 }
 
-Follower& project_named(Service& service, const std::string& name) {
+WatchedProject& project_named(Service& service, const std::string& name) {
   std::vector<std::string> names;
-  for (Follower& project : service.projects) {
+  for (WatchedProject& project : service.projects) {
     if (name.empty() || name == names.emplace_back(project.settings().name)) return project;
   }
   throw Refusal{404, fmt::format("there is no project \"{}\"{}", name, suggestion(name, names))};
 }
 
-std::string class_named(const Follower& project, const std::string& name) {
+std::string class_named(const WatchedProject& project, const std::string& name) {
   const std::vector<std::string>& classes = project.settings().classes;
   if (name.empty()) return classes.front();
   if (project.has_class(name)) return name;
@@ -94,7 +94,7 @@ std::string class_named(const Follower& project, const std::string& name) {
                                  project.has_class("") ? "" : suggestion(name, classes))};
 }
 
-std::string resolve_revision(Follower& project, const std::string& revision) {
+std::string resolve_revision(WatchedProject& project, const std::string& revision) {
   if (revision.starts_with('@') || revision.substr(0, revision.find_first_of("~^")) == "HEAD") {
     throw Refusal{400, "the server cannot know your HEAD; name a branch, a tag or a hash"};
   }

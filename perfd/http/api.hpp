@@ -75,10 +75,10 @@ Thing or_not_found(std::optional<Thing> thing, const char* noun, const Request& 
 }
 
 /// An empty name means the first.
-Follower& project_named(Service& service, const std::string& name);
+WatchedProject& project_named(Service& service, const std::string& name);
 /// An empty name means the project's first.
-std::string class_named(const Follower& project, const std::string& name);
+std::string class_named(const WatchedProject& project, const std::string& name);
 /// A commit of the project's own repository.
-std::string resolve_revision(Follower& project, const std::string& revision);
+std::string resolve_revision(WatchedProject& project, const std::string& revision);
 
 }  // namespace perfd::http

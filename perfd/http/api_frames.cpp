@@ -95,7 +95,7 @@ Response get_diff(Service& service, const Request& request) {
   }
 
   std::vector<Budget> budgets;
-  for (Follower& project : service.projects) {
+  for (WatchedProject& project : service.projects) {
     if (project.settings().name == base.project) budgets = *project.budgets_at(base.commit);
   }
   const Run before = run_with_frames(service, std::to_string(base.id));

@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t max_history_points = 200'000;
 
 /// One with no commits if the project's first branch has not been seen yet.
-Branch branch_of(const Connection& db, const Follower& project, const Request& request) {
+Branch branch_of(const Connection& db, const WatchedProject& project, const Request& request) {
   const std::string name = parameter(request, "branch");
   const std::string machine_class = class_named(project, parameter(request, "class"));
   if (name.empty()) {
@@ -91,7 +91,7 @@ struct Chart {
     };
   }
 
-  Follower& project;
+  WatchedProject& project;
   std::string metric;
   Branch branch;
   std::vector<HistoryEntry> entries;
@@ -179,7 +179,7 @@ void write_commits(JsonWriter& out, const Chart& chart, std::span<const Alert> a
 Response get_overview(Service& service, const Request&) {
   Json projects = Json::array();
   service.store.read([&](const Connection& db) {
-    for (Follower& project : service.projects) {
+    for (WatchedProject& project : service.projects) {
       Json json{{"name", project.settings().name}, {"branches", Json::array()}};
       for (const Branch& branch : project.branches(db)) {
         json["branches"].push_back(standing_document(db, project, branch));
@@ -191,7 +191,7 @@ Response get_overview(Service& service, const Request&) {
 }
 
 Response get_badge(Service& service, const Request& request) {
-  Follower& project = project_named(service, parameter(request, "project"));
+  WatchedProject& project = project_named(service, parameter(request, "project"));
   const Json standing = service.store.read(
       [&](auto& db) { return standing_document(db, project, branch_of(db, project, request)); });
   return {200,
@@ -237,7 +237,7 @@ Response get_change_points(Service& service, const Request& request) {
 }
 
 Response get_ledger(Service& service, const Request& request) {
-  Follower& project = project_named(service, parameter(request, "project"));
+  WatchedProject& project = project_named(service, parameter(request, "project"));
   if (parameter(request, "since").empty()) throw Refusal{400, "since must name a tag or a commit"};
   const std::string since = resolve_revision(project, parameter(request, "since"));
   return service.store.read([&](const Connection& db) {

@@ -36,7 +36,7 @@ Response post_job(Service& service, const Request& request) {
   if (!body.contains("project") && service.projects.size() > 1) {
     throw Refusal{400, "this perfd has several projects; name one"};
   }
-  Follower& project = project_named(service, body.value("project", ""));
+  WatchedProject& project = project_named(service, body.value("project", ""));
   const auto is_hash = [&](const char* side) {
     const std::string revision = body.value(side, "");
     return revision.empty() ||
@@ -68,7 +68,7 @@ Response post_job(Service& service, const Request& request) {
       if (wanted.branch.empty() && position_of(db, branch, wanted.head))
         wanted.branch = branch.name;
     }
-    std::optional<Job> same = find_like(db, wanted);
+    std::optional<Job> same = find_equivalent(db, wanted);
     if (same && same->state == JobState::queued && same->requested_by.empty()) {
       // perfd's own would only measure it a second time.
       same->state = JobState::skipped;

@@ -57,14 +57,15 @@ Response get_status(Service& service, const Request& request) {
                        {"activity", text_or_null(stage)}});
   }
   // Read in the order that work passes through them, so that none slips by unseen.
-  const bool reviewing = std::ranges::any_of(
-      service.projects, [](const Follower& one) { return one.changes != one.changes_reviewed; });
+  const bool reviewing = std::ranges::any_of(service.projects, [](const WatchedProject& one) {
+    return one.changes != one.changes_reviewed;
+  });
   const std::size_t waiting = service.store.read([](const Connection& db) {
     return count_jobs(db, JobState::queued) + count_jobs(db, JobState::running);
   });
   Json projects = Json::array();
   service.store.read([&](const Connection& db) {
-    for (const Follower& one : service.projects) {
+    for (const WatchedProject& one : service.projects) {
       Json branches = Json::array();
       for (const Branch& branch : one.branches(db, class_named(one, "")))
         branches.push_back(branch.name);
@@ -98,7 +99,7 @@ Response get_metrics(const Service& service, const ResponseCounts& responses) {
     out.family("perfd_jobs", "gauge", "Jobs in each state.").by_state(db, count_jobs);
     out.family("perfd_alerts", "gauge", "Alerts in each state.").by_state(db, count_alerts);
     out.family("perfd_outbox_letters", "gauge", "Notifications not yet delivered.")
-        .sample(count_letters(db));
+        .sample(count_notifications(db));
   });
   out.family("perfd_problems", "gauge", "Parts of perfd that are stalled.")
       .sample(service.problems().size());

@@ -4,9 +4,9 @@ namespace perfd::http {
 
 Response post_start(Service& service, const Request& request) {
   const Json body = body_of(request, "StartRequest");
-  const std::optional<JobOrder> order = service.lab.start(request.caller.job, body["worker"]);
-  if (!order) throw Refusal{409, fmt::format("job {} has ended", request.caller.job)};
-  return json_response(*order);
+  const std::optional<JobSpec> spec = service.lab.start(request.caller.job, body["worker"]);
+  if (!spec) throw Refusal{409, fmt::format("job {} has ended", request.caller.job)};
+  return json_response(*spec);
 }
 
 Response post_report(Service& service, const Request& request) {

@@ -74,14 +74,14 @@ struct Site {
 };
 
 /// Each open connection holds a copy, so its use count is their number.
-using Seat = std::shared_ptr<const int>;
+using ConnectionCount = std::shared_ptr<const int>;
 
 class Client {
  public:
-  Client(tcp::socket socket, Site& site, Seat seat)
-      : stream_{std::move(socket)}, site_{site}, seat_{std::move(seat)} {}
+  Client(tcp::socket socket, Site& site, ConnectionCount count)
+      : stream_{std::move(socket)}, site_{site}, count_{std::move(count)} {}
 
-  static asio::awaitable<void> turn_away(Client self) {
+  static asio::awaitable<void> reject(Client self) {
     Response response = error_response(
         503, fmt::format("perfd is at its limit of {} connections", max_connections));
     response.headers["Retry-After"] = "1";
@@ -167,14 +167,14 @@ class Client {
   beast::tcp_stream stream_;
   beast::flat_buffer buffer_;
   Site& site_;
-  Seat seat_;
+  ConnectionCount count_;
 };
 
 asio::awaitable<void> accept_connections(tcp::acceptor& acceptor, Site& site) {
-  const Seat served = std::make_shared<const int>();
-  const Seat turned_away = std::make_shared<const int>();
-  const auto has_room = [](const Seat& seat) {
-    return std::cmp_less_equal(seat.use_count(), max_connections);
+  const ConnectionCount served = std::make_shared<const int>();
+  const ConnectionCount rejected = std::make_shared<const int>();
+  const auto is_below_limit = [](const ConnectionCount& count) {
+    return std::cmp_less_equal(count.use_count(), max_connections);
   };
   asio::steady_timer pause{acceptor.get_executor()};
   for (;;) {
@@ -187,11 +187,10 @@ asio::awaitable<void> accept_connections(tcp::acceptor& acceptor, Site& site) {
     }
     // Even a refusal holds a descriptor for a while, so past as many again there is none.
     const auto executor = acceptor.get_executor();
-    if (has_room(served)) {
+    if (is_below_limit(served)) {
       asio::co_spawn(executor, Client::serve({std::move(socket), site, served}), asio::detached);
-    } else if (has_room(turned_away)) {
-      asio::co_spawn(executor, Client::turn_away({std::move(socket), site, turned_away}),
-                     asio::detached);
+    } else if (is_below_limit(rejected)) {
+      asio::co_spawn(executor, Client::reject({std::move(socket), site, rejected}), asio::detached);
     }
   }
 }
@@ -241,7 +240,7 @@ const ResponseCounts& Server::responses() const {
 }
 
 void Server::run(const Router& router, const std::function<void()>& announce,
-                 const std::function<void()>& hurry) {
+                 const std::function<void()>& interrupt) {
   asio::io_context& context = network_->context;
   Site site{router, network_->responses};
   asio::signal_set signals{context, SIGINT, SIGTERM};
@@ -249,7 +248,7 @@ void Server::run(const Router& router, const std::function<void()>& announce,
   asio::co_spawn(context, accept_connections(network_->acceptor, site), asio::detached);
   announce();
   context.run();
-  hurry();
+  interrupt();
   site.pools.join();
 }
 

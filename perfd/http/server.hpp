@@ -26,9 +26,9 @@ class Server {
   bool is_on_loopback() const;
   const ResponseCounts& responses() const;
   /// Serves until SIGINT or SIGTERM. From the call of `announce` on, either ends it cleanly:
-  /// `hurry` is called, and then the handlers at work are waited for.
+  /// `interrupt` is called, and then the handlers at work are waited for.
   void run(const Router& router, const std::function<void()>& announce,
-           const std::function<void()>& hurry);
+           const std::function<void()>& interrupt);
 
  private:
   struct Network;

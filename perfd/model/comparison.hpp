@@ -54,10 +54,10 @@ struct Change {
   bool moved = false;
 
   /// For a tail: the same statistic of each frame's median across the rounds.
-  struct Steady {
+  struct Tail {
     double base, head;
   };
-  std::optional<Steady> steady;
+  std::optional<Tail> recurring_tail;
 
   /// What the numbers do not say: the base already breaks this limit, the channel is gone.
   std::string note;

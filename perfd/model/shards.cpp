@@ -18,17 +18,17 @@ Shard parse_shard(std::string_view text) {
   return shard;
 }
 
-std::map<Case, int> deal(std::span<const Case> cases, int shards) {
+std::map<Case, int> assign_shards(std::span<const Case> cases, int shards) {
   std::map<Case, std::set<Case>> ladders;
   for (const Case& subject : cases) ladders[subject.ladder()].insert(subject);
-  std::vector<std::set<Case>> hands;
-  hands.reserve(ladders.size());
-  for (auto& [ladder, rungs] : ladders) hands.push_back(std::move(rungs));
+  std::vector<std::set<Case>> groups;
+  groups.reserve(ladders.size());
+  for (auto& [ladder, rungs] : ladders) groups.push_back(std::move(rungs));
   // The longest first, each to the shard that has least so far.
-  std::ranges::stable_sort(hands, std::greater{}, &std::set<Case>::size);
+  std::ranges::stable_sort(groups, std::greater{}, &std::set<Case>::size);
   std::vector<std::size_t> loads(shards);
   std::map<Case, int> numbers;
-  for (const std::set<Case>& rungs : hands) {
+  for (const std::set<Case>& rungs : groups) {
     const auto lightest = std::ranges::min_element(loads);
     *lightest += rungs.size();
     for (const Case& rung : rungs) numbers[rung] = static_cast<int>(lightest - loads.begin()) + 1;

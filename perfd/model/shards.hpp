@@ -16,7 +16,7 @@ Shard parse_shard(std::string_view text);
 
 /// The number of each case's shard. A ladder stays whole, since some metrics need all its rungs.
 /// Every shard works this out alone, so it depends on nothing but the set of cases.
-std::map<Case, int> deal(std::span<const Case> cases, int shards);
+std::map<Case, int> assign_shards(std::span<const Case> cases, int shards);
 
 /// Adds one side of a shard to the same side of those before it, which begins with no cases.
 void join_shard(Run& joined, Run shard);

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "perfd/model/evidence.hpp"
+#include "perfd/model/samples.hpp"
 #include "perfd/support/text.hpp"
 
 namespace perfd {
@@ -13,36 +13,36 @@ namespace {
 
 using Kind = Metric::Kind;
 
-void add(Metrics& metrics, const Evidence& evidence, const Metric& metric) {
-  if (evidence.has(metric)) metrics[metric.name()] = evidence.pooled(metric);
+void add(Metrics& metrics, const Samples& samples, const Metric& metric) {
+  if (samples.has(metric)) metrics[metric.name()] = samples.pooled(metric);
 }
 
 CaseSummary summarize_case(const Run& run, const Case& subject) {
-  const Evidence evidence{run, {&subject, 1}, Pace::alone};
-  const Round& first = evidence.rounds().front();
-  CaseSummary summary{subject, evidence.round_count(), 0, {}, {}, first.state_hash};
+  const Samples samples{run, {&subject, 1}, Pace::alone};
+  const Round& first = samples.rounds().front();
+  CaseSummary summary{subject, samples.round_count(), 0, {}, {}, first.state_hash};
   std::set<std::string> scopes;
-  for (const Round& round : evidence.rounds()) {
+  for (const Round& round : samples.rounds()) {
     summary.frames += round.frame_count();
     for (const auto& [scope, frames] : round.scopes) scopes.insert(scope);
   }
   for (const Statistic statistic : all_statistics) {
     for (const auto& [channel, frames] : first.channels) {
-      add(summary.metrics, evidence, Metric::of_channel(channel, statistic));
+      add(summary.metrics, samples, Metric::of_channel(channel, statistic));
     }
     for (const std::string& scope : scopes) {
-      add(summary.scopes[scope], evidence, {Kind::scope, scope, statistic});
+      add(summary.scopes[scope], samples, {Kind::scope, scope, statistic});
     }
   }
   if (run.imported && run.imported->of_frames) {
     Series frames;
-    for (const Round& round : evidence.rounds())
+    for (const Round& round : samples.rounds())
       std::ranges::copy(round.channels.at("frame_ms"), std::back_inserter(frames));
     if (const double slow_ms = mean_of_top_percent(std::move(frames)); slow_ms > 1e-6)
       summary.metrics[one_percent_low] = 1000 / slow_ms;
   }
-  add(summary.metrics, evidence, {Kind::setup_ms});
-  add(summary.metrics, evidence, {Kind::peak_rss_kb});
+  add(summary.metrics, samples, {Kind::setup_ms});
+  add(summary.metrics, samples, {Kind::peak_rss_kb});
   return summary;
 }
 
@@ -53,10 +53,10 @@ Summary summarize(const Run& run) {
   const std::vector<Case> cases = cases_of(run);
   for (const Case& subject : cases) summary.cases.push_back(summarize_case(run, subject));
   for (const auto& [ladder, rungs] : ladders_of(cases)) {
-    const Evidence evidence{run, rungs, Pace::alone};
+    const Samples samples{run, rungs, Pace::alone};
     Metrics& metrics = summary.ladders.emplace_back(LadderSummary{ladder}).metrics;
-    add(metrics, evidence, {Kind::marginal_us});
-    add(metrics, evidence, {Kind::smooth_60_up_to});
+    add(metrics, samples, {Kind::marginal_us});
+    add(metrics, samples, {Kind::smooth_60_up_to});
   }
   if (std::ranges::any_of(run.cases,
                           [](const auto& entry) { return entry.second.alone.empty(); })) {
@@ -84,21 +84,22 @@ std::vector<std::string> warnings_of(const Run& run) {
   if (!run.game.gpu_sync) warnings.emplace_back("frame times leave out the wait for the GPU");
 
   std::set<std::pair<Size, Size>> resized;
-  std::vector<Case> unsteady;
+  std::vector<Case> nondeterministic;
   for (const auto& [subject, record] : run.cases) {
     const Size framebuffer = record.any_round().framebuffer;
     if (framebuffer != subject.size) resized.emplace(subject.size, framebuffer);
-    if (!record.is_deterministic()) unsteady.push_back(subject);
+    if (!record.is_deterministic()) nondeterministic.push_back(subject);
   }
   for (const auto& [asked, got] : resized) {
     warnings.push_back(
         fmt::format("asked for {}, the game drew at {}", to_string(asked), to_string(got)));
   }
-  if (!unsteady.empty()) {
+  if (!nondeterministic.empty()) {
     warnings.push_back(fmt::format(
         "the game is not deterministic: its state hash differs from round to round in {}{}",
-        to_string(unsteady.front()),
-        unsteady.size() > 1 ? fmt::format(" and {} more", unsteady.size() - 1) : ""));
+        to_string(nondeterministic.front()),
+        nondeterministic.size() > 1 ? fmt::format(" and {} more", nondeterministic.size() - 1)
+                                    : ""));
   }
   return warnings;
 }

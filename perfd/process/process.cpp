@@ -10,7 +10,7 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 
-#include "perfd/process/warden.hpp"
+#include "perfd/process/supervisor.hpp"
 
 namespace perfd {
 namespace {
@@ -61,24 +61,25 @@ Process::Process(const Command& command) : stop_{command.stop}, buffer_(std::siz
   const Descriptor error_output = open_pipe(error_output_);
   std::array<int, 2> sockets{};
   check(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()));
-  lifeline_ = Descriptor{sockets[0]};
-  const Descriptor lifeline_far_end{sockets[1]};
+  driver_socket_ = Descriptor{sockets[0]};
+  const Descriptor supervisor_socket{sockets[1]};
 
   std::vector<std::string> arguments = command.arguments;
   std::vector<std::string> environment = environment_with(command.environment);
   const std::vector<char*> argument_pointers = pointers_to(arguments);
   const std::vector<char*> environment_pointers = pointers_to(environment);
 
-  check(warden_ = fork());
-  if (warden_ == 0) {
-    become_warden({argument_pointers.data(), environment_pointers.data(), command.directory.c_str(),
-                   input_far_end_.get(), output.get(), error_output.get(), lifeline_far_end.get()});
+  check(supervisor_ = fork());
+  if (supervisor_ == 0) {
+    become_supervisor({argument_pointers.data(), environment_pointers.data(),
+                       command.directory.c_str(), input_far_end_.get(), output.get(),
+                       error_output.get(), supervisor_socket.get()});
   }
 }
 
 Process::~Process() {
-  shutdown(lifeline_.get(), SHUT_RDWR);
-  while (waitpid(warden_, nullptr, 0) < 0 && errno == EINTR) {
+  shutdown(driver_socket_.get(), SHUT_RDWR);
+  while (waitpid(supervisor_, nullptr, 0) < 0 && errno == EINTR) {
   }
 }
 
@@ -95,7 +96,7 @@ Process::Event Process::next_event(Clock::time_point deadline, int also) {
     // Standard error goes first: what a game says there usually explains its next reply.
     std::array<pollfd, 4> sources{{{error_output_.get(), POLLIN, 0},
                                    {output_.get(), POLLIN, 0},
-                                   {status_ ? -1 : lifeline_.get(), POLLIN, 0},
+                                   {status_ ? -1 : driver_socket_.get(), POLLIN, 0},
                                    {also, POLLIN, 0}}};
     const auto wait_ms = status_ ? 0 : std::min(left, stop_check_interval).count();
     const int ready = poll(sources.data(), sources.size(), static_cast<int>(wait_ms));
@@ -115,7 +116,7 @@ Process::Event Process::next_event(Clock::time_point deadline, int also) {
       return {Event::also_ready};
     } else {
       int status = 0;
-      const bool reported = read(lifeline_.get(), &status, sizeof status) == sizeof status;
+      const bool reported = read(driver_socket_.get(), &status, sizeof status) == sizeof status;
       status_ = reported ? status : W_EXITCODE(0, SIGKILL);
     }
   }

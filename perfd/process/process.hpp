@@ -29,7 +29,7 @@ struct Command {
   static std::vector<std::string> shell(const std::string& script) { return {"sh", "-c", script}; }
 };
 
-/// A command running under a warden. Destroying it kills the command and all its descendants.
+/// A command running under a supervisor. Destroying it kills the command and all its descendants.
 class Process {
  public:
   struct Event {
@@ -56,14 +56,14 @@ class Process {
   std::string describe_exit() const;
 
   /// The ancestor of everything that the command starts.
-  pid_t warden() const { return warden_; }
+  pid_t supervisor() const { return supervisor_; }
 
  private:
   std::stop_token stop_;
-  Descriptor input_, output_, error_output_, lifeline_;
+  Descriptor input_, output_, error_output_, driver_socket_;
   /// Held open so that writing to a dead command raises no SIGPIPE.
   Descriptor input_far_end_;
-  pid_t warden_ = -1;
+  pid_t supervisor_ = -1;
   std::optional<int> status_;
   std::vector<char> buffer_;
 };

@@ -48,7 +48,7 @@ cpu_set_t one_of(const cpu_set_t& allowed, int first, std::size_t places) {
 }  // namespace
 
 std::vector<pid_t> ProcessTree::descendants() const {
-  std::vector<pid_t> found{warden_};
+  std::vector<pid_t> found{supervisor_};
   for (std::size_t next = 0; next < found.size(); ++next) {
     for (const pid_t thread : threads_of(found[next])) {
       std::ifstream children{task(found[next], thread) / "children"};
@@ -65,7 +65,7 @@ void ProcessTree::suspend() {
     threads_.clear();
     for (const pid_t process : descendants()) {
       threads_.push_back(threads_of(process));
-      if (const pid_t group = getpgid(process); group > 1 && group != warden_)
+      if (const pid_t group = getpgid(process); group > 1 && group != supervisor_)
         groups_.insert(group);
     }
     next_scan_ = Clock::now() + scan_interval;

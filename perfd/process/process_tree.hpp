@@ -10,10 +10,10 @@
 
 namespace perfd {
 
-/// Everything that descends from a warden, as /proc shows it.
+/// Everything that descends from a supervisor, as /proc shows it.
 class ProcessTree {
  public:
-  explicit ProcessTree(pid_t warden) : warden_{warden} {}
+  explicit ProcessTree(pid_t supervisor) : supervisor_{supervisor} {}
 
   /// A waiting game's background threads would slow the other build, and so hide a regression.
   void suspend();
@@ -34,7 +34,7 @@ class ProcessTree {
  private:
   std::vector<pid_t> descendants() const;
 
-  pid_t warden_;
+  pid_t supervisor_;
   /// Wrappers such as `timeout` start their own. A new child that stays in one needs no new scan.
   std::set<pid_t> groups_;
   bool suspended_ = false;

@@ -106,9 +106,10 @@ std::string stray_hitches(const HitchChange& hitches) {
 
 void explain(const Change& lead, const Comparison& comparison, std::vector<Finding>& found) {
   found.push_back({"Scopes", scopes_of(lead)});
-  if (lead.steady) {
-    found.push_back({"Steady tail", fmt::format("{} ms without what varies from round to round",
-                                                from_to(lead.steady->base, lead.steady->head))});
+  if (lead.recurring_tail) {
+    found.push_back({"Recurring tail",
+                     fmt::format("{} ms without what varies from round to round",
+                                 from_to(lead.recurring_tail->base, lead.recurring_tail->head))});
   }
   found.push_back({"Counters", counters_beside(lead, comparison)});
   if (!lead.metric.is_frame_time()) return;

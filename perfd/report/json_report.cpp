@@ -45,8 +45,8 @@ Json change_json(const Change& change) {
   json["exact"] = change.exact;
   json["moved"] = change.moved;
   if (!change.note.empty()) json["note"] = change.note;
-  if (change.steady)
-    json["steady"] = {{"base", change.steady->base}, {"head", change.steady->head}};
+  if (change.recurring_tail)
+    json["steady"] = {{"base", change.recurring_tail->base}, {"head", change.recurring_tail->head}};
   json["causes"] = Json::array();
   for (const Cause& cause : change.causes) {
     json["causes"].push_back({{"scope", cause.scope}, {"delta_ms", cause.delta_ms}});

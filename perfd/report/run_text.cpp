@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "perfd/model/evidence.hpp"
+#include "perfd/model/samples.hpp"
 #include "perfd/report/numbers.hpp"
 #include "perfd/report/phrases.hpp"
 #include "perfd/support/text.hpp"

@@ -24,17 +24,18 @@ Service::Service(ServerSettings server_settings)
       here{store, dispatcher},
       lab{store, dispatcher, access, settings.nomad, shutdown_.get_token()},
       delivering_{"webhooks", retry_interval,
-                  [this] { return deliver_letters(store, settings, shutdown_.get_token()); }},
+                  [this] { return deliver_notifications(store, settings, shutdown_.get_token()); }},
       running_here_{"jobs", retry_interval,
                     [this] { return here.run_next(shutdown_.get_token()); }},
       running_in_lab_{"nomad", retry_interval,
                       [this] {
-                        lab.keep_in_step();
+                        lab.synchronize();
                         return false;
                       }},
       thinning_{"retention", retention_interval, [this] { return apply_retention(); }} {
   for (const ProjectSettings& wanted : settings.projects) {
-    Follower& project = projects.emplace_back(wanted, settings.data, store, shutdown_.get_token());
+    WatchedProject& project =
+        projects.emplace_back(wanted, settings.data, store, shutdown_.get_token());
     following_.try_emplace(&project, project.settings().name, Seconds{wanted.poll_s},
                            [this, &project] {
                              const OnExit either_way{[&] {
@@ -48,13 +49,13 @@ Service::Service(ServerSettings server_settings)
 }
 
 void Service::start() {
-  for (Chore* chore : {&delivering_, &running_here_, &running_in_lab_, &thinning_})
-    chore->start(shutdown_.get_token());
-  for (auto& [project, chore] : following_) chore.start(shutdown_.get_token());
+  for (PeriodicTask* task : {&delivering_, &running_here_, &running_in_lab_, &thinning_})
+    task->start(shutdown_.get_token());
+  for (auto& [project, task] : following_) task.start(shutdown_.get_token());
 }
 
 void Service::wake() {
-  for (Follower& project : projects) ++project.changes;
+  for (WatchedProject& project : projects) ++project.changes;
   wake_executors();
 }
 
@@ -63,16 +64,16 @@ void Service::wake_executors() {
   running_in_lab_.wake();
 }
 
-bool Service::catch_up(const Follower& project) {
-  return following_.at(&project).hurry(Seconds{5});
+bool Service::catch_up(const WatchedProject& project) {
+  return following_.at(&project).run_now(Seconds{5});
 }
 
 std::vector<std::string> Service::problems() const {
   std::vector<std::string> found{running_here_.problem(), running_in_lab_.problem(),
                                  delivering_.problem(), thinning_.problem()};
-  for (const auto& [project, chore] : following_) {
-    found.push_back(chore.busy_for() < slow_fetch
-                        ? chore.problem()
+  for (const auto& [project, task] : following_) {
+    found.push_back(task.busy_for() < slow_fetch
+                        ? task.problem()
                         : fmt::format("fetching {} has taken over {:g} s", project->settings().name,
                                       slow_fetch.count()));
   }

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "perfd/service/access.hpp"
-#include "perfd/service/chore.hpp"
 #include "perfd/service/jobs/local_executor.hpp"
 #include "perfd/service/lab/nomad_executor.hpp"
+#include "perfd/service/periodic_task.hpp"
 
 namespace perfd {
 
@@ -30,14 +30,14 @@ class Service {
   /// Call after queueing a job, or after changing what a history holds.
   void wake();
   /// Has the project fetched now. False if that is still going on after a few seconds.
-  bool catch_up(const Follower& project);
+  bool catch_up(const WatchedProject& project);
   /// What is keeping any part from its work.
   std::vector<std::string> problems() const;
 
   const ServerSettings settings;
   Store store;
   Access access;
-  std::list<Follower> projects;
+  std::list<WatchedProject> projects;
   Dispatcher dispatcher;
   LocalExecutor here;
   NomadExecutor lab;
@@ -46,11 +46,11 @@ class Service {
   void wake_executors();
   bool apply_retention();
 
-  Chore delivering_;
-  Chore running_here_;
-  Chore running_in_lab_;
-  Chore thinning_;
-  std::map<const Follower*, Chore> following_;
+  PeriodicTask delivering_;
+  PeriodicTask running_here_;
+  PeriodicTask running_in_lab_;
+  PeriodicTask thinning_;
+  std::map<const WatchedProject*, PeriodicTask> following_;
 };
 
 }  // namespace perfd

@@ -40,19 +40,19 @@ void back_up(const fs::path& database, const fs::path& copy) {
 
 std::optional<fs::path> restore(const fs::path& copy, const fs::path& database) {
   const fs::path draft = draft_copy(copy, database);
-  std::optional<fs::path> attic;
+  std::optional<fs::path> moved_to;
   // A log left beside the new database would be replayed into it.
   for (const char* suffix : {"", "-wal", "-shm"}) {
     const fs::path old = database.string() + suffix;
     if (!fs::exists(old)) continue;
-    for (int number = 1; !attic; ++number) {
+    for (int number = 1; !moved_to; ++number) {
       const fs::path folder = database.parent_path() / fmt::format("replaced-{}", number);
-      if (fs::create_directory(folder)) attic = folder;
+      if (fs::create_directory(folder)) moved_to = folder;
     }
-    fs::rename(old, *attic / old.filename());
+    fs::rename(old, *moved_to / old.filename());
   }
   fs::rename(draft, database);
-  return attic;
+  return moved_to;
 }
 
 }  // namespace perfd

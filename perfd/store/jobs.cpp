@@ -52,7 +52,7 @@ std::optional<Job> find_job(const Connection& db, Id id) {
   return db.first<Job>(select_jobs("WHERE id = ?"), id);
 }
 
-std::optional<Job> find_like(const Connection& db, const JobRequest& request) {
+std::optional<Job> find_equivalent(const Connection& db, const JobRequest& request) {
   return db.first<Job>(select_jobs(R"sql(
     WHERE head = ? AND base = ? AND project = ? AND kind = ? AND (kind != 'verify' OR alert_id = ?)
       AND suite = ? AND class = ?
@@ -68,12 +68,12 @@ std::vector<Job> list_jobs(const Connection& db, const JobFilter& filter) {
       filter.before, filter.project, spelling_or_any(filter.state), filter.limit);
 }
 
-std::vector<Job> jobs_in_turn(const Connection& db, JobState state) {
+std::vector<Job> jobs_in_order(const Connection& db, JobState state) {
   return db.all<Job>(select_jobs("WHERE state = ? " + in_turn), state);
 }
 
-std::vector<Job> jobs_in_turn(const Connection& db, JobState state,
-                              const std::string& machine_class, std::size_t limit) {
+std::vector<Job> jobs_in_order(const Connection& db, JobState state,
+                               const std::string& machine_class, std::size_t limit) {
   return db.all<Job>(select_jobs("WHERE state = ? AND class = ? " + in_turn + " LIMIT ?"), state,
                      machine_class, limit);
 }

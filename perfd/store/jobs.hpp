@@ -86,14 +86,14 @@ void update_job(Connection& db, const Job& job);
 std::optional<Job> find_job(const Connection& db, Id id);
 /// The newest that has the same project, class, suite, kind and commits and, for `verify`, the same
 /// alert.
-std::optional<Job> find_like(const Connection& db, const JobRequest& request);
+std::optional<Job> find_equivalent(const Connection& db, const JobRequest& request);
 /// Newest first.
 std::vector<Job> list_jobs(const Connection& db, const JobFilter& filter);
 /// Those in one state, in the order in which they would run.
-std::vector<Job> jobs_in_turn(const Connection& db, JobState state);
+std::vector<Job> jobs_in_order(const Connection& db, JobState state);
 /// The same, of one class.
-std::vector<Job> jobs_in_turn(const Connection& db, JobState state,
-                              const std::string& machine_class, std::size_t limit);
+std::vector<Job> jobs_in_order(const Connection& db, JobState state,
+                               const std::string& machine_class, std::size_t limit);
 /// Those that Nomad has been given, and any other that is running there.
 std::vector<Job> jobs_in_lab(const Connection& db);
 /// The classes that queued jobs ask for.

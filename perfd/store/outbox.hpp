@@ -9,7 +9,7 @@
 
 namespace perfd {
 
-struct Letter {
+struct Notification {
   Id id = 0;
   std::string webhook;
   /// JSON.
@@ -18,11 +18,11 @@ struct Letter {
   Timestamp age_s = 0;
 };
 
-void post_letter(Connection& db, const std::string& webhook, const std::string& event);
+void enqueue_notification(Connection& db, const std::string& webhook, const std::string& event);
 /// The oldest for each webhook, if it is due, so that each hears of events in their order.
-std::vector<Letter> due_letters(const Connection& db);
-void postpone_letter(Connection& db, Id id, int seconds);
-void remove_letter(Connection& db, Id id);
-std::size_t count_letters(const Connection& db);
+std::vector<Notification> due_notifications(const Connection& db);
+void postpone_notification(Connection& db, Id id, int seconds);
+void remove_notification(Connection& db, Id id);
+std::size_t count_notifications(const Connection& db);
 
 }  // namespace perfd

@@ -14,8 +14,8 @@ std::optional<Sensitivity> noisiest_case(const Run& base, const Run& head, const
   std::optional<Sensitivity> worst;
   double worst_strain = -1;
   for (const Case& subject : common_cases(base, head)) {
-    const Evidence before{base, {&subject, 1}, Pace::lockstep};
-    const Evidence after{head, {&subject, 1}, Pace::lockstep};
+    const Samples before{base, {&subject, 1}, Pace::lockstep};
+    const Samples after{head, {&subject, 1}, Pace::lockstep};
     if (!budget.covers(subject) || !before.has(budget.metric) || !after.has(budget.metric))
       continue;
     const Difference difference{before, after, budget.metric, true};

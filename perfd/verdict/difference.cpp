@@ -22,16 +22,16 @@ bool is_median_of_frames(const Metric& metric) {
   return metric.is_frame_time() && !metric.is_per_ladder() && metric.statistic == Statistic::median;
 }
 
-double cpu_wait_per_frame_ms(const Evidence& evidence) {
+double cpu_wait_per_frame_ms(const Samples& samples) {
   std::vector<double> waits;
-  for (const Round& round : evidence.rounds()) {
+  for (const Round& round : samples.rounds()) {
     waits.push_back(round.cpu_wait_ms.value_or(0) / static_cast<double>(round.frame_count()));
   }
   return median(std::move(waits));
 }
 
 /// A steady neighbour slows every round alike, but shows as time spent waiting for a CPU.
-double extra_cpu_wait_fraction(const Evidence& base, const Evidence& head) {
+double extra_cpu_wait_fraction(const Samples& base, const Samples& head) {
   const Metric frame_mean = Metric::of_channel("frame_ms", Statistic::mean);
   const double frame_ms = std::min(base.pooled(frame_mean), head.pooled(frame_mean));
   if (frame_ms <= 0) return 0;
@@ -44,8 +44,7 @@ bool are_paired(const Run& base, const Run& head) {
   return !base.pairing.empty() && base.pairing == head.pairing;
 }
 
-Difference::Difference(const Evidence& base, const Evidence& head, const Metric& metric,
-                       bool paired)
+Difference::Difference(const Samples& base, const Samples& head, const Metric& metric, bool paired)
     : base_{base.typical(metric)}, head_{head.typical(metric)} {
   std::vector<double> before = base.per_round(metric);
   std::vector<double> after = head.per_round(metric);

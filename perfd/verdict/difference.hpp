@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "perfd/model/evidence.hpp"
+#include "perfd/model/samples.hpp"
 
 namespace perfd {
 
@@ -18,7 +18,7 @@ inline Pace pace_for_ratios(const Run& base, const Run& head) {
 /// estimator for each statistic.
 class Difference {
  public:
-  Difference(const Evidence& base, const Evidence& head, const Metric& metric, bool paired);
+  Difference(const Samples& base, const Samples& head, const Metric& metric, bool paired);
 
   double base() const { return base_; }
   double head() const { return head_; }

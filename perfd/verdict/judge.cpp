@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "perfd/model/evidence.hpp"
+#include "perfd/model/samples.hpp"
 #include "perfd/support/error.hpp"
 #include "perfd/support/text.hpp"
 #include "perfd/verdict/rule.hpp"
@@ -30,7 +30,7 @@ bool reports(const Run& run, const Test& test) {
   const Metric& metric = test.budget.metric;
   if (cases.empty()) return false;
   if (metric.is_sameness()) return can_show_sameness(run.cases.at(cases.front()), metric);
-  return Evidence{run, cases, Pace::lockstep}.has(metric);
+  return Samples{run, cases, Pace::lockstep}.has(metric);
 }
 
 [[noreturn]] void reject_unknown_metric(const Budget& budget, const Run& run) {
@@ -86,7 +86,7 @@ Change vanished(const Test& test, const Run& base, const Run& head) {
   const Cases cases = found_in(base, test.cases);
   Change change = change_of(metric, cases);
   change.budget = test.budget;
-  if (!metric.is_sameness()) change.base = Evidence{base, cases, Pace::alone}.typical(metric);
+  if (!metric.is_sameness()) change.base = Samples{base, cases, Pace::alone}.typical(metric);
   change.verdict = Verdict::fail;
 
   const SceneInfo scene{change.subject.scene, cases.front().entities.has_value()};

@@ -56,7 +56,7 @@ class Rule::Sides {
   const Metric& metric;
   std::span<const Case> cases;
   bool paired;
-  Evidence base, head;
+  Samples base, head;
   Difference difference;
 };
 
@@ -85,7 +85,7 @@ Change Rule::apply(const Budget& budget, std::span<const Case> cases) const {
     judge_increase(change, sides, budget.allowed_increase(*change.base));
     return change;
   }
-  change.base = Evidence{base_, cases, pace_for_level(budget.metric)}.typical(budget.metric);
+  change.base = Samples{base_, cases, pace_for_level(budget.metric)}.typical(budget.metric);
   judge_level(change);
   if (change.head_bounds && change.verdict != Verdict::pass && breaks(*change.base, budget)) {
     excuse_if_no_worse(change, sides);
@@ -153,7 +153,7 @@ void Rule::judge_increase(Change& change, const Sides& sides, double allowed) co
 void Rule::judge_level(Change& change) const {
   const Budget& budget = *change.budget;
   const Pace pace = pace_for_level(change.metric);
-  const Evidence head{head_, change.cases, pace};
+  const Samples head{head_, change.cases, pace};
   change.head = head.typical(change.metric);
   change.rounds = head.round_count();
 
@@ -186,7 +186,7 @@ void Rule::excuse_if_no_worse(Change& change, const Sides& sides) const {
     return;
   }
   if (*change.head >= *change.base) return conclude(change, Verdict::pass, pace);
-  const Interval before = Evidence{base_, change.cases, pace}.bounds(change.metric, fail_tail_);
+  const Interval before = Samples{base_, change.cases, pace}.bounds(change.metric, fail_tail_);
   const bool lower = change.verdict == Verdict::fail && change.head_bounds->high < before.low;
   conclude(change, lower ? Verdict::fail : Verdict::inconclusive, pace);
 }

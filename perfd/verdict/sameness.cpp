@@ -1,7 +1,7 @@
 #include "perfd/verdict/sameness.hpp"
 
-#include "perfd/model/evidence.hpp"
 #include "perfd/model/picture.hpp"
+#include "perfd/model/samples.hpp"
 #include "perfd/verdict/rule.hpp"
 
 namespace perfd {

@@ -56,7 +56,7 @@ class Daemon {
 
   double peak_memory_mb() const {
     pid_t perfd = 0;
-    std::ifstream{fmt::format("/proc/{0}/task/{0}/children", process_.warden())} >> perfd;
+    std::ifstream{fmt::format("/proc/{0}/task/{0}/children", process_.supervisor())} >> perfd;
     const std::string status = read_file(fmt::format("/proc/{}/status", perfd), max_run_file_bytes);
     return std::stod(status.substr(status.find("VmHWM:") + 6)) * 1024 / 1e6;
   }

@@ -53,7 +53,7 @@ def is_alive(pid):
 
 
 def processes_at_work_in(folder):
-    """Wardens name it in their arguments, and git and the game run inside it."""
+    """Supervisors name it in their arguments, and git and the game run inside it."""
     found = []
     for process in Path("/proc").glob("[0-9]*"):
         try:

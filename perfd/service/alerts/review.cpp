@@ -14,17 +14,17 @@
 namespace perfd {
 namespace {
 
-constexpr std::size_t results_reviewed = 200;
+constexpr std::size_t reviewed_results = 200;
 
 class BranchReview {
  public:
-  BranchReview(const Connection& db, Follower& project, const Branch& branch)
+  BranchReview(const Connection& db, WatchedProject& project, const Branch& branch)
       : db_{db},
         project_{project},
         branch_{branch},
-        results_{newest_results(db, branch, results_reviewed)},
-        queue_{jobs_in_turn(db, JobState::queued)} {
-    std::ranges::move(jobs_in_turn(db, JobState::running), std::back_inserter(queue_));
+        results_{newest_results(db, branch, reviewed_results)},
+        queue_{jobs_in_order(db, JobState::queued)} {
+    std::ranges::move(jobs_in_order(db, JobState::running), std::back_inserter(queue_));
     std::erase_if(queue_, [&](const Job& job) {
       return job.project != branch.project || job.machine_class != branch.machine_class;
     });
@@ -38,7 +38,7 @@ class BranchReview {
         continue;
       JobRequest request =
           comparing(JobKind::investigate, results_[good].commit.hash, results_[bad]);
-      if (!find_like(db_, request)) return request;
+      if (!find_equivalent(db_, request)) return request;
     }
     return std::nullopt;
   }
@@ -57,7 +57,7 @@ class BranchReview {
     for (std::size_t number = 1; number <= fixed.size(); number *= 2) {
       JobRequest request = comparing(JobKind::verify, alert.good, results_[fixed[number - 1]]);
       request.alert = alert.id;
-      const std::optional<Job> earlier = find_like(db_, request);
+      const std::optional<Job> earlier = find_equivalent(db_, request);
       if (!earlier) return request;
       if (!earlier->has_ended()) break;
     }
@@ -167,7 +167,7 @@ class BranchReview {
   }
 
   const Connection& db_;
-  Follower& project_;
+  WatchedProject& project_;
   const Branch& branch_;
   std::vector<HistoryEntry> results_;
   /// The jobs of its project and class that have not ended.
@@ -176,7 +176,7 @@ class BranchReview {
 
 }  // namespace
 
-void review(Store& store, const ServerSettings& settings, Follower& project) {
+void review(Store& store, const ServerSettings& settings, WatchedProject& project) {
   // An alert answers to the first branch that has it, so that a fix elsewhere does not close it.
   std::set<Id> alerts_seen;
   for (const Branch& branch :

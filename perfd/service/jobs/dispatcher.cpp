@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "perfd/service/alerts/review.hpp"
+#include "perfd/service/jobs/disk_space.hpp"
 #include "perfd/service/jobs/outcome.hpp"
-#include "perfd/service/jobs/room.hpp"
 #include "perfd/support/spelling.hpp"
 #include "perfd/support/text.hpp"
 
@@ -49,10 +49,11 @@ void log_job(const Job& job) {
 
 }  // namespace
 
-void Dispatcher::review_changes(Venue venue) {
-  for (Follower& project : projects_) {
+void Dispatcher::review_changes(ExecutorKind executor) {
+  for (WatchedProject& project : projects_) {
     const unsigned changes = project.changes;
-    if (project.has_class("") != (venue == Venue::here) || changes == project.changes_reviewed)
+    if (project.has_class("") != (executor == ExecutorKind::local) ||
+        changes == project.changes_reviewed)
       continue;
     try {
       review(store_, settings_, project);
@@ -66,8 +67,8 @@ void Dispatcher::review_changes(Venue venue) {
 }
 
 bool Dispatcher::is_ready(const Job& job) {
-  require_room(settings_.data);
-  if (const Follower* project = project_of(job)) return project->has_tried_to_follow;
+  require_disk_space(settings_.data);
+  if (const WatchedProject* project = project_of(job)) return project->has_tried_to_follow;
   end(job, [](Connection&, Job& ended) { ended.state = JobState::skipped; });
   return false;
 }
@@ -75,7 +76,7 @@ bool Dispatcher::is_ready(const Job& job) {
 std::optional<Dispatcher::Assignment> Dispatcher::start(Id id, const std::string& worker) {
   return store_.write([&](Connection& db) -> std::optional<Assignment> {
     Job job = find_job(db, id).value();
-    const Follower* project = project_of(job);
+    const WatchedProject* project = project_of(job);
     if (job.has_ended() || project == nullptr) return std::nullopt;
     if (job.state == JobState::running && job.worker != worker) {
       count_crash(db, job, fmt::format("the worker {} was lost", job.worker));
@@ -85,14 +86,14 @@ std::optional<Dispatcher::Assignment> Dispatcher::start(Id id, const std::string
     job.worker = worker;
     update_job(db, job);
     if (job.has_ended()) return std::nullopt;
-    return Assignment{job, order_for(db, *project, job)};
+    return Assignment{job, spec_for(db, *project, job)};
   });
 }
 
 void Dispatcher::finish(const Job& job, const JobResult& result) {
   try {
-    const Follower* project = project_of(job);
-    if (project == nullptr) return put_back(job);
+    const WatchedProject* project = project_of(job);
+    if (project == nullptr) return requeue(job);
     if (!result.failure.empty()) throw Error{"{}", result.failure};
     const auto record = prepare_outcome(store_, settings_, *project, job, result);
     end(job, [&](Connection& db, Job& ended) {
@@ -106,24 +107,24 @@ void Dispatcher::finish(const Job& job, const JobResult& result) {
     throw;
   } catch (const std::exception& error) {
     // A build that ran out of room is not the commit's fault.
-    require_room(settings_.data);
+    require_disk_space(settings_.data);
     end(job, [&](Connection& db, Job& ended) { fail_job(db, ended, error.what()); });
   }
 }
 
 void Dispatcher::lose(const Job& job, const std::string& why) {
-  require_room(settings_.data);
+  require_disk_space(settings_.data);
   end(job, [&](Connection& db, Job& ended) { count_crash(db, ended, why); });
 }
 
-void Dispatcher::put_back(const Job& job, const std::string& why) {
+void Dispatcher::requeue(const Job& job, const std::string& why) {
   end(job, [&](Connection&, Job& ended) {
     ended.state = JobState::queued;
     if (!why.empty()) ended.error = why;
   });
 }
 
-void Dispatcher::let_go(const Job& job) {
+void Dispatcher::release(const Job& job) {
   if (live_log(job.id)) end(job, [](Connection&, Job&) {});
 }
 
@@ -138,12 +139,12 @@ void Dispatcher::end(const Job& job, const std::function<void(Connection&, Job&)
     update_job(db, now);
     return now;
   }));
-  if (Follower* project = project_of(job)) ++project->changes;
+  if (WatchedProject* project = project_of(job)) ++project->changes;
   forget(job.id);
 }
 
-Follower* Dispatcher::project_of(const Job& job) const {
-  for (Follower& project : projects_) {
+WatchedProject* Dispatcher::project_of(const Job& job) const {
+  for (WatchedProject& project : projects_) {
     if (project.settings().name == job.project && project.has_class(job.machine_class))
       return &project;
   }

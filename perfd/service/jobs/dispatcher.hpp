@@ -7,31 +7,32 @@
 #include <string>
 #include <vector>
 
-#include "perfd/service/jobs/order.hpp"
-#include "perfd/service/watch/follower.hpp"
+#include "perfd/service/jobs/job_spec.hpp"
+#include "perfd/service/watch/watched_project.hpp"
 #include "perfd/store/job_logs.hpp"
 
 namespace perfd {
 
-enum class Venue { here, lab };
+enum class ExecutorKind { local, nomad };
 
 /// Sees a job from the queue to its end, wherever an executor runs it. A job's whole outcome is one
 /// transaction, so one that is cut short has left nothing behind, and simply runs again. Safe to
 /// share among threads.
 class Dispatcher {
  public:
-  Dispatcher(Store& store, const ServerSettings& settings, std::list<Follower>& projects)
+  Dispatcher(Store& store, const ServerSettings& settings, std::list<WatchedProject>& projects)
       : store_{store}, settings_{settings}, projects_{projects} {}
 
-  /// Queues what new results call for, in the projects of one venue. One thread for each venue.
-  void review_changes(Venue venue);
+  /// Queues what new results call for, in the projects of one executor. One thread for each
+  /// executor.
+  void review_changes(ExecutorKind executor);
   /// Whether a queued job may start. One whose project or class has left the settings is skipped.
   /// Throws DiskFull.
   bool is_ready(const Job& job);
 
   struct Assignment {
     Job job;
-    JobOrder order;
+    JobSpec spec;
   };
   /// Gives the job to `worker`, and takes it from any other. Nothing if it has ended.
   std::optional<Assignment> start(Id id, const std::string& worker);
@@ -42,9 +43,9 @@ class Dispatcher {
   /// Its worker died, through no known fault of the commit's. It runs again, a few times.
   void lose(const Job& job, const std::string& why);
   /// This does not count against it.
-  void put_back(const Job& job, const std::string& why = {});
+  void requeue(const Job& job, const std::string& why = {});
   /// Only keeps its log.
-  void let_go(const Job& job);
+  void release(const Job& job);
 
   struct Activity {
     Job job;
@@ -61,14 +62,14 @@ class Dispatcher {
   void forget(Id job);
 
  private:
-  Follower* project_of(const Job& job) const;
+  WatchedProject* project_of(const Job& job) const;
   void end(const Job& job, const std::function<void(Connection&, Job&)>& edit);
   /// The caller holds the lock.
   Activity& activity_of(const Job& job);
 
   Store& store_;
   const ServerSettings& settings_;
-  std::list<Follower>& projects_;
+  std::list<WatchedProject>& projects_;
 
   mutable std::mutex mutex_;
   std::map<Id, Activity> activities_;

@@ -6,12 +6,12 @@
 namespace perfd {
 
 bool LocalExecutor::run_next(const std::stop_token& stop) {
-  dispatcher_.review_changes(Venue::here);
+  dispatcher_.review_changes(ExecutorKind::local);
   const auto first = [&](JobState state) {
-    return store_.read([&](const Connection& db) { return jobs_in_turn(db, state, "", 1); });
+    return store_.read([&](const Connection& db) { return jobs_in_order(db, state, "", 1); });
   };
   // One that is still marked as running was cut short by a crash, a shutdown or a full disk.
-  for (const Job& cut_short : first(JobState::running)) dispatcher_.put_back(cut_short);
+  for (const Job& cut_short : first(JobState::running)) dispatcher_.requeue(cut_short);
   const std::vector<Job> next = first(JobState::queued);
   if (next.empty()) return false;
   // If it was skipped, the one after it may be ready.
@@ -38,9 +38,9 @@ void LocalExecutor::run(const Dispatcher::Assignment& assignment, const std::sto
   const OnExit even_on_a_full_disk{[&] { dispatcher_.forget(job.id); }};
   try {
     const auto log = [&](std::string_view bytes) { dispatcher_.append_log(job, bytes); };
-    dispatcher_.finish(job, run_worker(assignment.order, log, stop));
+    dispatcher_.finish(job, run_worker(assignment.spec, log, stop));
   } catch (const Cancelled&) {
-    dispatcher_.put_back(job);
+    dispatcher_.requeue(job);
   } catch (const WorkerLost& loss) {
     dispatcher_.lose(job, loss.what());
   } catch (const DiskFull&) {

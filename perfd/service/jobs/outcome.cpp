@@ -18,7 +18,8 @@ namespace {
 using Recording = std::function<void(Connection&, Job&)>;
 
 /// The job's own, or for a commit that is on none, the project's first.
-std::optional<Branch> branch_for(const Connection& db, const Follower& project, const Job& job) {
+std::optional<Branch> branch_for(const Connection& db, const WatchedProject& project,
+                                 const Job& job) {
   if (auto own = find_branch(db, job.project, job.branch, job.machine_class)) return own;
   const std::vector<Branch> all = project.branches(db, job.machine_class);
   return all.empty() ? std::nullopt : std::optional{all.front()};
@@ -61,7 +62,7 @@ void investigate_across_machines(Connection& db, const Job& job, const std::stri
                            .head = job.head,
                            .priority = priority::investigation,
                            .machine_class = job.machine_class};
-  if (previous != job.head && !find_like(db, request)) add_job(db, request);
+  if (previous != job.head && !find_equivalent(db, request)) add_job(db, request);
 }
 
 Recording prepare_measurement(const Store& store, const Job& ended, const JobResult& result) {
@@ -116,7 +117,7 @@ struct Bisection {
   std::vector<std::string> carried;
 };
 
-Bisection finding_of(const Follower& project, const Job& job, const JobResult& result,
+Bisection finding_of(const WatchedProject& project, const Job& job, const JobResult& result,
                      const Json& report) {
   Json failed = Json::array();
   std::copy_if(report["changes"].begin(), report["changes"].end(), std::back_inserter(failed),
@@ -136,8 +137,8 @@ Bisection finding_of(const Follower& project, const Job& job, const JobResult& r
           split_records(project.clone().git({"rev-list", culprit + "^.." + culprit}), '\n')};
 }
 
-void raise_alert(Connection& db, const ServerSettings& settings, const Follower& project, Job& job,
-                 Bisection finding) {
+void raise_alert(Connection& db, const ServerSettings& settings, const WatchedProject& project,
+                 Job& job, Bisection finding) {
   Alert& alert = finding.alert;
   bring_anchor_close(db, job);
   for (const std::string& commit : finding.carried) {
@@ -159,7 +160,7 @@ void raise_alert(Connection& db, const ServerSettings& settings, const Follower&
 void investigate_after(Connection& db, JobRequest rest, const std::string& landing) {
   rest.base = landing;
   rest.alert = 0;
-  if (rest.base != rest.head && !find_like(db, rest)) add_job(db, rest);
+  if (rest.base != rest.head && !find_equivalent(db, rest)) add_job(db, rest);
 }
 
 /// Both are one check's entries in a report. A noisy machine may never prove a tight budget, and
@@ -191,7 +192,7 @@ void resolve_if_fixed(Connection& db, const ServerSettings& settings, const Job&
   bring_anchor_close(db, job);
 }
 
-Recording prepare_comparison(const ServerSettings& settings, const Follower& project,
+Recording prepare_comparison(const ServerSettings& settings, const WatchedProject& project,
                              const Job& ended, const JobResult& result) {
   Json report = parse_json(result.report);
   const bool has_bisected = ended.kind == JobKind::investigate && !result.suspects.empty();
@@ -228,7 +229,7 @@ Recording prepare_comparison(const ServerSettings& settings, const Follower& pro
 
 }  // namespace
 
-JobOrder order_for(const Connection& db, const Follower& project, const Job& job) {
+JobSpec spec_for(const Connection& db, const WatchedProject& project, const Job& job) {
   const ProjectSettings& settings = project.settings();
   const std::optional<Branch> branch = branch_for(db, project, job);
   const bool is_here = job.machine_class.empty();
@@ -247,7 +248,7 @@ JobOrder order_for(const Connection& db, const Follower& project, const Job& job
 }
 
 Recording prepare_outcome(const Store& store, const ServerSettings& settings,
-                          const Follower& project, const Job& job, const JobResult& result) {
+                          const WatchedProject& project, const Job& job, const JobResult& result) {
   return job.kind == JobKind::measure ? prepare_measurement(store, job, result)
                                       : prepare_comparison(settings, project, job, result);
 }

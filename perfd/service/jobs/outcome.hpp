@@ -1,18 +1,18 @@
 #pragma once
 
-#include "perfd/service/jobs/order.hpp"
-#include "perfd/service/watch/follower.hpp"
+#include "perfd/service/jobs/job_spec.hpp"
+#include "perfd/service/watch/watched_project.hpp"
 
 namespace perfd {
 
 /// What a job is given, with the anchor chosen as of now.
-JobOrder order_for(const Connection& db, const Follower& project, const Job& job);
+JobSpec spec_for(const Connection& db, const WatchedProject& project, const Job& job);
 
 /// Does the slow part of taking a result in, and returns the rest: a step for the transaction that
 /// ends the job, which stores the runs, raises or resolves the alert, and notes them in the job.
 std::function<void(Connection&, Job&)> prepare_outcome(const Store& store,
                                                        const ServerSettings& settings,
-                                                       const Follower& project, const Job& job,
-                                                       const JobResult& result);
+                                                       const WatchedProject& project,
+                                                       const Job& job, const JobResult& result);
 
 }  // namespace perfd

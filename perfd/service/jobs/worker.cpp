@@ -15,7 +15,7 @@
 #include "perfd/report/json_report.hpp"
 #include "perfd/report/markdown.hpp"
 #include "perfd/report/phrases.hpp"
-#include "perfd/service/jobs/room.hpp"
+#include "perfd/service/jobs/disk_space.hpp"
 #include "perfd/support/text.hpp"
 
 namespace perfd {
@@ -39,17 +39,17 @@ std::optional<Descriptor> claim_machine() {
   return try_lock(path, IfLocked::wait);
 }
 
-Repository clone_for(const JobOrder& order) {
-  const std::filesystem::path folder = order.folder / clone_folder;
-  if (order.origin.empty()) return Repository{folder};
-  std::filesystem::create_directories(order.folder);
+Repository clone_for(const JobSpec& spec) {
+  const std::filesystem::path folder = spec.folder / clone_folder;
+  if (spec.origin.empty()) return Repository{folder};
+  std::filesystem::create_directories(spec.folder);
   // Or an outage of the forge would fail one queued job after another.
-  const Seconds patience{std::min(600, order.time_limit_s / 4)};
-  for (const Clock::time_point deadline = deadline_in(patience);;
-       std::this_thread::sleep_for(patience / 60)) {
+  const Seconds timeout{std::min(600, spec.time_limit_s / 4)};
+  for (const Clock::time_point deadline = deadline_in(timeout);;
+       std::this_thread::sleep_for(timeout / 60)) {
     try {
       announce("fetching");
-      Repository clone = Repository::mirror(order.origin, folder, {});
+      Repository clone = Repository::mirror(spec.origin, folder, {});
       clone.fetch();
       return clone;
     } catch (const Error& error) {
@@ -62,10 +62,10 @@ Repository clone_for(const JobOrder& order) {
 
 class Worker {
  public:
-  Worker(const JobOrder& order, Repository repository)
-      : order_{order},
+  Worker(const JobSpec& spec, Repository repository)
+      : spec_{spec},
         repository_{std::move(repository)},
-        workspace_{repository_, order.folder / "checkouts", order.checkouts} {
+        workspace_{repository_, spec.folder / "checkouts", spec.checkouts} {
     monitor_.echo = write_log;
     monitor_.report = [last = std::string{}](const Progress& progress) mutable {
       if (std::exchange(last, progress.stage) != progress.stage) announce(progress.stage);
@@ -73,13 +73,13 @@ class Worker {
   }
 
   JobResult measure() {
-    const Build head = build(order_.head);
-    const Suite& suite = head.config.suite(order_.suite);
-    const std::optional<Build> anchor = unless_anchor_fails([&] { return build(order_.base); });
+    const Build head = build(spec_.head);
+    const Suite& suite = head.config.suite(spec_.suite);
+    const std::optional<Build> anchor = unless_anchor_fails([&] { return build(spec_.base); });
 
     const LoadMeter load;
     // Alone first: if the two then fail together, the fault is the anchor's.
-    Run run = measure_alone(head, suite, anchor ? order_.solo_rounds : order_.rounds, monitor_);
+    Run run = measure_alone(head, suite, anchor ? spec_.solo_rounds : spec_.rounds, monitor_);
     std::optional<RunPair> pair;
     if (anchor) pair = unless_anchor_fails([&] { return take_turns(*anchor, head, suite); });
 
@@ -98,16 +98,16 @@ class Worker {
     std::optional<Trial> evidence;
     std::vector<std::string> suspects;
     {
-      const Investigation whole = investigate_from(order_.base);
-      evidence = try_and_tell(whole, order_.head);
-      if (order_.kind == JobKind::investigate && evidence->result() == TestResult::bad) {
+      const Investigation whole = investigate_from(spec_.base);
+      evidence = try_and_tell(whole, spec_.head);
+      if (spec_.kind == JobKind::investigate && evidence->result() == TestResult::bad) {
         suspects = find_culprit(whole.narrowed_to(evidence->comparison));
       }
     }
     // A culprit answers for its own step alone, not for what others in the gap added or saved.
     if (!suspects.empty()) {
       const std::string parent = repository_.resolve(suspects.back() + '^');
-      if (parent != order_.base || suspects.front() != order_.head) {
+      if (parent != spec_.base || suspects.front() != spec_.head) {
         try {
           evidence = try_and_tell(investigate_from(parent), suspects.front());
         } catch (const Error& error) {
@@ -122,7 +122,7 @@ class Worker {
 
  private:
   std::string file_of(Run run) const {
-    run.machine.machine_class = order_.machine_class;
+    run.machine.machine_class = spec_.machine_class;
     return serialize_run(run);
   }
 
@@ -140,7 +140,7 @@ class Worker {
 
   Build build(const std::string& commit) {
     std::optional<Config> config = config_at(repository_, commit);
-    if (!config && !order_.tip.empty()) config = config_at(repository_, order_.tip);
+    if (!config && !spec_.tip.empty()) config = config_at(repository_, spec_.tip);
     if (!config) throw Error{"neither {} nor the branch's tip has a perf.toml", short_hash(commit)};
     return workspace_.build_commit(commit, *config, short_hash(commit), monitor_);
   }
@@ -149,14 +149,14 @@ class Worker {
     Build good = build(commit);
     const Config judge = good.config;
     const auto builder = [this](const std::string& suspect) { return build(suspect); };
-    return {std::move(good),    judge,   judge.suite(order_.suite),
+    return {std::move(good),    judge,   judge.suite(spec_.suite),
             lockstep_options(), builder, monitor_};
   }
 
   template <typename Work>
   auto unless_anchor_fails(Work work) const -> std::optional<decltype(work())> {
     try {
-      if (!order_.base.empty()) return work();
+      if (!spec_.base.empty()) return work();
     } catch (const Error& error) {
       write_log(fmt::format("Going on without the anchor: {}\n", error.what()));
     }
@@ -166,14 +166,14 @@ class Worker {
   RunPair take_turns(const Build& anchor, const Build& head, const Suite& suite) const {
     Config without_budgets = head.config;
     without_budgets.budgets.clear();
-    const LockstepOptions options{{order_.rounds, order_.rounds}, Seconds{order_.time_limit_s}};
+    const LockstepOptions options{{spec_.rounds, spec_.rounds}, Seconds{spec_.time_limit_s}};
     return measure_in_lockstep(anchor, head, without_budgets, suite, options, monitor_);
   }
 
   LockstepOptions lockstep_options() const {
     // A comparison that cannot be decided must leave time for a bisection's others.
     constexpr double comparisons_in_a_job = 8;
-    return {.time_limit = Seconds{order_.time_limit_s / comparisons_in_a_job}};
+    return {.time_limit = Seconds{spec_.time_limit_s / comparisons_in_a_job}};
   }
 
   static Trial try_and_tell(const Investigation& investigation, const std::string& commit) {
@@ -193,10 +193,10 @@ class Worker {
         return TestResult::unknown;
       }
     };
-    return bisect(repository_, order_.base, order_.head, test);
+    return bisect(repository_, spec_.base, spec_.head, test);
   }
 
-  const JobOrder& order_;
+  const JobSpec& spec_;
   Repository repository_;
   Workspace workspace_;
   Monitor monitor_;
@@ -204,18 +204,18 @@ class Worker {
 
 }  // namespace
 
-JobResult do_job(const JobOrder& order) {
+JobResult do_job(const JobSpec& spec) {
   // Otherwise `ps` would call it `exe`.
   prctl(PR_SET_NAME, "perfd-worker");
   const std::optional<Descriptor> machine = claim_machine();
   // A node that cannot fetch, or has no room, is no fault of the commit's. So it gives no result.
-  const Repository clone = clone_for(order);
+  const Repository clone = clone_for(spec);
   try {
-    Worker worker{order, clone};
-    return order.kind == JobKind::measure ? worker.measure() : worker.compare();
+    Worker worker{spec, clone};
+    return spec.kind == JobKind::measure ? worker.measure() : worker.compare();
   } catch (const Error& error) {
     write_log(fmt::format("{}\n", error.what()));
-    require_room(order.folder);
+    require_disk_space(spec.folder);
     return {error.what()};
   }
 }

@@ -4,7 +4,7 @@
 #include <stop_token>
 #include <string_view>
 
-#include "perfd/service/jobs/order.hpp"
+#include "perfd/service/jobs/job_spec.hpp"
 
 namespace perfd {
 
@@ -13,12 +13,12 @@ struct WorkerLost : Error {
   using Error::Error;
 };
 
-/// Runs `perfd work` under a warden, so that it cannot outlive us. Throws WorkerLost, or Cancelled
-/// once `stop` asks.
-JobResult run_worker(const JobOrder& order, const std::function<void(std::string_view)>& log,
+/// Runs `perfd work` under a supervisor, so that it cannot outlive us. Throws WorkerLost, or
+/// Cancelled once `stop` asks.
+JobResult run_worker(const JobSpec& spec, const std::function<void(std::string_view)>& log,
                      const std::stop_token& stop);
 
-/// The other end: an order on standard input, and its result on standard output.
+/// The other end: a spec on standard input, and its result on standard output.
 void work_on_standard_streams();
 
 }  // namespace perfd

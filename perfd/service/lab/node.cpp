@@ -9,8 +9,8 @@
 
 #include "perfd/client/transfer.hpp"
 #include "perfd/formats/file.hpp"
-#include "perfd/service/chore.hpp"
 #include "perfd/service/jobs/worker_process.hpp"
+#include "perfd/service/periodic_task.hpp"
 #include "perfd/store/job_logs.hpp"
 #include "perfd/support/on_exit.hpp"
 #include "perfd/support/text.hpp"
@@ -22,25 +22,25 @@ constexpr Seconds report_interval{1};
 /// With nothing new to say, a worker still has to learn whether it is wanted.
 constexpr Seconds longest_silence{5};
 /// A result cost a whole job, and is worth waiting out the server's upgrade for.
-constexpr Seconds patience_for_order{60}, patience_with_result{3600};
+constexpr Seconds start_timeout{60}, result_timeout{3600};
 
 /// The job has been cancelled, or given to another worker.
-struct Dismissed : Error {
+struct JobRevoked : Error {
   using Error::Error;
 };
 /// Asking the same again would not help.
-struct Declined : Error {
+struct RequestRefused : Error {
   using Error::Error;
 };
 
 /// A worker's line to the server.
-class Uplink {
+class ServerConnection {
  public:
-  Uplink(const NodeSettings& settings, Ticket ticket)
+  ServerConnection(const NodeSettings& settings, Ticket ticket)
       : settings_{settings}, ticket_{std::move(ticket)} {}
 
-  JobOrder start() {
-    return parse_json(insist(patience_for_order, "start", {{"worker", settings_.name}}));
+  JobSpec start() {
+    return parse_json(post_with_retries(start_timeout, "start", {{"worker", settings_.name}}));
   }
 
   void append_log(std::string_view bytes) {
@@ -58,10 +58,10 @@ class Uplink {
   void report_result(const JobResult& result) {
     Json body = progress();
     body["result"] = result;
-    insist(patience_with_result, "report", body);
+    post_with_retries(result_timeout, "report", body);
   }
 
-  void report_last_words() { insist(longest_silence, "report", progress()); }
+  void flush_log() { post_with_retries(longest_silence, "report", progress()); }
 
  private:
   /// The whole of the log's end each time, so that a server that has restarted has missed nothing.
@@ -71,15 +71,15 @@ class Uplink {
     return {{"worker", settings_.name}, {"skipped_bytes", log_.skipped_bytes}, {"log", log_.text}};
   }
 
-  std::string insist(Seconds patience, const char* route, const Json& body) const {
+  std::string post_with_retries(Seconds timeout, const char* route, const Json& body) const {
     const std::string text = to_text(body);
-    for (const Clock::time_point deadline = deadline_in(patience);;
+    for (const Clock::time_point deadline = deadline_in(timeout);;
          std::this_thread::sleep_for(report_interval)) {
       try {
         return post(route, text, {});
-      } catch (const Dismissed&) {
+      } catch (const JobRevoked&) {
         throw;
-      } catch (const Declined&) {
+      } catch (const RequestRefused&) {
         throw;
       } catch (const Error&) {
         if (Clock::now() >= deadline) throw;
@@ -88,17 +88,16 @@ class Uplink {
   }
 
   std::string post(const char* route, const std::string& body, const std::stop_token& stop) const {
-    const std::string server =
-        settings_.server.substr(0, settings_.server.find_last_not_of('/') + 1);
-    Reply reply = perform({.url = fmt::format("{}/api/v1/jobs/{}/{}", server, ticket_.job, route),
+    const std::string url = settings_.server.substr(0, settings_.server.find_last_not_of('/') + 1);
+    Reply reply = perform({.url = fmt::format("{}/api/v1/jobs/{}/{}", url, ticket_.job, route),
                            .token = ticket_.token,
                            .body = body,
                            .stop = stop});
     if (reply.status / 100 == 2) return std::move(reply.body);
     const std::string why =
-        fmt::format("{} answered {}: {}", server, reply.status, abridged(reply.body, 500));
-    if (reply.status == 401 || reply.status == 409) throw Dismissed{"{}", why};
-    if (reply.status / 100 == 4) throw Declined{"{}", why};
+        fmt::format("{} answered {}: {}", url, reply.status, abridged(reply.body, 500));
+    if (reply.status == 401 || reply.status == 409) throw JobRevoked{"{}", why};
+    if (reply.status / 100 == 4) throw RequestRefused{"{}", why};
     throw Error{"{}", why};
   }
 
@@ -110,33 +109,34 @@ class Uplink {
 };
 
 /// The job goes on while the server is away. Throws Cancelled once the server dismisses us.
-JobResult work_and_report(const JobOrder& order, Uplink& uplink) {
+JobResult work_and_report(const JobSpec& spec, ServerConnection& server) {
   std::stop_source over;
-  Chore reporting{"reports", report_interval, [&] {
-                    try {
-                      uplink.report_if_due(over.get_token());
-                    } catch (const Dismissed&) {
-                      over.request_stop();
-                    }
-                    return false;
-                  }};
+  PeriodicTask reporting{"reports", report_interval, [&] {
+                           try {
+                             server.report_if_due(over.get_token());
+                           } catch (const JobRevoked&) {
+                             over.request_stop();
+                           }
+                           return false;
+                         }};
   const OnExit either_way{[&] { over.request_stop(); }};
   reporting.start(over.get_token());
-  return run_worker(order, std::bind_front(&Uplink::append_log, &uplink), over.get_token());
+  return run_worker(spec, std::bind_front(&ServerConnection::append_log, &server),
+                    over.get_token());
 }
 
-void see_through(const NodeSettings& settings, Uplink& uplink) {
-  JobOrder order = uplink.start();
-  order.folder = settings.data / order.folder;
-  uplink.append_log(fmt::format("{}on {}\n", stage_marker, settings.name));
+void run_job(const NodeSettings& settings, ServerConnection& server) {
+  JobSpec spec = server.start();
+  spec.folder = settings.data / spec.folder;
+  server.append_log(fmt::format("{}on {}\n", stage_marker, settings.name));
   try {
-    uplink.report_result(work_and_report(order, uplink));
-  } catch (const Declined& refusal) {
-    uplink.report_result({fmt::format("the result was refused: {}", refusal.what())});
+    server.report_result(work_and_report(spec, server));
+  } catch (const RequestRefused& refusal) {
+    server.report_result({fmt::format("the result was refused: {}", refusal.what())});
   } catch (const WorkerLost& loss) {
     // Nomad will know only our exit code. The lines after the first are from the log already.
-    uplink.append_log(split_records(loss.what(), '\n').front() + '\n');
-    uplink.report_last_words();
+    server.append_log(split_records(loss.what(), '\n').front() + '\n');
+    server.flush_log();
     throw;
   }
 }
@@ -147,12 +147,12 @@ void work_for_server(const NodeSettings& settings) {
   // Or /proc would show our memory to a game of the same user.
   prctl(PR_SET_DUMPABLE, 0);
   constexpr std::size_t max_ticket_bytes = std::size_t{16} << 10U;
-  Uplink uplink{settings, parse_json(read_file(settings.ticket, max_ticket_bytes))};
+  ServerConnection server{settings, parse_json(read_file(settings.ticket, max_ticket_bytes))};
   std::filesystem::remove(settings.ticket);
   try {
-    see_through(settings, uplink);
-  } catch (const Dismissed& dismissal) {
-    std::cerr << "The job is no longer ours: " << dismissal.what() << '\n';
+    run_job(settings, server);
+  } catch (const JobRevoked& revoked) {
+    std::cerr << "The job is no longer ours: " << revoked.what() << '\n';
   } catch (const Cancelled&) {
     std::cerr << "The job is no longer ours.\n";
   }

@@ -15,8 +15,8 @@ int nomad_priority_of(const Job& job) {
 
 }  // namespace
 
-void NomadExecutor::keep_in_step() {
-  dispatcher_.review_changes(Venue::lab);
+void NomadExecutor::synchronize() {
+  dispatcher_.review_changes(ExecutorKind::nomad);
   std::string problem;
   const auto attempt = [&](const auto& step) {
     try {
@@ -36,7 +36,7 @@ void NomadExecutor::keep_in_step() {
     placed[job.machine_class] += is_placed ? 1 : 0;
   }
   for (const std::string& machine_class : store_.read(classes_wanted))
-    attempt([&] { hand_over(machine_class, placed[machine_class]); });
+    attempt([&] { dispatch_queued(machine_class, placed[machine_class]); });
   if (!problem.empty()) throw Error{"{}", problem};
 }
 
@@ -44,7 +44,7 @@ bool NomadExecutor::follow(const Job& job) {
   if (job.nomad_job.empty()) {
     // We died between handing it over and noting that, so its token is gone.
     access_.revoke_for_job(job.id);
-    dispatcher_.put_back(job);
+    dispatcher_.requeue(job);
     return false;
   }
   if (!job.has_ended()) {
@@ -56,25 +56,25 @@ bool NomadExecutor::follow(const Job& job) {
     LogTail log;
     log.append(dispatcher_.live_log(job.id).value_or(JobLog{}).text);
     const std::string why = fmt::format("Nomad gave the job up ({}){}",
-                                        nomad_.last_words_of(job.nomad_job), log.excerpt());
-    const std::scoped_lock lock{handing_};
+                                        nomad_.failure_reason(job.nomad_job), log.excerpt());
+    const std::scoped_lock lock{assignment_mutex_};
     // One that no worker has even asked for says that the class is set up wrongly.
-    job.state == JobState::queued ? dispatcher_.put_back(job, why) : dispatcher_.lose(job, why);
+    job.state == JobState::queued ? dispatcher_.requeue(job, why) : dispatcher_.lose(job, why);
   }
   access_.revoke_for_job(job.id);
   {
-    const std::scoped_lock lock{handing_};
-    dispatcher_.let_go(job);
+    const std::scoped_lock lock{assignment_mutex_};
+    dispatcher_.release(job);
   }
   nomad_.stop(job.nomad_job);
   store_.write([&](Connection& db) { remove_placement(db, job.id); });
   return false;
 }
 
-void NomadExecutor::hand_over(const std::string& machine_class, std::size_t placed) {
+void NomadExecutor::dispatch_queued(const std::string& machine_class, std::size_t placed) {
   const std::string parent = "perfd-" + machine_class;
   for (const Job& job : store_.read([&](const Connection& db) {
-         return jobs_in_turn(db, JobState::queued, machine_class, jobs_per_class_);
+         return jobs_in_order(db, JobState::queued, machine_class, jobs_per_class_);
        })) {
     if (placed >= jobs_per_class_) return;
     if (!job.nomad_job.empty() || !dispatcher_.is_ready(job)) continue;
@@ -94,18 +94,18 @@ void NomadExecutor::hand_over(const std::string& machine_class, std::size_t plac
   }
 }
 
-std::optional<JobOrder> NomadExecutor::start(Id id, const std::string& worker) {
-  const std::scoped_lock lock{handing_};
+std::optional<JobSpec> NomadExecutor::start(Id id, const std::string& worker) {
+  const std::scoped_lock lock{assignment_mutex_};
   const std::optional<Dispatcher::Assignment> assignment = dispatcher_.start(id, worker);
   if (!assignment) return std::nullopt;
   dispatcher_.replace_log(assignment->job, {});
   dispatcher_.set_stage(assignment->job, "starting");
-  return assignment->order;
+  return assignment->spec;
 }
 
 bool NomadExecutor::report(Id id, const std::string& worker, JobLog log,
                            const std::optional<JobResult>& result) {
-  const std::scoped_lock lock{handing_};
+  const std::scoped_lock lock{assignment_mutex_};
   const Job job = store_.read([&](const Connection& db) { return find_job(db, id).value(); });
   if (job.state != JobState::running || job.worker != worker) return false;
   dispatcher_.replace_log(job, std::move(log));

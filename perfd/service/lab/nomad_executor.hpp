@@ -11,7 +11,7 @@
 namespace perfd {
 
 /// Runs the jobs of projects with classes in the lab. Nomad places each on a node, and again if
-/// that is lost; the worker there asks us for its order, and reports back. All that we need to
+/// that is lost; the worker there asks us for its spec, and reports back. All that we need to
 /// know of a job is in the store, so it carries on through our restart.
 class NomadExecutor {
  public:
@@ -25,20 +25,20 @@ class NomadExecutor {
 
   /// Takes back from Nomad what has ended, and gives it what is next. Does all that it can, and
   /// then throws the first problem.
-  void keep_in_step();
+  void synchronize();
 
   // These two are what workers ask, on any thread. A job is the last worker's to start it: one on
   // a node that Nomad has given up for lost may well be running still.
 
   /// Nothing if the job has ended.
-  std::optional<JobOrder> start(Id id, const std::string& worker);
+  std::optional<JobSpec> start(Id id, const std::string& worker);
   /// False, and nothing is kept, if the job is not that worker's any more.
   bool report(Id id, const std::string& worker, JobLog log, const std::optional<JobResult>& result);
 
  private:
   /// Whether Nomad still has it.
   bool follow(const Job& job);
-  void hand_over(const std::string& machine_class, std::size_t placed);
+  void dispatch_queued(const std::string& machine_class, std::size_t placed);
 
   Store& store_;
   Dispatcher& dispatcher_;
@@ -46,7 +46,7 @@ class NomadExecutor {
   std::size_t jobs_per_class_;
   Nomad nomad_;
   /// From learning whose a job is until acting on that.
-  std::mutex handing_;
+  std::mutex assignment_mutex_;
 };
 
 }  // namespace perfd

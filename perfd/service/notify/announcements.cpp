@@ -55,12 +55,12 @@ Json announce_comparison(const Job& job, const Json& report, const std::string& 
       .link = link};
 }
 
-void tell_github(const Json& announcement, const Webhook& github, const std::stop_token& stop) {
-  const Announcement news = announcement;
+void tell_github(const Json& stored, const Webhook& github, const std::stop_token& stop) {
+  const Announcement announcement = stored;
   const GitHub client{github.url, github.token, stop};
-  client.set_status(news);
-  for (const std::int64_t pull_request : client.pull_requests_of(news.commit))
-    client.comment(pull_request, news);
+  client.set_status(announcement);
+  for (const std::int64_t pull_request : client.pull_requests_of(announcement.commit))
+    client.comment(pull_request, announcement);
 }
 
 }  // namespace perfd

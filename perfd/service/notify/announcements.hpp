@@ -17,6 +17,6 @@ Json announce_alert(const Alert& alert, const std::string& link);
 Json announce_comparison(const Job& job, const Json& report, const std::string& markdown,
                          const std::string& link);
 
-void tell_github(const Json& announcement, const Webhook& github, const std::stop_token& stop);
+void tell_github(const Json& stored, const Webhook& github, const std::stop_token& stop);
 
 }  // namespace perfd

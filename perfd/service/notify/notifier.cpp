@@ -28,10 +28,11 @@ std::string slack_escaped(std::string text) {
 }
 
 /// Throws unless it was heard.
-void send_letter(const Letter& letter, const Webhook& webhook, const std::stop_token& stop) {
-  Json event = parse_json(letter.event);
+void send_notification(const Notification& notification, const Webhook& webhook,
+                       const std::stop_token& stop) {
+  Json event = parse_json(notification.event);
   if (webhook.format == WebhookFormat::github) return tell_github(event, webhook, stop);
-  event["id"] = letter.id;
+  event["id"] = notification.id;
   const std::string body =
       to_text(webhook.format == WebhookFormat::slack ? slack_message(event) : event);
   const Reply reply = perform({.url = webhook.url, .body = body, .stop = stop});
@@ -45,12 +46,12 @@ struct Attempt {
   int least_pause_s = 0;
 };
 
-Attempt try_letter(const Letter& letter, const ServerSettings& settings,
-                   const std::stop_token& stop) {
-  const auto webhook = std::ranges::find(settings.webhooks, letter.webhook, &Webhook::name);
+Attempt try_to_send(const Notification& notification, const ServerSettings& settings,
+                    const std::stop_token& stop) {
+  const auto webhook = std::ranges::find(settings.webhooks, notification.webhook, &Webhook::name);
   if (webhook == settings.webhooks.end()) return {"it is no longer configured"};
   try {
-    send_letter(letter, *webhook, stop);
+    send_notification(notification, *webhook, stop);
     return {"", true};
   } catch (const RateLimited& limit) {
     return {limit.what(), false, static_cast<int>(limit.wait.count())};
@@ -62,13 +63,14 @@ Attempt try_letter(const Letter& letter, const ServerSettings& settings,
 }
 
 /// `event` may be null, for news that only GitHub hears.
-void post_to_all(Connection& db, const ServerSettings& settings, const std::string& project,
-                 const Json& event, const Json& announcement) {
+void enqueue_for_webhooks(Connection& db, const ServerSettings& settings,
+                          const std::string& project, const Json& event, const Json& announcement) {
   for (const Webhook& webhook : settings.webhooks) {
-    const Json& letter = webhook.format == WebhookFormat::github ? announcement : event;
+    const Json& notification = webhook.format == WebhookFormat::github ? announcement : event;
     const bool listens =
         webhook.projects.empty() || std::ranges::count(webhook.projects, project) > 0;
-    if (listens && !letter.is_null()) post_letter(db, webhook.name, to_text(letter));
+    if (listens && !notification.is_null())
+      enqueue_notification(db, webhook.name, to_text(notification));
   }
 }
 
@@ -81,34 +83,36 @@ std::string link_to(const ServerSettings& settings, std::string_view page, Id id
 void notify(Connection& db, const ServerSettings& settings, const std::string& event, Id alert) {
   const Alert stored = find_alert(db, alert).value();
   const std::string link = link_to(settings, "alerts", alert);
-  post_to_all(db, settings, stored.project,
-              {{"event", event}, {"alert", document(stored)}, {"url", text_or_null(link)}},
-              announce_alert(stored, link));
+  enqueue_for_webhooks(db, settings, stored.project,
+                       {{"event", event}, {"alert", document(stored)}, {"url", text_or_null(link)}},
+                       announce_alert(stored, link));
 }
 
 void notify_of_comparison(Connection& db, const ServerSettings& settings, const Job& job,
                           const Json& report, const std::string& markdown) {
-  post_to_all(
+  enqueue_for_webhooks(
       db, settings, job.project, nullptr,
       announce_comparison(job, report, markdown, link_to(settings, "compare", job.comparison)));
 }
 
-bool deliver_letters(Store& store, const ServerSettings& settings, const std::stop_token& stop) {
-  const std::vector<Letter> letters = store.read(due_letters);
-  for (const Letter& letter : letters) {
-    const auto [failure, is_last, least_pause_s] = try_letter(letter, settings, stop);
-    const bool is_over = is_last || letter.age_s > give_up_after_s;
-    const int pause_s =
-        std::max(least_pause_s, std::min(longest_pause_s, 2 << std::min(letter.attempts, 12)));
+bool deliver_notifications(Store& store, const ServerSettings& settings,
+                           const std::stop_token& stop) {
+  const std::vector<Notification> notifications = store.read(due_notifications);
+  for (const Notification& notification : notifications) {
+    const auto [failure, is_last, least_pause_s] = try_to_send(notification, settings, stop);
+    const bool is_over = is_last || notification.age_s > give_up_after_s;
+    const int pause_s = std::max(
+        least_pause_s, std::min(longest_pause_s, 2 << std::min(notification.attempts, 12)));
     store.write([&](Connection& db) {
-      is_over ? remove_letter(db, letter.id) : postpone_letter(db, letter.id, pause_s);
+      is_over ? remove_notification(db, notification.id)
+              : postpone_notification(db, notification.id, pause_s);
     });
     const char* failed = is_over ? "webhook.abandoned" : "webhook.failed";
     log_event(failure.empty() ? Severity::info : Severity::error,
               failure.empty() ? "webhook.delivered" : failed,
-              {{"webhook", letter.webhook}, {"why", failure}});
+              {{"webhook", notification.webhook}, {"why", failure}});
   }
-  return !letters.empty();
+  return !notifications.empty();
 }
 
 Json slack_message(const Json& event) {

@@ -9,16 +9,17 @@
 
 namespace perfd {
 
-/// Puts a letter in the outbox for each webhook of the alert's project. `event` is `alert.raised`
-/// or `alert.resolved`.
+/// Puts a notification in the outbox for each webhook of the alert's project. `event` is
+/// `alert.raised` or `alert.resolved`.
 void notify(Connection& db, const ServerSettings& settings, const std::string& event, Id alert);
 /// Only GitHub hears of these.
 void notify_of_comparison(Connection& db, const ServerSettings& settings, const Job& job,
                           const Json& report, const std::string& markdown);
 
-/// Tries the letters that are due. A letter is removed only after its answer, so it may arrive
-/// twice, with the same `id`. Returns whether any were due.
-bool deliver_letters(Store& store, const ServerSettings& settings, const std::stop_token& stop);
+/// Tries the notifications that are due. A notification is removed only after its answer, so it may
+/// arrive twice, with the same `id`. Returns whether any were due.
+bool deliver_notifications(Store& store, const ServerSettings& settings,
+                           const std::stop_token& stop);
 
 /// An event as a message for Slack, or for anything that takes its incoming webhooks.
 Json slack_message(const Json& event);

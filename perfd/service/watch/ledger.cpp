@@ -5,7 +5,7 @@
 #include "perfd/explain/causes.hpp"
 #include "perfd/formats/run_file.hpp"
 #include "perfd/history/ledger.hpp"
-#include "perfd/model/evidence.hpp"
+#include "perfd/model/samples.hpp"
 #include "perfd/service/documents.hpp"
 #include "perfd/store/history.hpp"
 #include "perfd/support/text.hpp"
@@ -95,11 +95,11 @@ Json case_ledger(const Case& subject, const Line& line, const Round& means,
   }
   json["total_ms"] = total_ms;
   json["commits"] = Json::array();
-  for (const Expense& expense : ledger.expenses) {
-    Json& item = json["commits"].emplace_back(document(results[places[expense.index]].commit));
-    item["delta_ms"] = expense.delta_ms;
-    item["scopes"] = scopes_json(expense.scopes);
-    total_ms -= expense.delta_ms;
+  for (const LedgerEntry& entry : ledger.entries) {
+    Json& item = json["commits"].emplace_back(document(results[places[entry.index]].commit));
+    item["delta_ms"] = entry.delta_ms;
+    item["scopes"] = scopes_json(entry.scopes);
+    total_ms -= entry.delta_ms;
   }
   json["unattributed_ms"] = total_ms;
   return json;

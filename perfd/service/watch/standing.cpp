@@ -125,7 +125,7 @@ Json moves_json(std::span<const HistoryEntry> results, const std::map<Case, Line
 
 }  // namespace
 
-Json standing_document(const Connection& db, Follower& project, const Branch& branch) {
+Json standing_document(const Connection& db, WatchedProject& project, const Branch& branch) {
   Json json{{"name", branch.name},
             {"class", text_or_null(branch.machine_class)},
             {"tip", branch.tip},

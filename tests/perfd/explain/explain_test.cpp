@@ -81,7 +81,7 @@ TEST(Hitches, ATailIsReportedBothWithAndWithoutStrays) {
       compare(paired_run(rounds_at({4, 4, 4, 4, 4})), paired_run(rounds_with_hitches()), {}),
       "frame_ms.max");
   EXPECT_GT(max.head, 20);
-  EXPECT_EQ(max.steady.value().head, 12);
+  EXPECT_EQ(max.recurring_tail.value().head, 12);
 }
 
 TEST(Causes, ANoisyScopeIsNotBlamedForItsNoise) {

@@ -108,11 +108,11 @@ TEST(Ledger, StepsUnderTheNoiseOfOneResultAreBookedToTheirScopes) {
     frames[index] = {.steady = (ai[index] + fog[index]) * noise[index], .error = 0.1};
   }
   const Ledger ledger = make_ledger(frames, {{"ai", ai}, {"fog", fog}});
-  ASSERT_EQ(ledger.expenses.size(), 2U);
-  EXPECT_EQ(ledger.expenses[0].index, 30U);
-  EXPECT_EQ(ledger.expenses[0].scopes.at(0).scope, "ai");
-  EXPECT_NEAR(ledger.expenses[1].delta_ms, 0.15, 0.02);
-  EXPECT_EQ(ledger.expenses[1].scopes.at(0).scope, "fog");
+  ASSERT_EQ(ledger.entries.size(), 2U);
+  EXPECT_EQ(ledger.entries[0].index, 30U);
+  EXPECT_EQ(ledger.entries[0].scopes.at(0).scope, "ai");
+  EXPECT_NEAR(ledger.entries[1].delta_ms, 0.15, 0.02);
+  EXPECT_EQ(ledger.entries[1].scopes.at(0).scope, "fog");
   EXPECT_EQ(ledger.scopes.size(), 2U);
 }
 

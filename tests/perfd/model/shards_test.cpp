@@ -16,7 +16,7 @@ RC_GTEST_PROP(Shards, DealWholeLaddersEvenlyWhateverTheOrder, ()) {
     for (int rung = *rc::gen::inRange(1, most_rungs + 1); rung > 0; --rung)
       cases.push_back({std::to_string(scene), {1, 1}, rung});
   }
-  const std::map<Case, int> dealt = deal(cases, shards);
+  const std::map<Case, int> dealt = assign_shards(cases, shards);
   std::vector<int> loads(shards);
   for (const Case& subject : cases) {
     ++loads.at(dealt.at(subject) - 1);
@@ -25,7 +25,7 @@ RC_GTEST_PROP(Shards, DealWholeLaddersEvenlyWhateverTheOrder, ()) {
   RC_ASSERT(std::ranges::max(loads) - std::ranges::min(loads) <= most_rungs);
   std::ranges::reverse(cases);
   cases.push_back(cases.front());
-  const bool is_the_same = deal(cases, shards) == dealt;
+  const bool is_the_same = assign_shards(cases, shards) == dealt;
   RC_ASSERT(is_the_same);
 }
 

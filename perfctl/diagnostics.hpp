@@ -24,6 +24,6 @@ struct Diagnosis {
 };
 
 /// Builds the game and plays it. Stops at a fault that leaves nothing more to try.
-std::vector<Diagnosis> check_up(const Build& build, const Suite& suite, const Monitor& monitor);
+std::vector<Diagnosis> diagnose(const Build& build, const Suite& suite, const Monitor& monitor);
 
 }  // namespace perfd::cli

@@ -1,4 +1,4 @@
-#include "perfd/process/warden.hpp"
+#include "perfd/process/supervisor.hpp"
 
 #include <array>
 #include <charconv>
@@ -16,19 +16,19 @@
 namespace perfd {
 namespace {
 
-constexpr int lifeline = 3;
+constexpr int driver_socket = 3;
 constexpr int could_not_start = 127;
 
-/// Any other inherited descriptor could be another warden's lifeline, and would keep it open.
-void keep_only_own_descriptors(const WardenOrders& orders) {
-  std::array descriptors{orders.input, orders.output, orders.error_output, orders.lifeline};
-  for (int& descriptor : descriptors) descriptor = fcntl(descriptor, F_DUPFD, lifeline + 1);
-  for (int place = 0; place <= lifeline; ++place) dup2(descriptors[place], place);
-  closefrom(lifeline + 1);
+/// Any other inherited descriptor could be another supervisor's socket, and would keep it open.
+void keep_only_own_descriptors(const SupervisorSetup& setup) {
+  std::array descriptors{setup.input, setup.output, setup.error_output, setup.driver_socket};
+  for (int& descriptor : descriptors) descriptor = fcntl(descriptor, F_DUPFD, driver_socket + 1);
+  for (int place = 0; place <= driver_socket; ++place) dup2(descriptors[place], place);
+  closefrom(driver_socket + 1);
 }
 
-[[noreturn]] void become_command(const WardenOrders& orders) {
-  close(lifeline);
+[[noreturn]] void become_command(const SupervisorSetup& setup) {
+  close(driver_socket);
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   signal(SIGPIPE, SIG_DFL);
@@ -36,21 +36,22 @@ void keep_only_own_descriptors(const WardenOrders& orders) {
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, nullptr);
 
-  const bool entered = chdir(orders.directory) == 0;
-  if (entered) execvpe(orders.arguments[0], orders.arguments, orders.environment);
+  const bool entered = chdir(setup.directory) == 0;
+  if (entered) execvpe(setup.arguments[0], setup.arguments, setup.environment);
   for (const char* part :
-       {entered ? orders.arguments[0] : orders.directory, ": ", strerrordesc_np(errno), "\n"}) {
+       {entered ? setup.arguments[0] : setup.directory, ": ", strerrordesc_np(errno), "\n"}) {
     if (write(STDERR_FILENO, part, std::strlen(part)) < 0) break;
   }
   _exit(could_not_start);
 }
 
-/// Returns when the command has ended, the driver is gone, or someone asks the warden to stop.
+/// Returns when the command has ended, the driver is gone, or someone asks the supervisor to stop.
 int wait_for_the_end(pid_t command) {
   sigset_t watched;
   sigemptyset(&watched);
   for (const int number : {SIGCHLD, SIGTERM, SIGINT, SIGHUP}) sigaddset(&watched, number);
-  std::array<pollfd, 2> sources{{{lifeline, POLLIN, 0}, {signalfd(-1, &watched, 0), POLLIN, 0}}};
+  std::array<pollfd, 2> sources{
+      {{driver_socket, POLLIN, 0}, {signalfd(-1, &watched, 0), POLLIN, 0}}};
 
   for (;;) {
     int status = 0;
@@ -82,22 +83,22 @@ void kill_children() {
 
 }  // namespace
 
-void become_warden(const WardenOrders& orders) noexcept {
+void become_supervisor(const SupervisorSetup& setup) noexcept {
   sigset_t all;
   sigfillset(&all);
   sigprocmask(SIG_SETMASK, &all, nullptr);
   // Out of reach of Ctrl-C and of `killall perfctl`, which would leave nobody to clean up.
   setsid();
-  prctl(PR_SET_NAME, "warden");
+  prctl(PR_SET_NAME, "supervisor");
   prctl(PR_SET_CHILD_SUBREAPER, 1);
-  // The game is stopped and continued at every turn; that must not wake the warden.
+  // The game is stopped and continued at every turn; that must not wake the supervisor.
   struct sigaction on_child{};
   on_child.sa_flags = SA_NOCLDSTOP;
   sigaction(SIGCHLD, &on_child, nullptr);
-  keep_only_own_descriptors(orders);
+  keep_only_own_descriptors(setup);
 
   const pid_t command = fork();
-  if (command == 0) become_command(orders);
+  if (command == 0) become_command(setup);
   int status = W_EXITCODE(could_not_start, 0);
   if (command > 0) {
     status = wait_for_the_end(command);
@@ -108,7 +109,7 @@ void become_warden(const WardenOrders& orders) noexcept {
     kill_children();
   } while (wait(nullptr) > 0);
 
-  send(lifeline, &status, sizeof status, MSG_NOSIGNAL);
+  send(driver_socket, &status, sizeof status, MSG_NOSIGNAL);
   _exit(0);
 }
 

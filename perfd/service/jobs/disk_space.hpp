@@ -8,7 +8,7 @@
 namespace perfd {
 
 /// Throws DiskFull if the data folder's disk is as good as full.
-inline void require_room(const std::filesystem::path& data) {
+inline void require_disk_space(const std::filesystem::path& data) {
   constexpr std::uintmax_t least_free_mib = 8;
   if (std::filesystem::space(data).available >> 20U >= least_free_mib) return;
   throw DiskFull{

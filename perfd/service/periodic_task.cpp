@@ -1,44 +1,44 @@
-#include "perfd/service/chore.hpp"
+#include "perfd/service/periodic_task.hpp"
 
 #include "perfd/service/log.hpp"
 
 namespace perfd {
 
-void Chore::start(const std::stop_token& stop) {
+void PeriodicTask::start(const std::stop_token& stop) {
   thread_ = std::jthread{[this, stop] { repeat(stop); }};
 }
 
-void Chore::wake() {
+void PeriodicTask::wake() {
   const std::scoped_lock lock{mutex_};
   woken_ = true;
-  alarm_.notify_one();
+  wakeup_.notify_one();
 }
 
-bool Chore::hurry(Seconds patience) {
+bool PeriodicTask::run_now(Seconds timeout) {
   std::unique_lock lock{mutex_};
-  const std::size_t goal = beats_ + beats_ % 2 + 2;
+  const std::size_t goal = transitions_ + transitions_ % 2 + 2;
   woken_ = true;
-  alarm_.notify_one();
-  return step_ended_.wait_for(lock, patience, [&] { return beats_ >= goal; });
+  wakeup_.notify_one();
+  return step_ended_.wait_for(lock, timeout, [&] { return transitions_ >= goal; });
 }
 
-Seconds Chore::busy_for() const {
+Seconds PeriodicTask::busy_for() const {
   const std::scoped_lock lock{mutex_};
-  return beats_ % 2 == 1 ? Clock::now() - began_ : Clock::duration{};
+  return transitions_ % 2 == 1 ? Clock::now() - began_ : Clock::duration{};
 }
 
-std::string Chore::problem() const {
+std::string PeriodicTask::problem() const {
   const std::scoped_lock lock{mutex_};
   return problem_;
 }
 
-void Chore::repeat(const std::stop_token& stop) {
+void PeriodicTask::repeat(const std::stop_token& stop) {
   while (!stop.stop_requested()) {
     {
       const std::scoped_lock lock{mutex_};
       woken_ = false;
       began_ = Clock::now();
-      ++beats_;
+      ++transitions_;
     }
     bool has_more = false;
     std::string problem;
@@ -56,9 +56,10 @@ void Chore::repeat(const std::stop_token& stop) {
 
     std::unique_lock lock{mutex_};
     problem_ = std::move(problem);
-    ++beats_;
+    ++transitions_;
     step_ended_.notify_all();
-    if (!has_more) alarm_.wait_until(lock, stop, deadline_in(interval_), [this] { return woken_; });
+    if (!has_more)
+      wakeup_.wait_until(lock, stop, deadline_in(interval_), [this] { return woken_; });
   }
 }
 

@@ -10,6 +10,6 @@ namespace perfd::cli {
 
 /// Measures two builds in lockstep under the base's suite and budgets, and delivers the verdict.
 /// A head with no name is the working tree, and a base with none is its merge base.
-Exit measure_and_deliver(const CompareOptions& options);
+Exit compare_live(const CompareOptions& options);
 
 }  // namespace perfd::cli

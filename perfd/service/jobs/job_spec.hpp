@@ -1,4 +1,4 @@
-// An order says all that a worker needs, and a result all that it found. The worker never touches
+// A spec says all that a worker needs, and a result all that it found. The worker never touches
 // the database.
 #pragma once
 
@@ -13,7 +13,7 @@
 
 namespace perfd {
 
-struct JobOrder {
+struct JobSpec {
   JobKind kind = JobKind::measure;
   /// The project's, for its clone and its checkouts. In the lab, within the node's data folder.
   std::filesystem::path folder;
@@ -42,7 +42,7 @@ struct JobResult {
   std::vector<std::string> suspects;
 };
 
-/// What a worker in the lab is sent: just enough to ask for its order.
+/// What a worker in the lab is sent: just enough to ask for its spec.
 struct Ticket {
   Id job = 0;
   std::string token;
@@ -55,8 +55,8 @@ constexpr const char* clone_folder = "repository.git";
 constexpr std::string_view stage_marker = "== ";
 
 // A node may run another release than the server: add fields, and read new ones as optional.
-void to_json(Json& json, const JobOrder& order);
-void from_json(const Json& json, JobOrder& order);
+void to_json(Json& json, const JobSpec& spec);
+void from_json(const Json& json, JobSpec& spec);
 void to_json(Json& json, const JobResult& result);
 void from_json(const Json& json, JobResult& result);
 void to_json(Json& json, const Ticket& ticket);

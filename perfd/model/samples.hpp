@@ -18,10 +18,10 @@ constexpr double smooth_frame_ms = 16.7;
 
 /// The rounds behind a metric: those of one case, or of each rung of a ladder. It points into a
 /// run.
-class Evidence {
+class Samples {
  public:
   /// `cases` ascend, and `run` has them all. Each gives its rounds at `pace`, if it has any.
-  Evidence(const Run& run, std::span<const Case> cases, Pace pace);
+  Samples(const Run& run, std::span<const Case> cases, Pace pace);
 
   /// The rounds that every case has.
   std::size_t round_count() const;
@@ -44,7 +44,7 @@ class Evidence {
     std::span<const Round> rounds;
   };
 
-  explicit Evidence(std::vector<Rung> rungs) : rungs_{std::move(rungs)} {}
+  explicit Samples(std::vector<Rung> rungs) : rungs_{std::move(rungs)} {}
 
   /// The highest rung whose p95, as `p95_of` reads it, is smooth there and below.
   template <typename Read>

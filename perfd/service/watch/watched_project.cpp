@@ -1,4 +1,4 @@
-#include "perfd/service/watch/follower.hpp"
+#include "perfd/service/watch/watched_project.hpp"
 
 #include <algorithm>
 #include <set>
@@ -7,7 +7,7 @@
 
 #include "perfd/driver/bisect.hpp"
 #include "perfd/git/workspace.hpp"
-#include "perfd/service/jobs/order.hpp"
+#include "perfd/service/jobs/job_spec.hpp"
 #include "perfd/store/history.hpp"
 #include "perfd/store/jobs.hpp"
 #include "perfd/support/text.hpp"
@@ -34,8 +34,8 @@ Repository clone_into(const std::filesystem::path& folder, const std::string& ad
 
 }  // namespace
 
-Follower::Follower(ProjectSettings settings, const std::filesystem::path& data, Store& store,
-                   const std::stop_token& stop)
+WatchedProject::WatchedProject(ProjectSettings settings, const std::filesystem::path& data,
+                               Store& store, const std::stop_token& stop)
     : settings_{std::move(settings)},
       store_{store},
       clone_{clone_into(data / settings_.folder, settings_.repository, stop)} {
@@ -47,7 +47,7 @@ Follower::Follower(ProjectSettings settings, const std::filesystem::path& data, 
   if (settings_.name.empty()) settings_.name = default_name();
 }
 
-std::string Follower::default_name() const {
+std::string WatchedProject::default_name() const {
   // Once chosen it stays, or renaming the game would part it from its jobs and alerts.
   const std::vector<Branch> known = store_.read(list_branches);
   if (!known.empty()) return known.front().project;
@@ -59,7 +59,7 @@ std::string Follower::default_name() const {
   return "game";
 }
 
-std::vector<Branch> Follower::branches(const Connection& db) const {
+std::vector<Branch> WatchedProject::branches(const Connection& db) const {
   std::vector<Branch> own = list_branches(db);
   std::erase_if(own,
                 [&](const Branch& one) { return one.project != settings_.name || one.deleted; });
@@ -71,27 +71,27 @@ std::vector<Branch> Follower::branches(const Connection& db) const {
   return own;
 }
 
-std::vector<Branch> Follower::branches(const Connection& db,
-                                       const std::string& machine_class) const {
+std::vector<Branch> WatchedProject::branches(const Connection& db,
+                                             const std::string& machine_class) const {
   std::vector<Branch> own = branches(db);
   std::erase_if(own, [&](const Branch& one) { return one.machine_class != machine_class; });
   return own;
 }
 
-bool Follower::has_class(const std::string& machine_class) const {
+bool WatchedProject::has_class(const std::string& machine_class) const {
   return std::ranges::count(settings_.classes, machine_class) > 0;
 }
 
-bool Follower::outranks(const std::string& one, const std::string& other) const {
+bool WatchedProject::outranks(const std::string& one, const std::string& other) const {
   return rank_among(settings_.branches, one) < rank_among(settings_.branches, other);
 }
 
-Tags Follower::tags() const {
+Tags WatchedProject::tags() const {
   const std::scoped_lock lock{tags_mutex_};
   return tags_;
 }
 
-void Follower::read_tags() {
+void WatchedProject::read_tags() {
   constexpr const char* commit_and_name =
       "--format=%(if)%(*objectname)%(then)%(*objectname)%(else)%(objectname)%(end) "
       "%(refname:strip=2)";
@@ -105,7 +105,7 @@ void Follower::read_tags() {
   store_.write([](Connection&) {});
 }
 
-void Follower::follow() {
+void WatchedProject::follow() {
   clone_.fetch();
   read_tags();
   const std::map<std::string, std::string> tips = find_tips();
@@ -139,7 +139,7 @@ void Follower::follow() {
   if (tips.empty()) throw Error{"the repository has no branch \"{}\" yet", settings_.branches[0]};
 }
 
-std::map<std::string, std::string> Follower::find_tips() const {
+std::map<std::string, std::string> WatchedProject::find_tips() const {
   std::map<std::string, std::string> tips;
   for (const std::string& line : split_records(
            clone_.git({"for-each-ref", "--format=%(objectname) %(refname:strip=2)", "refs/heads"}),
@@ -152,7 +152,7 @@ std::map<std::string, std::string> Follower::find_tips() const {
   return tips;
 }
 
-void Follower::queue_measurements(Connection& db) const {
+void WatchedProject::queue_measurements(Connection& db) const {
   std::set<std::string> within_reach;
   for (const Branch& branch : branches(db)) {
     for (const HistoryEntry& entry : history_of(db, branch, {.limit = settings_.depth})) {
@@ -167,17 +167,17 @@ void Follower::queue_measurements(Connection& db) const {
           .position = entry.position,
           .machine_class = branch.machine_class};
       // One of perfd's own that failed or was cancelled waits for somebody to retry it.
-      const std::optional<Job> last = find_like(db, request);
+      const std::optional<Job> last = find_equivalent(db, request);
       const bool gave_up = last && last->requested_by.empty() &&
                            (last->state == JobState::failed || last->state == JobState::cancelled);
       const bool is_settled = gave_up || (last && !last->has_ended());
       if (!is_settled && !is_measured(db, commit, branch)) add_job(db, request);
     }
   }
-  std::vector<Job> waiting = jobs_in_turn(db, JobState::queued);
+  std::vector<Job> waiting = jobs_in_order(db, JobState::queued);
   // None of ours has been started here yet, so one that is marked as running was cut short.
   if (!has_tried_to_follow)
-    std::ranges::copy(jobs_in_turn(db, JobState::running, "", 1), std::back_inserter(waiting));
+    std::ranges::copy(jobs_in_order(db, JobState::running, "", 1), std::back_inserter(waiting));
   for (Job& job : waiting) {
     if (job.project != settings_.name || job.kind != JobKind::measure ||
         !job.requested_by.empty() ||
@@ -189,8 +189,8 @@ void Follower::queue_measurements(Connection& db) const {
   }
 }
 
-std::string Follower::landing_of(const std::string& commit, const std::string& base,
-                                 const std::string& head) const {
+std::string WatchedProject::landing_of(const std::string& commit, const std::string& base,
+                                       const std::string& head) const {
   std::vector<std::string> carriers = commits_between(clone_, commit, head);
   carriers.push_back(commit);
   std::string landing = head;

@@ -18,11 +18,11 @@ namespace perfd {
 using Tags = std::map<std::string, std::vector<std::string>>;
 
 /// A project: its clone, and the following of its branches.
-class Follower {
+class WatchedProject {
  public:
   /// Clones the repository unless it is there. Throws if that cannot be done.
-  Follower(ProjectSettings settings, const std::filesystem::path& data, Store& store,
-           const std::stop_token& stop);
+  WatchedProject(ProjectSettings settings, const std::filesystem::path& data, Store& store,
+                 const std::stop_token& stop);
 
   /// With the name, the branches and the folder filled in.
   const ProjectSettings& settings() const { return settings_; }

@@ -1,4 +1,4 @@
-#include "perfctl/output.hpp"
+#include "perfctl/run_output.hpp"
 
 #include <unistd.h>
 

@@ -9,10 +9,11 @@
 namespace perfd::cli {
 
 /// Finds out before the measuring, not after it, whether the results have somewhere to go.
-void prepare_delivery(const CompareOptions& options);
+void prepare_report_output(const CompareOptions& options);
 
 /// Completes the report, writes its images and files, and prints it. Returns the status to exit
 /// with. `sides` are as next_command.hpp takes them.
-Exit deliver(Report report, const std::vector<std::string>& sides, const CompareOptions& options);
+Exit output_report(Report report, const std::vector<std::string>& sides,
+                   const CompareOptions& options);
 
 }  // namespace perfd::cli

@@ -1,4 +1,4 @@
-#include "perfctl/delivery.hpp"
+#include "perfctl/report_output.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -77,7 +77,7 @@ void save(const Report& report, const fs::path& folder) {
 
 }  // namespace
 
-void prepare_delivery(const CompareOptions& options) {
+void prepare_report_output(const CompareOptions& options) {
   if (options.save.empty()) return;
   std::error_code error;
   fs::create_directories(options.save, error);
@@ -85,7 +85,8 @@ void prepare_delivery(const CompareOptions& options) {
   fs::remove(fs::path{options.save} / shard_file_name);
 }
 
-Exit deliver(Report report, const std::vector<std::string>& sides, const CompareOptions& options) {
+Exit output_report(Report report, const std::vector<std::string>& sides,
+                   const CompareOptions& options) {
   const Verdict verdict = report.comparison.verdict;
   const bool imported = report.base.imported || report.head.imported;
   if (verdict != Verdict::pass) report.accepted = options.accept;

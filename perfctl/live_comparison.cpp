@@ -1,7 +1,7 @@
-#include "perfctl/contest.hpp"
+#include "perfctl/live_comparison.hpp"
 
 #include "perfctl/console.hpp"
-#include "perfctl/delivery.hpp"
+#include "perfctl/report_output.hpp"
 #include "perfctl/shard_file.hpp"
 #include "perfd/explain/compare.hpp"
 #include "perfd/formats/config_file.hpp"
@@ -15,14 +15,14 @@ namespace {
 namespace fs = std::filesystem;
 
 /// One side: a revision to build, or a folder to run as it is.
-class Contender {
+class SideSource {
  public:
-  Contender(Project& project, Revision revision)
+  SideSource(Project& project, Revision revision)
       : project_{&project},
         revision_{std::move(revision)},
         config_{project.find_config(revision_)} {}
 
-  explicit Contender(const fs::path& directory) : directory_{directory} {
+  explicit SideSource(const fs::path& directory) : directory_{directory} {
     if (!fs::is_directory(directory)) throw Error{"{} is not a folder", directory.string()};
     if (fs::exists(directory / config_file_name)) config_ = load_config(directory);
   }
@@ -58,23 +58,23 @@ Revision base_revision(const Project& project, const CompareOptions& options) {
 
 }  // namespace
 
-Exit measure_and_deliver(const CompareOptions& options) {
+Exit compare_live(const CompareOptions& options) {
   // Two folders need no git.
   std::optional<Project> project;
   if (options.base.directory.empty() || options.head.directory.empty()) project.emplace();
-  const Contender base = options.base.directory.empty()
-                             ? Contender{*project, base_revision(*project, options)}
-                             : Contender{options.base.directory};
-  const Contender head = options.head.directory.empty()
-                             ? Contender{*project, project->resolve(options.head.name)}
-                             : Contender{options.head.directory};
+  const SideSource base = options.base.directory.empty()
+                              ? SideSource{*project, base_revision(*project, options)}
+                              : SideSource{options.base.directory};
+  const SideSource head = options.head.directory.empty()
+                              ? SideSource{*project, project->resolve(options.head.name)}
+                              : SideSource{options.head.directory};
 
   const std::optional<Config>& own = base.own_config() ? base.own_config() : head.own_config();
   const Config written = own ? *own : load_config(config_folder());
   const Config judge = options.selection.adapt(written);
   Suite suite = options.selection.apply_to(judge);
   if (!options.shard.empty()) suite.shard = parse_shard(options.shard);
-  prepare_delivery(options);
+  prepare_report_output(options);
 
   const Monitor monitor = progress_monitor();
   const Build base_build = base.build(judge, "the base", monitor);
@@ -101,7 +101,7 @@ Exit measure_and_deliver(const CompareOptions& options) {
 
   Report report{runs.base, runs.head, compare(runs.base, runs.head, judge.budgets)};
   std::ranges::copy(warnings, std::back_inserter(report.comparison.warnings));
-  const Exit status = deliver(std::move(report), sides, options);
+  const Exit status = output_report(std::move(report), sides, options);
   if (options.shard.empty()) return status;
   // Last, so that a shard that was cut short has none.
   write_shard_file(options.save, {{GateTerms::Side::of(runs.base), GateTerms::Side::of(runs.head),

@@ -1,4 +1,4 @@
-#include "perfd/service/jobs/order.hpp"
+#include "perfd/service/jobs/job_spec.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -6,37 +6,37 @@
 
 namespace perfd {
 
-void to_json(Json& json, const JobOrder& order) {
-  json = {{"kind", spelling(order.kind)},
-          {"folder", order.folder},
-          {"origin", order.origin},
-          {"class", order.machine_class},
-          {"checkouts", order.checkouts},
-          {"base", order.base},
-          {"head", order.head},
-          {"tip", order.tip},
-          {"suite", order.suite},
-          {"rounds", order.rounds},
-          {"solo_rounds", order.solo_rounds},
-          {"time_limit_s", order.time_limit_s}};
+void to_json(Json& json, const JobSpec& spec) {
+  json = {{"kind", spelling(spec.kind)},
+          {"folder", spec.folder},
+          {"origin", spec.origin},
+          {"class", spec.machine_class},
+          {"checkouts", spec.checkouts},
+          {"base", spec.base},
+          {"head", spec.head},
+          {"tip", spec.tip},
+          {"suite", spec.suite},
+          {"rounds", spec.rounds},
+          {"solo_rounds", spec.solo_rounds},
+          {"time_limit_s", spec.time_limit_s}};
 }
 
-void from_json(const Json& json, JobOrder& order) {
+void from_json(const Json& json, JobSpec& spec) {
   const std::string kind = json.at("kind");
   if (!parse_spelling<JobKind>(kind))
     throw Error{"this perfd knows no \"{}\" job; upgrade it", kind};
-  order = {*parse_spelling<JobKind>(kind),
-           json.at("folder").get<std::string>(),
-           json.at("origin"),
-           json.at("class"),
-           json.at("checkouts"),
-           json.at("base"),
-           json.at("head"),
-           json.at("tip"),
-           json.at("suite"),
-           json.at("rounds"),
-           json.at("solo_rounds"),
-           json.at("time_limit_s")};
+  spec = {*parse_spelling<JobKind>(kind),
+          json.at("folder").get<std::string>(),
+          json.at("origin"),
+          json.at("class"),
+          json.at("checkouts"),
+          json.at("base"),
+          json.at("head"),
+          json.at("tip"),
+          json.at("suite"),
+          json.at("rounds"),
+          json.at("solo_rounds"),
+          json.at("time_limit_s")};
 }
 
 void to_json(Json& json, const JobResult& result) {

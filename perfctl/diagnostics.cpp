@@ -1,4 +1,4 @@
-#include "perfctl/checkup.hpp"
+#include "perfctl/diagnostics.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -38,9 +38,9 @@ struct Plays {
   Played smaller;
 };
 
-class Checkup {
+class Diagnostics {
  public:
-  Checkup(const Build& build, const Suite& suite, const Monitor& monitor)
+  Diagnostics(const Build& build, const Suite& suite, const Monitor& monitor)
       : build_{build}, suite_{suite}, monitor_{monitor} {}
 
   std::vector<Diagnosis> run() {
@@ -213,8 +213,8 @@ class Checkup {
 
 }  // namespace
 
-std::vector<Diagnosis> check_up(const Build& build, const Suite& suite, const Monitor& monitor) {
-  return Checkup{build, suite, monitor}.run();
+std::vector<Diagnosis> diagnose(const Build& build, const Suite& suite, const Monitor& monitor) {
+  return Diagnostics{build, suite, monitor}.run();
 }
 
 }  // namespace perfd::cli

@@ -1,4 +1,4 @@
-#include "perfd/model/evidence.hpp"
+#include "perfd/model/samples.hpp"
 
 #include <algorithm>
 #include <cassert>
@@ -28,19 +28,19 @@ const Series* find_scope(const Round& round, const std::string& name) {
 
 }  // namespace
 
-Evidence::Evidence(const Run& run, std::span<const Case> cases, Pace pace) {
+Samples::Samples(const Run& run, std::span<const Case> cases, Pace pace) {
   assert(!cases.empty());
   for (const Case& subject : cases) {
     rungs_.push_back({subject.entities.value_or(0), run.cases.at(subject).preferring(pace)});
   }
 }
 
-std::size_t Evidence::round_count() const {
+std::size_t Samples::round_count() const {
   const auto size = [](const Rung& rung) { return rung.rounds.size(); };
   return size(std::ranges::min(rungs_, {}, size));
 }
 
-bool Evidence::has(const Metric& metric) const {
+bool Samples::has(const Metric& metric) const {
   switch (metric.kind) {
     case Kind::channel:
       return rounds().front().channels.contains(metric.series);
@@ -60,16 +60,16 @@ bool Evidence::has(const Metric& metric) const {
 }
 
 template <typename Read>
-double Evidence::smooth_up_to(Read p95_of) const {
+double Samples::smooth_up_to(Read p95_of) const {
   int highest = 0;
   for (const Rung& rung : rungs_) {
-    if (p95_of(Evidence{{rung}}, frame_time(Statistic::p95)) > smooth_frame_ms) break;
+    if (p95_of(Samples{{rung}}, frame_time(Statistic::p95)) > smooth_frame_ms) break;
     highest = rung.entities;
   }
   return highest;
 }
 
-double Evidence::pooled(const Metric& metric) const {
+double Samples::pooled(const Metric& metric) const {
   std::vector<double> values;
   switch (metric.kind) {
     case Kind::channel:
@@ -86,19 +86,19 @@ double Evidence::pooled(const Metric& metric) const {
       std::vector<double> entities;
       for (const Rung& rung : rungs_) {
         entities.push_back(rung.entities);
-        values.push_back(Evidence{{rung}}.pooled(frame_time(Statistic::median)));
+        values.push_back(Samples{{rung}}.pooled(frame_time(Statistic::median)));
       }
       return slope(entities, values) * 1000;
     }
     default:
       assert(metric.kind == Kind::smooth_60_up_to);
-      return smooth_up_to([](const Evidence& rung, const Metric& p95) { return rung.pooled(p95); });
+      return smooth_up_to([](const Samples& rung, const Metric& p95) { return rung.pooled(p95); });
   }
 }
 
-std::vector<double> Evidence::per_round(const Metric& metric) const {
+std::vector<double> Samples::per_round(const Metric& metric) const {
   std::vector<double> values(round_count());
-  Evidence one_round = *this;
+  Samples one_round = *this;
   for (std::size_t round = 0; round < values.size(); ++round) {
     for (std::size_t rung = 0; rung < rungs_.size(); ++rung) {
       one_round.rungs_[rung].rounds = rungs_[rung].rounds.subspan(round, 1);
@@ -108,21 +108,21 @@ std::vector<double> Evidence::per_round(const Metric& metric) const {
   return values;
 }
 
-double Evidence::typical(const Metric& metric) const {
+double Samples::typical(const Metric& metric) const {
   if (metric.kind == Kind::smooth_60_up_to) {
-    return smooth_up_to([](const Evidence& rung, const Metric& p95) { return rung.typical(p95); });
+    return smooth_up_to([](const Samples& rung, const Metric& p95) { return rung.typical(p95); });
   }
   const std::vector<double> values = per_round(metric);
   if (all_equal(values) || !all_positive(values)) return mean(values);
   return std::exp(mean(logarithms(values)));
 }
 
-Interval Evidence::bounds(const Metric& metric, double tail) const {
+Interval Samples::bounds(const Metric& metric, double tail) const {
   // Rungs are too far apart to average, so the doubt is taken from the p95 of each.
   if (metric.kind == Kind::smooth_60_up_to) {
     const auto assuming = [&](double Interval::* end) {
       return smooth_up_to(
-          [&](const Evidence& rung, const Metric& p95) { return rung.bounds(p95, tail).*end; });
+          [&](const Samples& rung, const Metric& p95) { return rung.bounds(p95, tail).*end; });
     };
     return {assuming(&Interval::high), assuming(&Interval::low)};
   }
