@@ -31,7 +31,7 @@ export interface Plot {
   lines: Line[];
   band?: { label: string; low: Values; high: Values };
   /** Labelled lines across the plot, and down it. */
-  guides?: { y: number; label: string }[];
+  guides?: { y: number; label: string; labelBelow?: boolean }[];
   marks?: Mark[];
   /** By default, y starts at 0. */
   scale?: "fitted" | "log";
@@ -91,11 +91,11 @@ function drawAnnotations(chart: uPlot, plot: Plot): void {
   canvas.textBaseline = "bottom";
   canvas.textAlign = "left";
   canvas.setLineDash([4 * unit, 4 * unit]);
-  for (const { y, label } of plot.guides ?? []) {
+  for (const { y, label, labelBelow } of plot.guides ?? []) {
     const top = chart.valToPos(y, "y", true);
     if (top < bbox.top || top > bottom) continue;
     rule([bbox.left, top], [right, top], "muted");
-    canvas.fillText(label, bbox.left + 6 * unit, top - 2 * unit);
+    canvas.fillText(label, bbox.left + 6 * unit, top + (labelBelow ? LABEL_HEIGHT : -2) * unit);
   }
 
   const rowEnds = [0, 0, 0];

@@ -30,7 +30,6 @@ export const formatOptional = (value: number | null | undefined): string =>
 export const shortHash = (hash: string): string => hash.slice(0, 7);
 export const counted = (count: number, noun: string): string =>
   `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
-export const unitOf = (metric: string): string => (/_ms(\.|$)/.test(metric) ? " ms" : "");
 
 /** An imported case that has none. */
 const NO_SIZE = "1x1";

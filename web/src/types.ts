@@ -25,6 +25,7 @@ export type Trace = Schemas["Trace"];
 export type TriageRequest = Schemas["TriageRequest"];
 export type Verdict = Schemas["Verdict"];
 
+export type Channel = NonNullable<Summary["channels"]>[string];
 export type Cause = Schemas["Scopes"][number];
 export type HistoryCommit = History["commits"][number];
 export type Series = History["series"][number];

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 
 import { caseParameters, Link, type Parameters } from "../address";
 import { caseName, formatAmount, formatChange, formatDelta, formatOptional } from "../format";
+import { describeMetric } from "../metric";
 import { Pill, Table, type Tone } from "../parts";
 import type { Change, Verdict } from "../types";
 
@@ -11,12 +12,18 @@ export const VERDICT_TONES: Record<Verdict, Tone> = {
   inconclusive: "doubt",
 };
 
+const percent = (fraction: number): string => `${Number((100 * fraction).toPrecision(6))}%`;
+
 function budgetText({ budget }: Change): string {
-  if (budget?.max_increase_fraction !== undefined)
-    return `+${Number((100 * budget.max_increase_fraction).toPrecision(6))}%`;
-  if (budget?.max_increase !== undefined) return `+${formatAmount(budget.max_increase)}`;
-  if (budget?.max !== undefined) return `max ${formatAmount(budget.max)}`;
-  return budget?.min === undefined ? "" : `min ${formatAmount(budget.min)}`;
+  if (!budget) return "";
+  if (budget.max_increase_fraction !== undefined)
+    return `+${percent(budget.max_increase_fraction)}`;
+  if (budget.max_decrease_fraction !== undefined)
+    return `-${percent(budget.max_decrease_fraction)}`;
+  if (budget.max_increase !== undefined) return `+${formatAmount(budget.max_increase)}`;
+  if (budget.max_decrease !== undefined) return `-${formatAmount(budget.max_decrease)}`;
+  if (budget.max !== undefined) return `max ${formatAmount(budget.max)}`;
+  return budget.min === undefined ? "" : `min ${formatAmount(budget.min)}`;
 }
 
 function Outcome({ change }: { change: Change }): JSX.Element {
@@ -68,7 +75,7 @@ export function ChangeTable({ changes, to }: { changes: Change[]; to: Parameters
           <td class="lead">
             <Link to={{ ...to, ...caseParameters(change) }}>{caseName(change)}</Link>
             <small>
-              {change.scope} {change.metric}
+              {change.scope} {describeMetric(change)}
             </small>
           </td>
           <td class="number" data-label="Base">

@@ -4,7 +4,8 @@ import { useMemo } from "preact/hooks";
 import { address, amend, caseParameters, go, Link, place } from "../address";
 import { route, useLastValue, useLive } from "../api";
 import { Chart, type Mark, type Plot, type Range } from "../chart";
-import { caseName, formatCount, formatDate, formatOptional, shortHash, unitOf } from "../format";
+import { caseName, formatCount, formatDate, formatOptional, shortHash } from "../format";
+import { isBetterHigher } from "../metric";
 import { Await, Card, ClassTag, Empty, Hash, Heading, Pill, Table, Warnings } from "../parts";
 import { BranchPickers, CasePicker, Picker } from "../pickers";
 import type { History, HistoryCommit, Series } from "../types";
@@ -22,7 +23,8 @@ function marksOf(commits: HistoryCommit[], series: Series): Mark[] {
   ]);
 }
 
-function plotOf({ commits, metric }: History, series: Series, raw: boolean): Plot {
+function plotOf(history: History, series: Series, raw: boolean): Plot {
+  const { commits, metric } = history;
   const values = raw ? series.values : series.steady;
   const edge = (sign: number): (number | null)[] =>
     values.map((value, x) =>
@@ -39,6 +41,7 @@ function plotOf({ commits, metric }: History, series: Series, raw: boolean): Plo
     guides: series.budgets?.map(({ budget, limit, relative }) => ({
       y: limit,
       label: relative ? `next commit's budget: ${budget}` : `budget: ${budget}`,
+      labelBelow: isBetterHigher(history),
     })),
     marks: marksOf(commits, series),
     scale: "fitted",
@@ -62,7 +65,7 @@ interface SeriesProps {
 }
 
 function SeriesChart({ history, series, raw, zoom }: SeriesProps): JSX.Element {
-  const { commits, metric } = history;
+  const { commits, metric, unit } = history;
   const plot = useMemo(() => plotOf(history, series, raw), [history, raw]);
   const { pick } = address();
   const [first, last] = zoom;
@@ -103,7 +106,8 @@ function SeriesChart({ history, series, raw, zoom }: SeriesProps): JSX.Element {
       </button>
     </div>
   );
-  const title = `${metric}${unitOf(metric) && ", in ms,"} of ${caseName(series)}`;
+  const direction = isBetterHigher(history) ? "; higher is better" : "";
+  const title = `${metric}${unit ? `, in ${unit},` : ""} of ${caseName(series)}${direction}`;
   return (
     <Card title={title} aside={buttons}>
       <Chart name={title} plot={plot} height={340} zoom={zoom} onZoom={zoomTo} onPick={open} />

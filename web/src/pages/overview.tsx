@@ -10,8 +10,8 @@ import {
   formatCount,
   formatDate,
   shortHash,
-  unitOf,
 } from "../format";
+import { withUnit } from "../metric";
 import { Await, Bar, Card, ClassTag, Empty, Hash, Pill, Table, type Tone } from "../parts";
 import type { Alert, Headroom, Overview, Standing } from "../types";
 import { AlertState } from "./alerts";
@@ -46,8 +46,7 @@ function BudgetRow({ budget, where }: { budget: Headroom; where: Parameters }): 
         <small>{caseName(budget)}</small>
       </td>
       <td class="number">
-        {formatAmount(budget.value)}
-        {unitOf(budget.metric)}
+        {withUnit(budget.value, budget.unit)}
         <small>limit {formatAmount(budget.limit)}</small>
       </td>
       <td class="gauge">
@@ -62,13 +61,17 @@ function BudgetRow({ budget, where }: { budget: Headroom; where: Parameters }): 
 }
 
 function Budgets({ project, branch }: BranchProps): JSX.Element {
-  const since = branch.since && `Increases are since ${shortHash(branch.since)}`;
+  const limitsDecrease = branch.budgets.some(({ base, limit }) => base !== null && limit < base);
+  const since =
+    branch.since &&
+    `${limitsDecrease ? "Changes" : "Increases"} are since ${shortHash(branch.since)}`;
   return (
     <Card title="Budgets, each in its tightest case" aside={<span class="muted">{since}</span>}>
       {branch.budgets.length === 0 ? (
         <Empty>
           None applies yet. Add <code>[[budgets]]</code> to <code>perf.toml</code>; one on an
-          increase needs two results, and one on state or pixels shows only in comparisons.
+          increase or a decrease needs two results, and one on state or pixels shows only in
+          comparisons.
         </Empty>
       ) : (
         <Table wraps name="Budgets" columns={["Budget", ">Now", "Headroom", "State"]}>

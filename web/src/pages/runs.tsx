@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { address, isSameCase, Link } from "../address";
 import { download, post, useFetch, useLive } from "../api";
 import { caseName, distinct, formatCount, formatDate, formatOptional } from "../format";
+import { describeMetric } from "../metric";
 import {
   Action,
   Await,
@@ -19,7 +20,7 @@ import {
   useProject,
 } from "../parts";
 import { CasePicker } from "../pickers";
-import type { ExclusionRequest, Metrics, RunListing, Summary } from "../types";
+import type { Channel, ExclusionRequest, Metrics, RunListing, Summary } from "../types";
 import { RunCase } from "./run_case";
 
 const STATISTICS = ["median", "mean", "p95", "p99", "max"];
@@ -37,14 +38,21 @@ const Flags = ({ run }: { run: RunListing }): JSX.Element => (
   </>
 );
 
-function Channels({ metrics }: { metrics: Metrics }): JSX.Element {
+interface ChannelsProps {
+  metrics: Metrics;
+  /** Only those that perf.toml describes. */
+  described?: Record<string, Channel>;
+}
+
+function Channels({ metrics, described = {} }: ChannelsProps): JSX.Element {
   const channels = distinct(
     Object.keys(metrics)
       .filter((name) => name.endsWith(".median"))
       .map((name) => name.slice(0, -".median".length)),
   );
-  // Times first.
-  channels.sort((a, b) => Number(b.endsWith("_ms")) - Number(a.endsWith("_ms")));
+  const isTime = (name: string): boolean =>
+    described[name]?.measured ? described[name].measured === "time" : name.endsWith("_ms");
+  channels.sort((a, b) => Number(isTime(b)) - Number(isTime(a)));
   return (
     <Card title="Times and counters, per frame">
       <Table
@@ -53,7 +61,7 @@ function Channels({ metrics }: { metrics: Metrics }): JSX.Element {
       >
         {channels.map((channel) => (
           <tr key={channel}>
-            <td>{channel}</td>
+            <td>{describeMetric({ metric: channel, ...described[channel] })}</td>
             {STATISTICS.map((statistic) => (
               <td key={statistic} class="number">
                 {formatOptional(metrics[`${channel}.${statistic}`])}
@@ -117,7 +125,7 @@ function Circumstances({
 
 function Run({ run, summary }: RunProps): JSX.Element {
   const subject = summary.cases.find((one) => isSameCase(address(), one)) ?? summary.cases[0]!;
-  const channels = <Channels metrics={subject.metrics} />;
+  const channels = <Channels metrics={subject.metrics} described={summary.channels} />;
   return (
     <>
       <p class="muted">
