@@ -1,11 +1,14 @@
 """The real game, on real OpenGL."""
 import json
+import os
 import shutil
+import struct
 import subprocess
+import tomllib
 
 import pytest
 
-from harness import BIN, ROOT, Repo, conforms, failures
+from harness import BIN, ROOT, Repo, conforms, failures, wait_until
 
 
 def lanternfall(*arguments, **options):
@@ -98,15 +101,70 @@ def test_the_mods_folder_is_beside_the_assets(tmp_path):
     assert play(9, 1, "--assets", tmp_path / "assets")[4] != plain
 
 
-def test_real_keys_open_the_overlay_reload_and_quit(tmp_path):
+class Screen:
+    """An X server's screen, which the game's window fills at one pixel to a unit of its layout."""
+    SIZE = "640x360"
+    INKS = tomllib.loads((ROOT / "game/assets/colors.toml").read_text())
+
+    def __init__(self, display, xwd_file):
+        self.env = {**os.environ, "DISPLAY": f":{display}"}
+        self.xwd_file = xwd_file
+
+    def press(self, key):
+        subprocess.run(["xdotool", "key", key], env=self.env, check=True, timeout=120)
+
+    def inks_in(self, left, top, right, bottom):
+        """The names of the game's colours that some pixel there has exactly."""
+        xwd = self.xwd_file.read_bytes()
+        header = struct.unpack_from(">25I", xwd)
+        header_bytes, is_big_endian, row_bytes, palette_size = (header[i] for i in (0, 7, 12, 19))
+        start = header_bytes + 12 * palette_size + 4 * left
+        row = struct.Struct(f"{'>' if is_big_endian else '<'}{right - left}I")
+        colors = {pixel & 0xffffff for y in range(top, bottom)
+                  for pixel in row.unpack_from(xwd, start + y * row_bytes)}
+        return {name for name, color in self.INKS.items() if int(color[1:], 16) in colors}
+
+
+@pytest.fixture
+def screen(tmp_path):
+    with subprocess.Popen(["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-nocursor",
+                           "-screen", "0", f"{Screen.SIZE}x24", "-fbdir", tmp_path],
+                          text=True, stdout=subprocess.PIPE) as server:
+        try:
+            yield Screen(int(server.stdout.readline()), tmp_path / "Xvfb_screen0")
+        finally:
+            server.terminate()
+
+
+def test_real_keys_open_the_overlay_reload_and_quit(tmp_path, screen):
+    # The overlay has the sky left of the title to itself, and the chosen item is in the accent.
+    sky, play_item, quit_item = (8, 38, 110, 160), (260, 158, 380, 174), (260, 202, 380, 218)
+    overlay_inks = {"faint", "accent", "text"}
     # The warning about the broken mod comes once at the start, and once for each reload.
     (tmp_path / "colors.toml").write_text("text = 1")
-    script = ('"$0" --size 160x90 --mods "$1" 2>"$1/log" & game=$!; '
-              "xdotool search --sync --onlyvisible --name Lanternfall mousemove --window %1 9 9; "
-              'while (($(wc -l <"$1/log") < 2)); do xdotool key F1 F5; sleep 0.1; done; '
-              "while kill -0 $game 2>/dev/null; do xdotool key Escape; sleep 0.1; done; wait $game")
-    subprocess.run(["xvfb-run", "-a", "bash", "-c", script, BIN / "lanternfall", tmp_path],
-                   check=True, timeout=120)
+    log = tmp_path / "log"
+
+    def press(key, outcome):
+        assert not outcome()
+        screen.press(key)
+        wait_until(lambda: outcome() or game.poll() is not None)
+        assert outcome()
+
+    with log.open("w") as stderr, subprocess.Popen(
+            [BIN / "lanternfall", "--size", Screen.SIZE, "--mods", tmp_path],
+            env=screen.env, stderr=stderr) as game:
+        try:
+            wait_until(lambda: "accent" in screen.inks_in(*play_item))
+            # A key counts again only after a frame has seen it up. However slow the frames are,
+            # that has happened once two other keys have had their effects, one after the other.
+            press("F1", lambda: overlay_inks <= screen.inks_in(*sky))
+            press("F5", lambda: log.read_text().count("colors.toml") == 2)
+            press("Escape", lambda: "accent" in screen.inks_in(*quit_item))
+            press("F1", lambda: not overlay_inks & screen.inks_in(*sky))
+            press("F5", lambda: log.read_text().count("colors.toml") == 3)
+            press("Escape", lambda: game.poll() == 0)
+        finally:
+            game.kill()
 
 
 def test_it_measures_in_a_real_window(tmp_path):
