@@ -4,7 +4,7 @@
 #include "perfctl/console.hpp"
 #include "perfctl/examples.hpp"
 #include "perfctl/remote_flags.hpp"
-#include "perfd/verdict/rule.hpp"
+#include "perfd/stats/error_rates.hpp"
 
 namespace perfd::cli {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "perfd/verdict/rule.hpp"
+#include "perfd/stats/error_rates.hpp"
 
 namespace perfd::cli {
 namespace {
@@ -61,6 +61,19 @@ std::string command_to_settle(const Report& report, const Words& sides,
   const Words timeout{"--max-rounds", std::to_string(looks.back()), "--time-limit",
                       fmt::format("{:.0f}", longer)};
   return command_for(report, sides, undecided, options, paired ? timeout : Words{});
+}
+
+std::string advice_for_imports(const Report& report) {
+  const bool more_would_help =
+      std::ranges::any_of(report.comparison.changes, [](const Change& change) {
+        const std::optional<Interval>& bounds =
+            change.head_bounds ? change.head_bounds : change.delta_bounds;
+        return change.verdict == Verdict::inconclusive && bounds &&
+               bounds->high - bounds->low > change.drift;
+      });
+  return more_would_help
+             ? "perfctl import FILE FILE FILE... -o RUN, with more captures of each build"
+             : "";
 }
 
 }  // namespace perfd::cli

@@ -17,4 +17,7 @@ std::string command_to_reproduce(const Report& report, const std::vector<std::st
 std::string command_to_settle(const Report& report, const std::vector<std::string>& sides,
                               const CompareOptions& options);
 
+/// Asks for more captures. Empty if it is the drift between them that is in the way.
+std::string advice_for_imports(const Report& report);
+
 }  // namespace perfd::cli

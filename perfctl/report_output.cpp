@@ -92,11 +92,9 @@ Exit output_report(Report report, const std::vector<std::string>& sides,
   if (verdict != Verdict::pass) report.accepted = options.accept;
   if (verdict == Verdict::fail && !imported)
     report.reproduce = command_to_reproduce(report, sides, options);
-  if (verdict == Verdict::inconclusive) {
+  if (verdict == Verdict::inconclusive)
     report.settle =
-        imported ? "perfctl import FILE FILE FILE... -o RUN, with more captures of each build"
-                 : command_to_settle(report, sides, options);
-  }
+        imported ? advice_for_imports(report) : command_to_settle(report, sides, options);
   write_images(report, options);
   print_result(render(report, options.format, options.every_metric));
   if (!options.save.empty()) save(report, options.save);

@@ -6,8 +6,8 @@
 #include "perfd/formats/run_file.hpp"
 #include "perfd/model/summary.hpp"
 #include "perfd/report/numbers.hpp"
+#include "perfd/stats/error_rates.hpp"
 #include "perfd/verdict/calibration.hpp"
-#include "perfd/verdict/rule.hpp"
 
 namespace perfd::cli {
 namespace {
@@ -58,7 +58,7 @@ std::string as_json(const std::vector<Sensitivity>& found, Seconds round_time) {
   for (const Sensitivity& one : found) {
     Json& entry = json["metrics"].emplace_back(case_fields(one.subject));
     entry["metric"] = one.metric.name();
-    if (one.metric.kind == Metric::Kind::scope) entry["scope"] = one.metric.series;
+    if (one.metric.is_scope()) entry["scope"] = one.metric.series;
     entry["round_error"] = one.round_error;
     for (std::size_t at = 0; at < calibration_rounds.size(); ++at) {
       entry["tightest"].push_back(

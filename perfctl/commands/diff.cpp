@@ -137,10 +137,13 @@ Exit diff(const CompareOptions& options) {
   if (!base) base = measure_like(*head, options.base.name, "the base");
   if (!head) head = measure_like(*base, options.head.name, "the head");
 
+  // What is said of a channel today holds for older runs too.
+  const Config judge = config.value_or(Config{});
+  for (const auto& [name, quantity] : judge.channels) base->channels[name] = quantity;
   // The suites say nothing of what another tool has measured.
   if (config && !head->imported)
     config->require_budgets_match(scenes_of_either(base->game.scenes, head->game.scenes));
-  return output_report({*base, *head, compare(*base, *head, config.value_or(Config{}).budgets)},
+  return output_report({*base, *head, compare(*base, *head, judge.budgets)},
                        revisions_of(*base, *head), options);
 }
 

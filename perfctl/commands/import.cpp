@@ -91,7 +91,7 @@ class RunBuilder {
     Round round{.framebuffer = size_};
     round.channels["frame_ms"] = std::move(take.frames_ms);
     if (run_.imported->of_frames && std::ranges::find(rounds, round) != rounds.end())
-      caveat(file, "it repeats another file, so the rounds look steadier than they are");
+      caveat(file, "it repeats another file, so the rounds seem to vary less than they do");
     rounds.push_back(std::move(round));
   }
 

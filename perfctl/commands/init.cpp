@@ -1,6 +1,6 @@
 #include <algorithm>
 #include <cmath>
-#include <set>
+#include <regex>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -97,8 +97,10 @@ std::string time_budgets_text(const RunPair& runs) {
        {Usual{"frame_ms.median", 0.03, "The typical frame."},
         {"frame_ms.mean", 0.1, "Sees the cost that only some frames pay."},
         {"update_ms.median", 0.1, "Drawing can hide the simulation."}}) {
-    const Budget budget{Metric::parse(name), Budget::Kind::max_increase_fraction, usual,
-                        ignored_ms};
+    const Budget budget{.metric = Metric::parse(name),
+                        .limit = usual,
+                        .is_fraction = true,
+                        .ignore_below_ms = ignored_ms};
     const auto has_it = [&](const auto& entry) {
       return entry.second.any_round().channels.contains(budget.metric.series);
     };
@@ -118,16 +120,33 @@ std::string time_budgets_text(const RunPair& runs) {
   return text;
 }
 
+/// For a channel whose name says that it is a rate, where more is better. Otherwise empty.
+std::string rate_text(const std::string& channel) {
+  static const std::regex rate{
+      R"((?:^|[\W_])(?:(fps|frame_?rate)|hz|per_?s(?:ec(?:ond)?)?)(?:$|[\W_]))", std::regex::icase};
+  std::smatch match;
+  if (!std::regex_search(channel, match, rate)) return {};
+  return fmt::format(
+      "\n# By its name, this is a rate, so higher is better.\n[channels.{}]\nbetter = "
+      "\"higher\"\nunit = \"{}\"\n\n"
+      "[[budgets]]\nmetric = {}\nmax_decrease = \"10%\"\n",
+      toml_string(channel), match[1].matched ? "fps" : "1/s", toml_string(channel + ".median"));
+}
+
 std::string counter_budgets_text(const Run& run) {
   std::string text;
   const std::vector<Case> cases = cases_of(run);
   for (const auto& [channel, frames] : run.cases.begin()->second.any_round().channels) {
-    const Metric metric = Metric::of_channel(channel, Statistic::mean);
+    const Metric metric{&kinds::channel, channel, Statistic::mean};
     if (!metric.is_counter()) continue;
+    if (const std::string rate = rate_text(channel); !rate.empty()) {
+      text += rate;
+      continue;
+    }
     bool repeats = true;
     double most = 0;
     for (const Case& subject : cases) {
-      const Samples samples{run, {&subject, 1}, Pace::lockstep};
+      const Samples samples{run, subject, Pace::lockstep};
       repeats &= samples.has(metric) && all_equal(samples.per_round(metric));
       if (samples.has(metric)) most = std::max(most, samples.pooled(metric));
     }
@@ -135,7 +154,7 @@ std::string counter_budgets_text(const Run& run) {
         fmt::format("{0}[[budgets]]\n{0}metric = {1}\n{0}max_increase = {2}\n", repeats ? "" : "# ",
                     toml_string(metric.name()), most > 0 ? "\"10%\"" : "0");
     text += fmt::format("\n# Up to {} a frame today. It {}.\n{}", format_number(most),
-                        repeats ? "repeats exactly, so one round decides it"
+                        repeats ? "repeats exactly, so five rounds decide it"
                                 : "varies from round to round, so try this before relying on it",
                         budget);
   }
@@ -169,7 +188,9 @@ Exit init(const InitOptions& options) {
   if (config.transport == Transport::tcp) text += "transport = \"tcp\"\n";
   text += suite_text(suite, round_time) + time_budgets_text(runs) + counter_budgets_text(runs.base);
   text +=
-      "\n# `scene`, `entities` and `size` narrow a budget, and `max` sets a ceiling:\n"
+      "\n# Where higher is better, put better = \"higher\" in [channels.NAME], and use "
+      "`max_decrease`.\n"
+      "# `scene`, `entities` and `size` narrow a budget, and `max` sets a ceiling:\n"
       "# [[budgets]]\n# metric = \"frame_ms.p95\"\n# max = 16.7\n";
   const Config written = parse_config(text);
   write_file(file, text);

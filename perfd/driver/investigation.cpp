@@ -30,7 +30,6 @@ Trial Investigation::try_commit(const std::string& commit) const {
 Investigation Investigation::narrowed_to(const Comparison& failure) const {
   std::vector<Case> cases;
   std::vector<Budget> broken;
-  bool all_counts_exact = true;
   for (const Change& change : failure.changes) {
     if (change.verdict != Verdict::fail) continue;
     cases.insert(cases.end(), change.cases.begin(), change.cases.end());
@@ -38,7 +37,8 @@ Investigation Investigation::narrowed_to(const Comparison& failure) const {
     budget.scene = change.subject.scene;
     budget.size = change.subject.size;
     budget.entities = change.subject.entities;
-    all_counts_exact &= change.exact || !change.metric.is_counter();
+    if (change.exact && change.metric.is_counter())
+      budget.metric.quantity.measured = Measured::exact;
   }
 
   Investigation narrow = *this;
@@ -47,7 +47,7 @@ Investigation Investigation::narrowed_to(const Comparison& failure) const {
   narrow.judge_.budgets = std::move(broken);
   narrow.options_.rule.stop_at_failure = true;
   // One round cannot decide a time, but does decide a counter that is known to repeat.
-  if (all_counts_exact) narrow.options_.rule.min_rounds = 1;
+  narrow.options_.rule.min_rounds = 1;
   return narrow;
 }
 

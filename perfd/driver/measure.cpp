@@ -47,6 +47,7 @@ Run begin_run(const Build& build, const Suite& suite) {
           .dirty = build.dirty,
           .machine = this_machine(),
           .settings = suite.settings,
+          .channels = build.config.channels,
           .shard = suite.shard};
 }
 

@@ -10,10 +10,10 @@ namespace perfd {
 namespace {
 
 std::vector<RungTime> rung_times(const Run& run, std::span<const Case> rungs, Pace pace) {
-  const Metric metric = Metric::of_channel("frame_ms", Statistic::p95);
+  const Metric metric = Metric::frame_ms(Statistic::p95);
   std::vector<RungTime> times;
   for (const Case& rung : rungs) {
-    const Samples samples{run, {&rung, 1}, pace};
+    const Samples samples{run, rung, pace};
     const std::optional<Series> medians = median_frames(samples.rounds(), metric);
     times.push_back(
         {*rung.entities, medians ? compute(metric.statistic, *medians) : samples.pooled(metric)});
@@ -24,13 +24,13 @@ std::vector<RungTime> rung_times(const Run& run, std::span<const Case> rungs, Pa
 }  // namespace
 
 std::optional<double> entities_at_60_fps(std::span<const RungTime> rungs) {
-  if (rungs.front().p95_ms > smooth_frame_ms) return 0;
+  if (rungs.front().frame_ms > smooth_frame_ms) return 0;
   std::size_t upper = 1;
-  while (upper + 1 < rungs.size() && rungs[upper].p95_ms <= smooth_frame_ms) ++upper;
+  while (upper + 1 < rungs.size() && rungs[upper].frame_ms <= smooth_frame_ms) ++upper;
   const RungTime from = rungs[upper - 1];
   const RungTime to = rungs[upper];
-  if (to.p95_ms <= from.p95_ms) return std::nullopt;
-  const double share = (smooth_frame_ms - from.p95_ms) / (to.p95_ms - from.p95_ms);
+  if (to.frame_ms <= from.frame_ms) return std::nullopt;
+  const double share = (smooth_frame_ms - from.frame_ms) / (to.frame_ms - from.frame_ms);
   return std::floor(std::lerp(from.entities, to.entities, share) + 1e-6);
 }
 

@@ -7,12 +7,8 @@
 
 namespace perfd {
 
-struct RungTime {
-  int entities = 0;
-  double p95_ms = 0;
-};
-
-/// Where the line through two or more rungs crosses a 60 fps frame. Nothing if it never does.
+/// Where the line through the p95 of two or more rungs crosses a 60 fps frame. Nothing if it never
+/// does.
 std::optional<double> entities_at_60_fps(std::span<const RungTime> rungs);
 
 /// For each ladder of more than one rung.

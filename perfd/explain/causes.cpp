@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "perfd/stats/paired_median.hpp"
 #include "perfd/verdict/difference.hpp"
 
 namespace perfd {
@@ -19,60 +20,48 @@ bool is_within(std::string_view scope, std::string_view root) {
 
 /// Whether time spent in `scope` can be part of `metric`.
 bool can_explain(std::string_view scope, const Metric& metric) {
-  if (metric.kind == Metric::Kind::scope) return is_within(scope, metric.series);
+  if (metric.is_scope()) return is_within(scope, metric.series);
   if (metric.series == "frame_ms") return true;
   return std::ranges::none_of(phases, [&](std::string_view phase) {
     return is_within(scope, phase) && metric.series != std::string{phase} + "_ms";
   });
 }
 
-/// What each round says of a scope's self time.
-class ScopeSample {
+/// Each scope's self time in each round. A scope that a round lacks took no time.
+class ScopeSamples {
  public:
-  explicit ScopeSample(std::span<const Round> rounds) {
+  ScopeSamples(std::span<const Round> rounds, std::set<std::string>& scopes) : rounds_{rounds} {
     for (const Round& round : rounds) {
-      rounds_.push_back(self_times(round));
-      frame_counts_.push_back(round.frame_count());
+      for (const auto& [scope, frames] : times_.emplace_back(self_times(round)))
+        scopes.insert(scope);
     }
   }
 
-  std::size_t size() const { return rounds_.size(); }
-  void add_scopes_to(std::set<std::string>& scopes) const {
-    for (const NamedSeries& round : rounds_) {
-      for (const auto& [scope, frames] : round) scopes.insert(scope);
-    }
-  }
-  Series frames(std::size_t round, const std::string& scope) const {
-    const auto found = rounds_[round].find(scope);
-    return found != rounds_[round].end() ? found->second : Series(frame_counts_[round]);
-  }
-  std::vector<double> per_round(const std::string& scope, Statistic statistic) const {
-    std::vector<double> values(size());
-    for (std::size_t round = 0; round < size(); ++round) {
-      values[round] = compute(statistic, frames(round, scope));
-    }
-    return values;
+  std::vector<Series> frames(const std::string& scope) const {
+    std::vector<Series> all(rounds_.size());
+    for (std::size_t round = 0; round < all.size(); ++round)
+      all[round] = times_[round].contains(scope) ? times_[round].at(scope)
+                                                 : Series(rounds_[round].frame_count());
+    return all;
   }
 
  private:
-  std::vector<NamedSeries> rounds_;
-  std::vector<std::size_t> frame_counts_;
+  std::span<const Round> rounds_;
+  std::vector<NamedSeries> times_;
 };
 
-Estimate paired_shift(const ScopeSample& base, const ScopeSample& head, const std::string& scope,
-                      Statistic statistic) {
-  std::vector<double> shifts(std::min(base.size(), head.size()));
-  for (std::size_t round = 0; round < shifts.size(); ++round) {
-    Series before = base.frames(round, scope);
-    Series after = head.frames(round, scope);
-    if (statistic == Statistic::median && before.size() == after.size()) {
-      std::ranges::transform(after, before, after.begin(), std::minus{});
-      shifts[round] = median(std::move(after));
-    } else {
-      shifts[round] = compute(statistic, std::move(after)) - compute(statistic, std::move(before));
-    }
+Estimate shift_of(FramesByRound before, FramesByRound after, Statistic statistic, bool paired) {
+  if (paired && statistic == Statistic::median) {
+    if (const auto shifts = paired_median_shifts(before, after); !shifts.empty())
+      return Estimate::of_mean(shifts);
   }
-  return Estimate::of_mean(shifts);
+  const auto per_round = [&](FramesByRound rounds) {
+    std::vector<double> values(rounds.size());
+    std::ranges::transform(rounds, values.begin(), std::bind_front(compute, statistic));
+    return values;
+  };
+  return paired ? Estimate::of_mean(differences(per_round(before), per_round(after)))
+                : Estimate::of_shift(per_round(before), per_round(after));
 }
 
 }  // namespace
@@ -99,26 +88,27 @@ NamedSeries self_times(const Round& round) {
 }
 
 std::vector<Cause> find_causes(const Run& base, const Run& head, const Change& change) {
-  const Metric& metric = change.metric;
-  if (!metric.is_frame_time() || metric.is_per_ladder() || change.delta == 0) return {};
+  if (!change.metric.is_timed() || !change.metric.is_of_frames() || change.delta == 0) return {};
+  // Scopes are in milliseconds, so a rate such as fps is explained by the frame's time.
+  const bool is_in_ms = change.metric.is_in_ms();
+  const Metric metric = is_in_ms ? change.metric : Metric::frame_ms(Statistic::mean);
+  const double delta_ms =
+      is_in_ms ? change.delta : Difference{base, head, metric, change.cases}.amount();
+  if (delta_ms == 0) return {};
 
   const Pace pace = pace_for_ratios(base, head);
-  const ScopeSample before{base.cases.at(change.subject).preferring(pace)};
-  const ScopeSample after{head.cases.at(change.subject).preferring(pace)};
   std::set<std::string> scopes;
-  before.add_scopes_to(scopes);
-  after.add_scopes_to(scopes);
+  const ScopeSamples before{base.cases.at(change.subject).preferring(pace), scopes};
+  const ScopeSamples after{head.cases.at(change.subject).preferring(pace), scopes};
 
   std::vector<Cause> causes;
   for (const std::string& scope : scopes) {
     if (!can_explain(scope, metric)) continue;
-    const Estimate shift = are_paired(base, head)
-                               ? paired_shift(before, after, scope, metric.statistic)
-                               : Estimate::of_shift(before.per_round(scope, metric.statistic),
-                                                    after.per_round(scope, metric.statistic));
+    const Estimate shift = shift_of(before.frames(scope), after.frames(scope), metric.statistic,
+                                    are_paired(base, head));
     // The largest scope has the most noise, and must not be blamed for that.
     const auto [low, high] = shift.bounds(cause_tail);
-    if (shift.center / change.delta >= least_share && (low > 0 || high < 0)) {
+    if (shift.center / delta_ms >= least_share && (low > 0 || high < 0)) {
       causes.push_back({scope, shift.center});
     }
   }

@@ -6,8 +6,7 @@
 
 namespace perfd {
 
-/// Each scope's time without its children's. The channels `update_ms`, `draw_ms` and `present_ms`
-/// count as the scopes `update`, `draw` and `present`.
+/// Each scope's time without its children's. The `phases` count as scopes.
 NamedSeries self_times(const Round& round);
 
 /// The scopes that account for a change in a frame's time, largest first.

@@ -10,56 +10,41 @@
 #include "perfd/explain/capacity.hpp"
 #include "perfd/explain/causes.hpp"
 #include "perfd/explain/cost.hpp"
+#include "perfd/explain/divergences.hpp"
 #include "perfd/explain/hitches.hpp"
 #include "perfd/model/summary.hpp"
 #include "perfd/support/error.hpp"
 #include "perfd/support/text.hpp"
+#include "perfd/verdict/checker.hpp"
 #include "perfd/verdict/difference.hpp"
 #include "perfd/verdict/judge.hpp"
-#include "perfd/verdict/rule.hpp"
-#include "perfd/verdict/sameness.hpp"
 
 namespace perfd {
 namespace {
 
-using Kind = Metric::Kind;
-
 /// What is worth a look in any case, budget or not.
-std::vector<Metric> main_metrics(const Round& round) {
-  std::vector<Metric> metrics{{Kind::setup_ms}, {Kind::peak_rss_kb}};
-  for (const auto& [channel, frames] : round.channels) {
-    for (const Statistic statistic : all_statistics) {
-      const Metric metric = Metric::of_channel(channel, statistic);
-      const Statistic second = metric.is_counter() ? Statistic::max : Statistic::median;
-      if (channel == "frame_ms" || statistic == Statistic::mean || statistic == second) {
-        metrics.push_back(metric);
-      }
-    }
-  }
-  return metrics;
+bool is_main(const Metric& metric) {
+  if (!metric.is_channel()) return !metric.is_scope();
+  return metric.series == "frame_ms" || metric.statistic == Statistic::mean ||
+         metric.statistic == (metric.is_counter() ? Statistic::max : Statistic::median);
 }
 
 void add_unbudgeted(std::vector<Change>& changes, const Run& base, const Run& head) {
   std::set<std::pair<Case, Metric>> budgeted;
   for (const Change& change : changes) budgeted.emplace(change.subject, change.metric);
 
-  const Rule rule{base, head, 1};
-  const auto add = [&](const Metric& metric, const Case& subject, std::span<const Case> cases) {
-    if (!budgeted.contains({subject, metric}) && Samples{base, cases, Pace::alone}.has(metric) &&
-        Samples{head, cases, Pace::alone}.has(metric)) {
-      changes.push_back(rule.observe(metric, cases));
-    }
-  };
-  const std::vector<Case> cases = common_cases(base, head);
-  for (const Case& subject : cases) {
-    for (const Metric& metric : main_metrics(head.cases.at(subject).any_round())) {
-      add(metric, subject, {&subject, 1});
-    }
-  }
-  for (const auto& [ladder, rungs] : ladders_of(cases)) {
-    add({Kind::marginal_us}, ladder, rungs);
-    add({Kind::smooth_60_up_to}, ladder, rungs);
-  }
+  const Checker checker{base, head, error_rates(are_paired(base, head), {}, 1)};
+  const Pace pace = pace_for_ratios(base, head);
+  for_each_metric(head, common_cases(base, head), pace,
+                  [&](Metric metric, const Case& subject, auto cases) {
+                    if (!is_main(metric) || budgeted.contains({subject, metric}) ||
+                        !Samples{base, cases, pace}.has(metric))
+                      return;
+                    // As with budgets, the base has the last word.
+                    if (metric.is_channel() && base.channels.contains(metric.series))
+                      metric.quantity = base.channels.at(metric.series);
+                    changes.push_back(checker.observe(metric, cases));
+                  });
 }
 
 /// The cases and channels that `run` has and `other` lacks.
@@ -135,8 +120,8 @@ void check_coverage(Comparison& comparison, const Run& base, const Run& head,
 
 std::optional<Change::Tail> recurring_tail(const Run& base, const Run& head, const Change& change) {
   const Metric& metric = change.metric;
-  if (!metric.is_frame_time() || metric.statistic < Statistic::p95 || !change.base ||
-      !change.head) {
+  if (!metric.is_of_frames() || !metric.is_in_ms() || metric.statistic < Statistic::p95 ||
+      !change.base || !change.head) {
     return std::nullopt;
   }
   const auto medians = [&](const Run& run) {

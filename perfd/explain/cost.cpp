@@ -66,7 +66,7 @@ bool is_superlinear(const Run& run, std::span<const Case> cases, const Metric& m
     const Case& middle = rungs[rungs.size() - 2];
     const Case& top = rungs.back();
     const auto time = [&](const Case& rung) {
-      return Samples{run, {&rung, 1}, pace}.bounds(metric, growth_tail);
+      return Samples{run, rung, pace}.bounds(metric, growth_tail);
     };
     const double most_below =
         (time(middle).high - time(low).low) / (*middle.entities - *low.entities);
@@ -83,8 +83,8 @@ std::optional<CostSplit> split_cost(const Run& base, const Run& head, std::span<
   Values after;
   Values weights;
   for (const Case& subject : cases) {
-    const Samples of_base{base, {&subject, 1}, pace};
-    const Samples of_head{head, {&subject, 1}, pace};
+    const Samples of_base{base, subject, pace};
+    const Samples of_head{head, subject, pace};
     if (!of_base.has(metric) || !of_head.has(metric)) return std::nullopt;
     const Difference difference{of_base, of_head, metric, are_paired(base, head)};
     before.push_back(difference.base());
@@ -108,7 +108,7 @@ std::vector<CostSplit> split_costs(const Run& base, const Run& head) {
   for (const auto& [scene, cases] : scenes) {
     if (cases.size() < 2) continue;
     for (const char* channel : {"frame_ms", "update_ms"}) {
-      const Metric metric = Metric::of_channel(channel, Statistic::median);
+      const Metric metric{&kinds::channel, channel, Statistic::median};
       if (auto split = split_cost(base, head, cases, metric)) splits.push_back(std::move(*split));
     }
   }

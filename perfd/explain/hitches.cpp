@@ -4,6 +4,7 @@
 
 #include "perfd/explain/causes.hpp"
 #include "perfd/model/samples.hpp"
+#include "perfd/stats/paired_median.hpp"
 
 namespace perfd {
 namespace {
@@ -17,16 +18,6 @@ constexpr std::size_t frames_around = 10;
 
 bool is_hitch(double frame_ms, double usual_ms) {
   return frame_ms > hitch_factor * usual_ms && frame_ms - usual_ms > least_hitch_ms;
-}
-
-Series median_by_frame(std::span<const Series> rounds) {
-  Series medians(rounds.front().size());
-  std::vector<double> across(rounds.size());
-  for (std::size_t frame = 0; frame < medians.size(); ++frame) {
-    std::ranges::transform(rounds, across.begin(), [&](const Series& one) { return one[frame]; });
-    medians[frame] = median(across);
-  }
-  return medians;
 }
 
 NamedSeries median_self_times(std::span<const Round> rounds) {
@@ -67,8 +58,7 @@ std::optional<Series> median_frames(std::span<const Round> rounds, const Metric&
 }
 
 std::optional<Hitches> find_hitches(std::span<const Round> rounds) {
-  const std::optional<Series> medians =
-      median_frames(rounds, Metric::of_channel("frame_ms", Statistic::median));
+  const std::optional<Series> medians = median_frames(rounds, Metric::frame_ms(Statistic::median));
   if (!medians) return std::nullopt;
 
   Hitches hitches;

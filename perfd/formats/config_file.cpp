@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "perfd/formats/file.hpp"
+#include "perfd/formats/frames.hpp"
 #include "perfd/support/error.hpp"
 #include "perfd/support/text.hpp"
 #include "schemas/schemas.hpp"
@@ -16,7 +17,7 @@ using Path = TomlDocument::Path;
 constexpr std::size_t max_params_bytes = std::size_t{32} << 10U;
 
 double read_percentage(std::string_view text) {
-  const std::size_t first = text.find_first_not_of('+');
+  const std::size_t first = text.find_first_not_of("+-");
   return parse_number<double>(text.substr(first, text.find_first_of(" %") - first)).value() / 100;
 }
 
@@ -38,9 +39,17 @@ class ConfigReader {
     for (const auto& [name, suite] : suites.items()) config.suites[name] = read_suite(name, suite);
     if (config.suites.empty()) config.suites["default"] = {};
 
+    const Json channels = json.value("channels", Json::object());
+    for (const auto& [name, channel] : channels.items()) {
+      config.channels[name] = read_quantity(name, channel);
+      if (name == "frame_ms" && config.channels[name] != describe_channel(name))
+        document_.reject({"channels", name},
+                         "frame_ms is always a time in ms, and lower is better");
+    }
+
     const Json budgets = json.value("budgets", Json::array());
     for (const auto& [index, budget] : budgets.items()) {
-      read_budget({"budgets", index}, budget, config.budgets);
+      read_budget({"budgets", index}, budget, config);
     }
     return config;
   }
@@ -81,11 +90,12 @@ class ConfigReader {
   }
 
   /// One table may set several limits; each becomes a budget.
-  void read_budget(const Path& path, const Json& json, std::vector<Budget>& budgets) const {
+  void read_budget(const Path& path, const Json& json, Config& config) const {
     Budget budget{.ignore_below_ms = json.value("ignore_below_ms", 0.0),
                   .origin = document_.origin_of(path)};
     budget.metric = at(path, "metric", [&] {
-      return Metric::parse(json["metric"].get<std::string>(), json.value("scope", ""));
+      return Metric::parse(json["metric"].get<std::string>(), json.value("scope", ""),
+                           config.channels);
     });
     budget.tolerance = json.value("tolerance", 0);
     if (json.contains("scene")) budget.scene = json["scene"].get<std::string>();
@@ -97,31 +107,35 @@ class ConfigReader {
     const auto forbid = [&](bool misplaced, const char* key, std::string_view why) {
       if (misplaced && json.contains(key)) document_.reject({path[0], path[1], key}, why);
     };
-    forbid(budget.metric.is_per_ladder(), "entities",
-           budget.metric.name() + " describes a whole ladder, so `entities` cannot narrow it");
-    forbid(budget.metric.kind == Metric::Kind::smooth_60_up_to, "max_increase",
-           "more is better for smooth_60_up_to; use `min`");
-    forbid(!budget.metric.is_in_ms() || !json.contains("max_increase"), "ignore_below_ms",
-           "`ignore_below_ms` goes with `max_increase` on a metric in milliseconds");
-
-    forbid(budget.metric.kind != Metric::Kind::pixels_changed_percent, "tolerance",
+    const Metric& metric = budget.metric;
+    forbid(metric.is_per_ladder(), "entities",
+           metric.name() + " describes a whole ladder, so `entities` cannot narrow it");
+    for (const char* key : {"max_increase", "max_decrease", "min"})
+      forbid(metric.is_sameness(), key, metric.name() + " takes only `max`");
+    // The wrong way round, a budget would pass every loss.
+    forbid(metric.quantity.better == Better::higher, "max_increase",
+           "higher is better for " + metric.name() + "; use `min` or `max_decrease`");
+    forbid(metric.quantity.better == Better::lower, "max_decrease",
+           fmt::format(
+               "lower is better for {}; use `max_increase`{}", metric.name(),
+               metric.is_channel() && metric.series != "frame_ms"
+                   ? fmt::format(", or set better = \"higher\" in [channels.{}]", metric.series)
+                   : ""));
+    forbid(
+        !metric.is_in_ms() || !(json.contains("max_increase") || json.contains("max_decrease")),
+        "ignore_below_ms",
+        "`ignore_below_ms` goes with `max_increase` or `max_decrease` on a metric in milliseconds");
+    forbid(metric.kind != &kinds::pixels_changed_percent, "tolerance",
            "`tolerance` goes with pixels_changed_percent");
-    for (const char* key : {"max_increase", "min"}) {
-      forbid(budget.metric.is_sameness(), key, budget.metric.name() + " takes only `max`");
-    }
 
-    const auto add = [&](Budget::Kind kind, double limit) {
-      budget.kind = kind;
-      budget.limit = limit;
-      budgets.push_back(budget);
-    };
-    const Json increase = json.value("max_increase", Json{});
-    if (increase.is_string()) {
-      add(Budget::Kind::max_increase_fraction, read_percentage(increase.get<std::string>()));
+    for (const char* key : spellings_of(Budget::Kind{})) {
+      if (!json.contains(key)) continue;
+      budget.kind = *parse_spelling<Budget::Kind>(key);
+      budget.is_fraction = json[key].is_string();
+      budget.limit = budget.is_fraction ? read_percentage(json[key].get<std::string>())
+                                        : json[key].get<double>();
+      config.budgets.push_back(budget);
     }
-    if (increase.is_number()) add(Budget::Kind::max_increase_amount, increase);
-    if (json.contains("max")) add(Budget::Kind::max, json["max"]);
-    if (json.contains("min")) add(Budget::Kind::min, json["min"]);
   }
 
   const TomlDocument& document_;

@@ -26,7 +26,7 @@ NamedSeries read_series(const Json& object, std::string_view kind, std::size_t f
       throw Error{"{} \"{}\" has {} for {}", kind, name, counted(array.size(), "number"),
                   counted(frames, "frame")};
     }
-    const bool is_time = kind == "scope" || name.ends_with("_ms");
+    const bool is_time = kind == "scope" || describe_channel(name).measured == Measured::time;
     for (const double value : result[name] = array.get<Series>()) {
       if (std::abs(value) > largest_value || (is_time && value < 0)) {
         throw Error{"{} \"{}\" holds {}, which cannot be a {}", kind, name, value,
@@ -57,6 +57,13 @@ GameInfo read_game_info(const Json& object) {
     game.scenes.push_back({name, scene.value("ladder", false)});
   }
   return game;
+}
+
+Quantity read_quantity(const std::string& channel, const Json& object) {
+  Quantity quantity = Quantity::in(object.value("unit", describe_channel(channel).unit));
+  quantity.better = read_spelling(object, "better", quantity.better);
+  quantity.measured = read_spelling(object, "measured", quantity.measured);
+  return quantity;
 }
 
 void require_same_channels(const Round& earlier, const Round& later) {

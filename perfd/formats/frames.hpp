@@ -1,4 +1,4 @@
-// What the protocol and the run file have in common. The JSON has passed its schema.
+// What the protocol, perf.toml and the run file have in common. The JSON has passed its schema.
 #pragma once
 
 #include <cstddef>
@@ -17,6 +17,9 @@ Round read_frames(const Json& object, std::size_t frames);
 
 /// Reads `renderer`, `gpu_sync`, `debug` and `scenes`.
 GameInfo read_game_info(const Json& object);
+
+/// Reads what perf.toml and a run file say of a channel.
+Quantity read_quantity(const std::string& channel, const Json& object);
 
 /// Throws unless both have the same channels.
 void require_same_channels(const Round& earlier, const Round& later);

@@ -7,6 +7,8 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include "perfd/support/spelling.hpp"
+
 namespace perfd {
 
 using Json = nlohmann::json;
@@ -25,6 +27,12 @@ std::string to_page(const Json& value);
 std::string unquoted(const Json& value);
 /// The parser's complaint, without its code.
 std::string reason_of(const std::exception& json_error);
+
+/// The enum at `key`, or `fallback` if there is no such spelling.
+template <Spelled Enum>
+Enum read_spelling(const auto& object, const char* key, Enum fallback) {
+  return parse_spelling<Enum>(object.value(key, "")).value_or(fallback);
+}
 
 /// Null for no number.
 Json or_null(std::optional<double> number);

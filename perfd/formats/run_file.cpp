@@ -150,6 +150,11 @@ Json run_header(const Run& run) {
                       {"seed", run.settings.seed},
                       {"params", parse_json(run.settings.params)},
                       {"env", run.settings.env}};
+  for (const auto& [name, quantity] : run.channels) {
+    json["channels"][name] = {{"unit", quantity.unit},
+                              {"better", spelling(quantity.better)},
+                              {"measured", spelling(quantity.measured)}};
+  }
   if (run.imported) json["imported"] = *run.imported;
   for (const SceneInfo& scene : run.game.scenes) {
     json["scenes"].push_back({{"name", scene.name}, {"ladder", scene.ladder}});
@@ -164,6 +169,9 @@ Run read_run_header(const Json& json) {
   const Json machine = json.value("machine", Json::object());
   run.machine = {machine.value("cpu", ""), machine.value("cores", 0), machine.value("memory_mb", 0),
                  machine.value("os", ""), machine.value("class", "")};
+  const Json channels = json.value("channels", Json::object());
+  for (const auto& [name, channel] : channels.items())
+    run.channels[name] = read_quantity(name, channel);
   run.shard = json.value("shard", Shard{});
   const Json& settings = json["settings"];
   run.settings = {settings["warmup_frames"], settings["frames"], settings["seed"],

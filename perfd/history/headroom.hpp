@@ -4,18 +4,18 @@
 #include <optional>
 
 #include "perfd/history/points.hpp"
-#include "perfd/model/config.hpp"
+#include "perfd/verdict/budget_rule.hpp"
 
 namespace perfd {
 
 /// How near a case is to a budget's limit.
 struct Headroom {
   Case subject;
-  double value = 0, limit = 0;
-  /// What a budget on an increase starts from.
-  std::optional<double> base;
-  /// Of what the budget allows: 1 is at the limit.
-  double used = 0;
+  double value = 0;
+  Allowance allowance;
+
+  double used() const { return allowance.share_used_by(value); }
+  bool is_broken() const { return allowance.is_broken_by(value); }
 };
 
 /// The case with the least. Each line ends with the newest result; one that is longer starts with

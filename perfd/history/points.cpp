@@ -8,30 +8,6 @@
 namespace perfd {
 namespace {
 
-/// Calls `visit(metric, subject, cases)` for all that has a history.
-template <typename Visit>
-void for_each_series(const Run& run, Visit visit) {
-  const std::vector<Case> cases = cases_of(run);
-  for (const Case& subject : cases) {
-    std::set<Metric> metrics{{Metric::Kind::setup_ms}, {Metric::Kind::peak_rss_kb}};
-    for (const Round& round : run.cases.at(subject).preferring(Pace::alone)) {
-      for (const auto& [channel, frames] : round.channels) {
-        for (const Statistic each : all_statistics)
-          metrics.insert(Metric::of_channel(channel, each));
-      }
-      for (const auto& [scope, frames] : round.scopes) {
-        for (const Statistic each : all_statistics)
-          metrics.insert({Metric::Kind::scope, scope, each});
-      }
-    }
-    for (const Metric& metric : metrics) visit(metric, subject, std::span{&subject, 1});
-  }
-  for (const auto& [ladder, rungs] : ladders_of(cases)) {
-    visit({Metric::Kind::marginal_us}, ladder, rungs);
-    visit({Metric::Kind::smooth_60_up_to}, ladder, rungs);
-  }
-}
-
 const Point* find_point(const Points& points, const Metric& metric, const Case& subject) {
   const auto by_case = points.find(metric.label());
   if (by_case == points.end()) return nullptr;
@@ -53,38 +29,39 @@ Results results_in(const Line& line) {
 
 Points points_of(const Run& run) {
   Points points;
-  for_each_series(run, [&](const Metric& metric, const Case& subject, std::span<const Case> cases) {
-    const Samples samples{run, cases, Pace::alone};
-    if (!samples.has(metric)) return;
-    const double raw = samples.pooled(metric);
-    const double spread = standard_deviation(samples.per_round(metric));
-    points[metric.label()][subject] = {raw, raw, spread / std::sqrt(samples.round_count())};
-  });
+  for_each_metric(run, cases_of(run), Pace::alone,
+                  [&](const Metric& metric, const Case& subject, auto cases) {
+                    const Samples samples{run, cases, Pace::alone};
+                    const double raw = samples.pooled(metric);
+                    const std::vector<double> values = samples.per_round(metric);
+                    points[metric.label()][subject] = {
+                        raw, raw, standard_deviation(values) / std::sqrt(values.size())};
+                  });
   return points;
 }
 
 Points points_of(const Run& run, const Run& anchor, const Points& of_anchor) {
   Points points = points_of(run);
-  for_each_series(run, [&](const Metric& metric, const Case& subject, std::span<const Case> cases) {
-    const bool drifts = metric.is_in_ms() || metric.kind == Metric::Kind::marginal_us;
-    const Point* const pinned = find_point(of_anchor, metric, subject);
-    const auto was_played = [&](const Case& one) { return anchor.cases.contains(one); };
-    if (!drifts || pinned == nullptr || find_point(points, metric, subject) == nullptr ||
-        !std::ranges::all_of(cases, was_played)) {
-      return;
-    }
-    const Samples before{anchor, cases, Pace::lockstep};
-    const Samples after{run, cases, Pace::lockstep};
-    if (!before.has(metric) || !after.has(metric)) return;
+  for_each_metric(
+      run, cases_of(run), Pace::alone, [&](const Metric& metric, const Case& subject, auto cases) {
+        const bool drifts = metric.is_timed() && !metric.is_rung();
+        const Point* const pinned = find_point(of_anchor, metric, subject);
+        const auto was_played = [&](const Case& one) { return anchor.cases.contains(one); };
+        if (!drifts || pinned == nullptr || !std::ranges::all_of(cases, was_played)) {
+          return;
+        }
+        const Samples before{anchor, cases, Pace::lockstep};
+        const Samples after{run, cases, Pace::lockstep};
+        if (!before.has(metric) || !after.has(metric)) return;
 
-    const Difference difference{before, after, metric, true};
-    const double scale =
-        difference.base() > 0 && pinned->steady > 0 ? pinned->steady / difference.base() : 1;
-    Point& point = points[metric.label()][subject];
-    point.steady = pinned->steady + scale * difference.amount();
-    point.error = scale * difference.round_error() / std::sqrt(after.round_count());
-    point.anchor = difference.base();
-  });
+        const Difference difference{before, after, metric, true};
+        const double scale =
+            difference.base() > 0 && pinned->steady > 0 ? pinned->steady / difference.base() : 1;
+        Point& point = points[metric.label()][subject];
+        point.steady = pinned->steady + scale * difference.amount();
+        point.error = scale * difference.round_error() / std::sqrt(difference.rounds());
+        point.anchor = difference.base();
+      });
   return points;
 }
 

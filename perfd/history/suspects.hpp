@@ -19,8 +19,8 @@ struct Suspicion {
 /// Like `Budget::covers`, for the subject of a line, which for a ladder has no rung.
 bool covers_line(const Budget& budget, const Case& subject);
 
-/// Whether going from `before` to `after` breaks the budget. A limit breaks only when crossed.
-bool breaks(const Budget& budget, double before, double after);
+/// Whether the gate would fail the step, by the steady values or, under a limit, the raw ones.
+bool breaks(const Budget& budget, const Point& before, const Point& after);
 
 /// Jumps between neighbouring results, which show at once, and then change points, which see
 /// smaller steps a few results later.

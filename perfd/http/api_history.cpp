@@ -8,6 +8,7 @@
 #include "perfd/service/watch/standing.hpp"
 #include "perfd/stats/changepoints.hpp"
 #include "perfd/store/history.hpp"
+#include "perfd/verdict/budget_rule.hpp"
 
 namespace perfd::http {
 namespace {
@@ -72,6 +73,9 @@ struct Chart {
       lines = lines_of(db, entries, metric,
                        wants_one ? choose_one(db, request) : case_filter(request, entries.size()));
     });
+    if (!newest.empty()) config = project.config_at(newest[0].commit.hash);
+    const Quantity quantity = Metric::parse_label(metric, config->channels).quantity;
+    json.update({{"unit", quantity.unit}, {"better", spelling(quantity.better)}});
   }
 
   /// Lists the newest run's cases, and picks the one asked for, or else the first scene's heaviest.
@@ -97,19 +101,20 @@ struct Chart {
   std::vector<HistoryEntry> entries;
   /// The last of them that has a run, if any has.
   std::span<const HistoryEntry> newest;
+  /// Of that commit.
+  SharedConfig config = std::make_shared<const Config>();
   std::map<Case, Line> lines;
   Json json = Json::object();
 };
 
-/// Each budget's limit on the line: for one on an increase, what the next commit may reach.
+/// Each budget's limit on the line: for one on a change, what the next commit may reach.
 Json limits_json(const Chart& chart, const Case& subject, std::span<const double> steady) {
   Json limits = Json::array();
-  const Budgets budgets = chart.project.budgets_at(chart.newest[0].commit.hash);
-  for (const Budget& budget : *budgets) {
+  for (const Budget& budget : chart.config->budgets) {
     if (budget.metric.label() != chart.metric || !covers_line(budget, subject)) continue;
-    const double limit = budget.is_relative()
-                             ? steady.back() + budget.allowed_increase(steady.back())
-                             : budget.limit;
+    const double limit =
+        allowance_of(budget, budget.is_relative() ? std::optional{steady.back()} : std::nullopt)
+            .limit;
     limits.push_back({{"budget", budget.describe_limit()},
                       {"limit", limit},
                       {"relative", budget.is_relative()}});

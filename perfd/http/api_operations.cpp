@@ -108,7 +108,7 @@ Response get_metrics(const Service& service, const ResponseCounts& responses) {
     out.sample(responses[digit], fmt::format("{{class=\"{}xx\"}}", digit));
   out.family("perfd_database_bytes", "gauge", "The size of perfd.db.")
       .sample(file_size(service.store.file()));
-  out.family("perfd_disk_free_bytes", "gauge", "Room on the data folder's disk.")
+  out.family("perfd_disk_free_bytes", "gauge", "Free space on the data folder's disk.")
       .sample(space(service.settings.data).available);
   out.family("process_resident_memory_bytes", "gauge", "Memory in use, without workers.")
       .sample(resident_bytes());

@@ -2,25 +2,23 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <map>
 #include <optional>
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "perfd/model/config.hpp"
-#include "perfd/stats/statistics.hpp"
+#include "perfd/support/spelling.hpp"
 
 namespace perfd {
 
 /// From best to worst.
 enum class Verdict { pass, inconclusive, fail };
-
-constexpr std::string_view to_string(Verdict verdict) {
-  if (verdict == Verdict::inconclusive) return "inconclusive";
-  return verdict == Verdict::pass ? "pass" : "fail";
+constexpr auto spellings_of(Verdict) {
+  return std::array{"pass", "inconclusive", "fail"};
 }
 
 /// A scope whose own time, without its children's, accounts for part of a change.
@@ -49,6 +47,7 @@ struct Change {
   /// What the machine alone may account for, between runs made apart.
   double drift = 0;
   std::size_t rounds = 0;
+  /// Whether the rounds agree, and have done so for too long to be chance.
   bool exact = false;
   /// Whether the sides differ beyond doubt, for better or worse.
   bool moved = false;
@@ -61,7 +60,7 @@ struct Change {
 
   /// What the numbers do not say: the base already breaks this limit, the channel is gone.
   std::string note;
-  /// The rounds that could settle an inconclusive verdict.
+  /// The rounds that could settle an inconclusive verdict, or confirm an early pass.
   std::optional<Pace> wants;
   /// Largest first.
   std::vector<Cause> causes;

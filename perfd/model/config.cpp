@@ -59,22 +59,6 @@ void Suite::require_scenes(std::span<const SceneInfo> offered) const {
   }
 }
 
-bool Budget::covers(const Case& subject) const {
-  return (!scene || scene == subject.scene) && (!entities || entities == subject.entities) &&
-         (!size || size == subject.size) && (!metric.is_per_ladder() || subject.entities);
-}
-
-double Budget::allowed_increase(double base) const {
-  const double amount = kind == Kind::max_increase_fraction ? limit * std::abs(base) : limit;
-  return std::max(amount, ignore_below_ms);
-}
-
-std::string Budget::describe_limit() const {
-  if (kind == Kind::max_increase_fraction) return fmt::format("+{:g}%", limit * 100);
-  if (kind == Kind::max_increase_amount) return fmt::format("+{}", limit);
-  return fmt::format("{} {}", kind == Kind::max ? "max" : "min", limit);
-}
-
 const Suite& Config::suite(const std::string& suite_name) const {
   if (const auto found = suites.find(suite_name); found != suites.end()) return found->second;
   std::vector<std::string> names;

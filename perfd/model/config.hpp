@@ -8,8 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "perfd/model/case.hpp"
-#include "perfd/model/metric.hpp"
+#include "perfd/model/budget.hpp"
 #include "perfd/model/run.hpp"
 
 namespace perfd {
@@ -33,35 +32,6 @@ struct Suite {
   bool operator==(const Suite&) const = default;
 };
 
-/// One limit on one metric.
-struct Budget {
-  enum class Kind { max_increase_fraction, max_increase_amount, max, min };
-
-  Metric metric;
-  Kind kind = Kind::max_increase_fraction;
-  double limit = 0;
-  /// An increase smaller than this never fails.
-  double ignore_below_ms = 0;
-  /// How far, out of 255, a pixel's channels may move before it counts as changed.
-  int tolerance = 0;
-  // Each of these narrows the budget.
-  std::optional<std::string> scene;
-  std::optional<int> entities;
-  std::optional<Size> size;
-  /// Its channel or scope may be in a scene that was left out, and so is no typo if absent.
-  bool may_be_absent = false;
-  /// Where it was written, such as `perf.toml:14`.
-  std::string origin;
-
-  bool is_relative() const { return kind != Kind::max && kind != Kind::min; }
-  /// A budget on a ladder's metric covers every rung of that ladder.
-  bool covers(const Case& subject) const;
-  /// How much a relative budget lets the metric grow from `base`, in the metric's unit.
-  double allowed_increase(double base) const;
-  /// `+3%`, `+0.5`, `max 24`, `min 100`.
-  std::string describe_limit() const;
-};
-
 enum class Transport { stdio, tcp };
 
 struct Config {
@@ -77,6 +47,7 @@ struct Config {
   /// Whether the game may be stopped while the other build takes its turn.
   bool suspend = true;
   std::map<std::string, Suite> suites;
+  Channels channels;
   std::vector<Budget> budgets;
   /// What it was read from, and where that was.
   std::string text, origin;

@@ -67,6 +67,11 @@ double changed_fraction(const Picture& before, const Picture& after, int toleran
   return changed / after.size.width / after.size.height;
 }
 
+double changed_fraction(std::string_view before, std::string_view after, int tolerance) {
+  if (before == after) return 0;
+  return changed_fraction(Picture::decode(before), Picture::decode(after), tolerance);
+}
+
 Picture highlight_changes(const Picture& before, const Picture& after) {
   Picture result = after;
   for (std::size_t at = 0; at < after.rgb.size(); at += channels) {

@@ -21,6 +21,8 @@ struct Picture {
 
 /// The share of pixels in which a channel differs by more than `tolerance`; 1 if the sizes differ.
 double changed_fraction(const Picture& before, const Picture& after, int tolerance);
+/// The same, of two PNGs.
+double changed_fraction(std::string_view before, std::string_view after, int tolerance);
 
 /// `after` in dim grey, with every changed pixel in magenta: the brighter, the larger the change.
 Picture highlight_changes(const Picture& before, const Picture& after);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <map>
 #include <optional>
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include "perfd/model/case.hpp"
+#include "perfd/model/quantity.hpp"
 
 namespace perfd {
 
@@ -15,12 +17,16 @@ namespace perfd {
 using Series = std::vector<double>;
 using NamedSeries = std::map<std::string, Series>;
 
-/// What one fresh game process recorded of one case. All its series are equally long.
+/// The channels `update_ms`, `draw_ms` and `present_ms` stand for the scopes of these names.
+inline constexpr std::array<std::string_view, 3> phases{"update", "draw", "present"};
+
+/// What one game process recorded of one case. All its series are equally long.
 struct Round {
   NamedSeries channels;
   /// Each includes its children. One that is absent took no time.
   NamedSeries scopes;
   std::optional<double> setup_ms;
+  /// Absent if an earlier case left memory behind in the process.
   std::optional<double> peak_rss_kb;
   /// How long the game's threads stood ready but had no CPU, during the recorded frames.
   std::optional<double> cpu_wait_ms;
@@ -33,7 +39,7 @@ struct Round {
   bool operator==(const Round&) const = default;
 };
 
-/// Taking turns with another build makes ratios steady but cools caches, so the two never mix.
+/// Taking turns with another build cancels noise but cools caches, so the two never mix.
 enum class Pace { alone, lockstep };
 
 /// The rounds of one case. There is at least one, and all have the same channels.
@@ -132,6 +138,7 @@ struct Run {
   Machine machine;
   GameInfo game;
   Settings settings;
+  Channels channels;
   std::map<Case, CaseRecord> cases;
   std::optional<Import> imported;
   Shard shard;

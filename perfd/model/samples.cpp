@@ -3,28 +3,14 @@
 #include <algorithm>
 #include <cassert>
 #include <cmath>
+#include <set>
 
 namespace perfd {
 namespace {
 
-using Kind = Metric::Kind;
-
-Metric frame_time(Statistic statistic) {
-  return Metric::of_channel("frame_ms", statistic);
-}
-
-const std::optional<double>& once_per_round(const Round& round, const Metric& metric) {
-  return metric.kind == Kind::setup_ms ? round.setup_ms : round.peak_rss_kb;
-}
-
-/// The channels `update_ms`, `draw_ms` and `present_ms` stand for the scopes of those phases.
-const Series* find_scope(const Round& round, const std::string& name) {
-  if (const auto scope = round.scopes.find(name); scope != round.scopes.end())
-    return &scope->second;
-  if (std::ranges::find(phases, name) == phases.end()) return nullptr;
-  const auto channel = round.channels.find(name + "_ms");
-  return channel != round.channels.end() ? &channel->second : nullptr;
-}
+using OfFrames = MetricKind::OfFrames;
+using OfRound = MetricKind::OfRound;
+using OfLadder = MetricKind::OfLadder;
 
 }  // namespace
 
@@ -35,112 +21,108 @@ Samples::Samples(const Run& run, std::span<const Case> cases, Pace pace) {
   }
 }
 
-std::size_t Samples::round_count() const {
-  const auto size = [](const Rung& rung) { return rung.rounds.size(); };
-  return size(std::ranges::min(rungs_, {}, size));
-}
-
 bool Samples::has(const Metric& metric) const {
-  switch (metric.kind) {
-    case Kind::channel:
-      return rounds().front().channels.contains(metric.series);
-    case Kind::scope:
-      return std::ranges::any_of(rounds(), [&](const Round& round) {
-        return find_scope(round, metric.series) != nullptr;
-      });
-    case Kind::setup_ms:
-    case Kind::peak_rss_kb:
-      return std::ranges::all_of(
-          rounds(), [&](const Round& round) { return once_per_round(round, metric).has_value(); });
-    case Kind::marginal_us:
-      return rungs_.size() > 1;
-    default:
-      return metric.kind == Kind::smooth_60_up_to;
-  }
+  if (const auto* ladder = metric.source<OfLadder>()) return rungs_.size() >= ladder->least_rungs;
+  return std::ranges::any_of(rounds(), [&](const Round& round) {
+    if (const auto* frames = metric.source<OfFrames>())
+      return frames->find(round, metric.series) != nullptr;
+    return !metric.is_sameness() && metric.source<OfRound>()->read(round).has_value();
+  });
 }
 
-template <typename Read>
-double Samples::smooth_up_to(Read p95_of) const {
-  int highest = 0;
-  for (const Rung& rung : rungs_) {
-    if (p95_of(Samples{{rung}}, frame_time(Statistic::p95)) > smooth_frame_ms) break;
-    highest = rung.entities;
-  }
-  return highest;
+double Samples::read_ladder(const Metric& metric, const RungReader& time_of) const {
+  const OfLadder& ladder = *metric.source<OfLadder>();
+  std::vector<RungTime> times;
+  times.reserve(rungs_.size());
+  for (const Rung& rung : rungs_)
+    times.push_back({rung.entities, time_of(Samples{{rung}}, Metric::frame_ms(ladder.statistic))});
+  return ladder.read(times);
 }
 
 double Samples::pooled(const Metric& metric) const {
-  std::vector<double> values;
-  switch (metric.kind) {
-    case Kind::channel:
-    case Kind::scope:
-      for (const Round& round : rounds()) {
-        std::ranges::copy(frames_of(round, metric), std::back_inserter(values));
-      }
-      return compute(metric.statistic, std::move(values));
-    case Kind::setup_ms:
-    case Kind::peak_rss_kb:
-      for (const Round& round : rounds()) values.push_back(once_per_round(round, metric).value());
-      return median(std::move(values));
-    case Kind::marginal_us: {
-      std::vector<double> entities;
-      for (const Rung& rung : rungs_) {
-        entities.push_back(rung.entities);
-        values.push_back(Samples{{rung}}.pooled(frame_time(Statistic::median)));
-      }
-      return slope(entities, values) * 1000;
-    }
-    default:
-      assert(metric.kind == Kind::smooth_60_up_to);
-      return smooth_up_to([](const Samples& rung, const Metric& p95) { return rung.pooled(p95); });
-  }
+  if (metric.is_per_ladder()) return read_ladder(metric, &Samples::pooled);
+  if (!metric.is_of_frames()) return median(per_round(metric));
+  Series all;
+  for (const Round& round : rounds())
+    std::ranges::copy(frames_of(round, metric), std::back_inserter(all));
+  return compute(metric.statistic, std::move(all));
 }
 
 std::vector<double> Samples::per_round(const Metric& metric) const {
-  std::vector<double> values(round_count());
-  Samples one_round = *this;
-  for (std::size_t round = 0; round < values.size(); ++round) {
-    for (std::size_t rung = 0; rung < rungs_.size(); ++rung) {
-      one_round.rungs_[rung].rounds = rungs_[rung].rounds.subspan(round, 1);
+  const auto size = [](const Rung& rung) { return rung.rounds.size(); };
+  std::vector<double> values;
+  for (std::size_t round = 0, count = size(std::ranges::min(rungs_, {}, size)); round < count;
+       ++round) {
+    const auto of_frames = [&](const Samples& rung, const Metric& series) {
+      return compute(series.statistic, frames_of(rung.rounds()[round], series));
+    };
+    if (const auto* source = metric.source<OfRound>()) {
+      if (const auto value = source->read(rounds()[round])) values.push_back(*value);
+    } else {
+      values.push_back(metric.is_per_ladder() ? read_ladder(metric, of_frames)
+                                              : of_frames(*this, metric));
     }
-    values[round] = one_round.pooled(metric);
   }
   return values;
 }
 
 double Samples::typical(const Metric& metric) const {
-  if (metric.kind == Kind::smooth_60_up_to) {
-    return smooth_up_to([](const Samples& rung, const Metric& p95) { return rung.typical(p95); });
-  }
+  if (metric.is_rung()) return read_ladder(metric, &Samples::typical);
   const std::vector<double> values = per_round(metric);
   if (all_equal(values) || !all_positive(values)) return mean(values);
   return std::exp(mean(logarithms(values)));
 }
 
-Interval Samples::bounds(const Metric& metric, double tail) const {
-  // Rungs are too far apart to average, so the doubt is taken from the p95 of each.
-  if (metric.kind == Kind::smooth_60_up_to) {
+Interval Samples::bounds(const Metric& metric, double tail, double drift) const {
+  // Rungs are too far apart to average, so the doubt is taken from the time of each.
+  if (metric.is_rung()) {
     const auto assuming = [&](double Interval::* end) {
-      return smooth_up_to(
-          [&](const Samples& rung, const Metric& p95) { return rung.bounds(p95, tail).*end; });
+      return read_ladder(metric, [&](const Samples& rung, const Metric& time) {
+        return rung.bounds(time, tail, drift).*end;
+      });
     };
     return {assuming(&Interval::high), assuming(&Interval::low)};
   }
   const std::vector<double> values = per_round(metric);
-  if (repeats_exactly(values, metric)) return {values.front(), values.front()};
+  if (all_equal(values) && (values.size() > 1 || metric.is_counter()))
+    return {values[0], values[0]};
   if (!all_positive(values)) return Estimate::of_mean(values).bounds(tail);
   const Interval logarithmic = Estimate::of_mean(logarithms(values)).bounds(tail);
-  return {std::exp(logarithmic.low), std::exp(logarithmic.high)};
+  return {std::exp(logarithmic.low) * (1 - drift), std::exp(logarithmic.high) * (1 + drift)};
 }
 
 Series frames_of(const Round& round, const Metric& metric) {
-  if (metric.kind == Kind::channel) return round.channels.at(metric.series);
-  const Series* scope = find_scope(round, metric.series);
-  return scope != nullptr ? *scope : Series(round.frame_count());
+  const Series* frames = metric.source<OfFrames>()->find(round, metric.series);
+  return frames != nullptr ? *frames : Series(round.frame_count());
 }
 
-bool repeats_exactly(std::span<const double> per_round, const Metric& metric) {
-  return all_equal(per_round) && (per_round.size() > 1 || metric.is_counter());
+void for_each_metric(const Run& run, std::span<const Case> cases, Pace pace,
+                     const MetricVisitor& visit) {
+  const auto visit_whole_kinds = [&](const Case& subject, std::span<const Case> rungs,
+                                     bool is_ladder) {
+    const Samples samples{run, rungs, pace};
+    for (const MetricKind* kind : kinds::all) {
+      const Metric metric{kind};
+      if (!metric.is_of_frames() && metric.is_per_ladder() == is_ladder && samples.has(metric))
+        visit(metric, subject, rungs);
+    }
+  };
+  for (const Case& subject : cases) {
+    const std::vector<Round>& rounds = run.cases.at(subject).preferring(pace);
+    std::set<std::string> scopes;
+    for (const Round& round : rounds) {
+      for (const auto& [scope, frames] : round.scopes) scopes.insert(scope);
+    }
+    for (const Statistic each : all_statistics) {
+      for (const auto& [name, frames] : rounds.front().channels)
+        visit({&kinds::channel, name, each, describe_channel(name, run.channels)}, subject,
+              {&subject, 1});
+      for (const std::string& scope : scopes)
+        visit({&kinds::scope, scope, each}, subject, {&subject, 1});
+    }
+    visit_whole_kinds(subject, {&subject, 1}, false);
+  }
+  for (const auto& [ladder, rungs] : ladders_of(cases)) visit_whole_kinds(ladder, rungs, true);
 }
 
 std::map<Case, std::vector<Case>> ladders_of(std::span<const Case> cases) {

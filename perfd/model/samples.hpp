@@ -1,20 +1,14 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <span>
 #include <vector>
 
 #include "perfd/model/metric.hpp"
-#include "perfd/model/run.hpp"
-#include "perfd/stats/statistics.hpp"
 
 namespace perfd {
-
-inline constexpr std::array<std::string_view, 3> phases{"update", "draw", "present"};
-
-/// The frame time that `smooth_60_up_to` allows at the 95th percentile.
-constexpr double smooth_frame_ms = 16.7;
 
 /// The rounds behind a metric: those of one case, or of each rung of a ladder. It points into a
 /// run.
@@ -22,9 +16,9 @@ class Samples {
  public:
   /// `cases` ascend, and `run` has them all. Each gives its rounds at `pace`, if it has any.
   Samples(const Run& run, std::span<const Case> cases, Pace pace);
+  Samples(const Run& run, const Case& subject, Pace pace)
+      : Samples{run, std::span{&subject, 1}, pace} {}
 
-  /// The rounds that every case has.
-  std::size_t round_count() const;
   /// Of the first case.
   std::span<const Round> rounds() const { return rungs_.front().rounds; }
   bool has(const Metric& metric) const;
@@ -35,29 +29,32 @@ class Samples {
   std::vector<double> per_round(const Metric& metric) const;
   /// The centre of `per_round`: the geometric mean, or the mean if a value is not positive.
   double typical(const Metric& metric) const;
-  /// Bounds on `typical`, each wrong with probability `tail`.
-  Interval bounds(const Metric& metric, double tail) const;
+  /// Bounds on `typical`, each wrong with probability `tail`. Values that vary are also allowed to
+  /// be off by the fraction `drift`.
+  Interval bounds(const Metric& metric, double tail, double drift = 0) const;
 
  private:
   struct Rung {
     int entities;
     std::span<const Round> rounds;
   };
+  using RungReader = std::function<double(const Samples& rung, const Metric& frame_ms)>;
 
   explicit Samples(std::vector<Rung> rungs) : rungs_{std::move(rungs)} {}
-
-  /// The highest rung whose p95, as `p95_of` reads it, is smooth there and below.
-  template <typename Read>
-  double smooth_up_to(Read p95_of) const;
+  double read_ladder(const Metric& metric, const RungReader& time_of) const;
 
   std::vector<Rung> rungs_;
 };
 
-/// The frames of the metric's channel or scope.
+/// The frames of the metric's channel or scope. A scope that the round lacks took no time.
 Series frames_of(const Round& round, const Metric& metric);
 
-/// Whether the values show no doubt at all. One round is enough for a counter, not for a time.
-bool repeats_exactly(std::span<const double> per_round, const Metric& metric);
+/// `subject` is the one case in `cases`, or the ladder of which they are the rungs.
+using MetricVisitor =
+    std::function<void(const Metric& metric, const Case& subject, std::span<const Case> cases)>;
+/// Visits all that the run has of these cases at that pace.
+void for_each_metric(const Run& run, std::span<const Case> cases, Pace pace,
+                     const MetricVisitor& visit);
 
 /// The rungs among `cases`, by their ladder.
 std::map<Case, std::vector<Case>> ladders_of(std::span<const Case> cases);

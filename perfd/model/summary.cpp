@@ -11,38 +11,19 @@
 namespace perfd {
 namespace {
 
-using Kind = Metric::Kind;
-
-void add(Metrics& metrics, const Samples& samples, const Metric& metric) {
-  if (samples.has(metric)) metrics[metric.name()] = samples.pooled(metric);
-}
-
-CaseSummary summarize_case(const Run& run, const Case& subject) {
-  const Samples samples{run, {&subject, 1}, Pace::alone};
-  const Round& first = samples.rounds().front();
-  CaseSummary summary{subject, samples.round_count(), 0, {}, {}, first.state_hash};
-  std::set<std::string> scopes;
-  for (const Round& round : samples.rounds()) {
-    summary.frames += round.frame_count();
-    for (const auto& [scope, frames] : round.scopes) scopes.insert(scope);
-  }
-  for (const Statistic statistic : all_statistics) {
-    for (const auto& [channel, frames] : first.channels) {
-      add(summary.metrics, samples, Metric::of_channel(channel, statistic));
-    }
-    for (const std::string& scope : scopes) {
-      add(summary.scopes[scope], samples, {Kind::scope, scope, statistic});
-    }
-  }
+/// Without its metrics.
+CaseSummary begin_summary(const Run& run, const Case& subject) {
+  const std::vector<Round>& rounds = run.cases.at(subject).preferring(Pace::alone);
+  CaseSummary summary{
+      .subject = subject, .rounds = rounds.size(), .state_hash = rounds[0].state_hash};
+  Series frames;
+  for (const Round& round : rounds)
+    std::ranges::copy(round.channels.at("frame_ms"), std::back_inserter(frames));
+  summary.frames = frames.size();
   if (run.imported && run.imported->of_frames) {
-    Series frames;
-    for (const Round& round : samples.rounds())
-      std::ranges::copy(round.channels.at("frame_ms"), std::back_inserter(frames));
     if (const double slow_ms = mean_of_top_percent(std::move(frames)); slow_ms > 1e-6)
       summary.metrics[one_percent_low] = 1000 / slow_ms;
   }
-  add(summary.metrics, samples, {Kind::setup_ms});
-  add(summary.metrics, samples, {Kind::peak_rss_kb});
   return summary;
 }
 
@@ -50,14 +31,22 @@ CaseSummary summarize_case(const Run& run, const Case& subject) {
 
 Summary summarize(const Run& run) {
   Summary summary{.warnings = warnings_of(run)};
-  const std::vector<Case> cases = cases_of(run);
-  for (const Case& subject : cases) summary.cases.push_back(summarize_case(run, subject));
-  for (const auto& [ladder, rungs] : ladders_of(cases)) {
-    const Samples samples{run, rungs, Pace::alone};
-    Metrics& metrics = summary.ladders.emplace_back(LadderSummary{ladder}).metrics;
-    add(metrics, samples, {Kind::marginal_us});
-    add(metrics, samples, {Kind::smooth_60_up_to});
-  }
+  const auto metrics_for = [&](const Metric& metric, const Case& subject) -> Metrics& {
+    if (metric.is_per_ladder()) {
+      if (summary.ladders.empty() || summary.ladders.back().subject != subject)
+        summary.ladders.push_back({subject});
+      return summary.ladders.back().metrics;
+    }
+    if (summary.cases.empty() || summary.cases.back().subject != subject)
+      summary.cases.push_back(begin_summary(run, subject));
+    return metric.is_scope() ? summary.cases.back().scopes[metric.series]
+                             : summary.cases.back().metrics;
+  };
+  for_each_metric(run, cases_of(run), Pace::alone,
+                  [&](const Metric& metric, const Case& subject, auto cases) {
+                    metrics_for(metric, subject)[metric.name()] =
+                        Samples{run, cases, Pace::alone}.pooled(metric);
+                  });
   if (std::ranges::any_of(run.cases,
                           [](const auto& entry) { return entry.second.alone.empty(); })) {
     summary.warnings.emplace_back(

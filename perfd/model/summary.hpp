@@ -12,7 +12,7 @@ namespace perfd {
 /// Values by the metric's name.
 using Metrics = std::map<std::string, double>;
 
-/// Of imported frames: the rate of the slowest 1%. More is better, so no budget takes it.
+/// Of imported frames: the rate of the slowest 1%. It is only shown.
 inline constexpr const char* one_percent_low = "low_1_percent_fps";
 
 struct CaseSummary {

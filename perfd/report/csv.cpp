@@ -69,17 +69,19 @@ std::string verdict_csv(const Comparison& comparison) {
     const auto bound = [&](double Interval::* end) {
       return change.delta_bounds ? number_field(change.relative(*change.delta_bounds.*end)) : "";
     };
-    const bool is_scope = change.metric.kind == Metric::Kind::scope;
+    const bool is_scope = change.metric.is_scope();
     std::string budget = change.budget ? change.budget->describe_limit() : "";
-    if (budget.starts_with('+')) budget.replace(0, 1, "max_increase ");
+    // A spreadsheet would take a sign for the start of a formula.
+    if (change.budget && change.budget->is_relative())
+      budget.replace(0, 1, std::string{spelling(change.budget->kind)} + ' ');
 
     Row row = case_row(change.subject);
     row.insert(row.end(),
                {text_field(is_scope ? change.metric.series : ""), text_field(change.metric.name()),
-                std::string{to_string(change.verdict)}, number_field(change.base),
-                number_field(change.head), number_field(change.relative(change.delta)),
-                bound(&Interval::low), bound(&Interval::high), std::to_string(change.rounds),
-                budget, text_field(change.causes.empty() ? "" : change.causes.front().scope),
+                spelling(change.verdict), number_field(change.base), number_field(change.head),
+                number_field(change.relative(change.delta)), bound(&Interval::low),
+                bound(&Interval::high), std::to_string(change.rounds), budget,
+                text_field(change.causes.empty() ? "" : change.causes.front().scope),
                 text_field(change.note)});
     csv += line(row);
   }

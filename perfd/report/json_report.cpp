@@ -17,16 +17,18 @@ Json range(std::optional<double> low, std::optional<double> high) {
 }
 
 Json budget_json(const Budget& budget) {
-  constexpr std::array keys{"max_increase_fraction", "max_increase", "max", "min"};
-  return {{keys.at(static_cast<std::size_t>(budget.kind)), budget.limit},
-          {"origin", budget.origin}};
+  return {
+      {spelling(budget.kind) + std::string{budget.is_fraction ? "_fraction" : ""}, budget.limit},
+      {"origin", budget.origin}};
 }
 
 Json change_json(const Change& change) {
   Json json = case_fields(change.subject);
   json["metric"] = change.metric.name();
-  if (change.metric.kind == Metric::Kind::scope) json["scope"] = change.metric.series;
-  json["verdict"] = to_string(change.verdict);
+  if (change.metric.is_scope()) json["scope"] = change.metric.series;
+  json["unit"] = change.metric.quantity.unit;
+  json["better"] = spelling(change.metric.quantity.better);
+  json["verdict"] = spelling(change.verdict);
   json["budget"] = change.budget ? budget_json(*change.budget) : Json();
   json["base"] = or_null(change.base);
   json["head"] = or_null(change.head);
@@ -116,7 +118,7 @@ Json hitches_json(const Hitches& hitches) {
 Json verdict_json(const Report& report) {
   const Comparison& comparison = report.comparison;
   Json json;
-  json["verdict"] = to_string(comparison.verdict);
+  json["verdict"] = spelling(comparison.verdict);
   json["summary"] = headline(comparison);
   json["base"] = run_header(report.base);
   json["head"] = run_header(report.head);

@@ -72,7 +72,7 @@ std::string as_plain_text(std::string_view text) {
 std::string verdict_markdown(const Report& report) {
   const Comparison& comparison = report.comparison;
   std::string text =
-      fmt::format("### perfd: {}{}\n\n{}\n", to_string(comparison.verdict),
+      fmt::format("### perfd: {}{}\n\n{}\n", spelling(comparison.verdict),
                   report.accepted.empty() ? "" : ", accepted", as_plain_text(headline(comparison)));
   text += change_table(notable_changes(comparison)) + '\n';
   for (const auto& [label, detail, verbatim] : findings(report)) {

@@ -8,12 +8,13 @@
 
 #include "perfd/report/numbers.hpp"
 #include "perfd/support/text.hpp"
+#include "perfd/verdict/budget_rule.hpp"
 
 namespace perfd {
 namespace {
 
 std::string with_unit(double value, const Metric& metric) {
-  return format_number(value) + (metric.is_in_ms() ? " ms" : "");
+  return format_number(value) + (metric.quantity.unit.empty() ? "" : " " + metric.quantity.unit);
 }
 
 std::string in_terms_of_base(const Change& change, double amount) {
@@ -41,10 +42,10 @@ std::string describe_interval(const Change& change) {
 }
 
 std::string describe_outcome(const Change& change) {
-  if (change.budget) return std::string{to_string(change.verdict)};
+  if (change.budget) return spelling(change.verdict);
   if (!change.moved) return "same";
-  const bool more_is_better = change.metric.kind == Metric::Kind::smooth_60_up_to;
-  return (change.delta > 0) == more_is_better ? "better" : "worse";
+  return (change.delta > 0) == (change.metric.quantity.better == Better::higher) ? "better"
+                                                                                 : "worse";
 }
 
 std::string describe_reason(const Change& change) {
@@ -66,17 +67,25 @@ std::string what_happened(const Change& change) {
 
 /// Why an inconclusive change is so, and what could have been seen.
 std::string doubt(const Change& change) {
-  if (!is_bounded(change.head_bounds ? change.head_bounds : change.delta_bounds)) {
-    return counted(change.rounds, "round") + " cannot tell";
+  const std::optional<Interval>& bounds =
+      change.head_bounds ? change.head_bounds : change.delta_bounds;
+  const std::string rounds = counted(change.rounds, "round");
+  if (!is_bounded(bounds)) return rounds + " cannot tell";
+  if (bounds->low == bounds->high) return rounds + " cannot show that the value always repeats";
+  std::string range =
+      fmt::format("after {} it may be anywhere from {}", rounds, describe_interval(change));
+  if (change.drift > 0) {
+    range += fmt::format(", the machine alone may have moved it by {} between runs made apart",
+                         with_unit(change.drift, change.metric));
   }
-  std::string range = fmt::format("after {} it may be anywhere from {}",
-                                  counted(change.rounds, "round"), describe_interval(change));
   if (!change.budget->is_relative()) return range;
-  const double allowed = change.budget->allowed_increase(*change.base);
-  const double margin = change.delta - change.delta_bounds->low;
+  const double direction = change.budget->direction();
+  const double allowed = allowance_of(*change.budget, change.base).change();
+  const double margin = direction > 0 ? change.delta - bounds->low : bounds->high - change.delta;
   const double visible = std::max(allowed, allowed / 2 + margin) + change.drift;
-  return fmt::format("{}, and only a rise past {} could have failed", range,
-                     in_terms_of_base(change, visible));
+  return fmt::format("{}, and only a {} past {} could have failed", range,
+                     direction > 0 ? "rise" : "fall",
+                     in_terms_of_base(change, direction * visible));
 }
 
 std::size_t count_budgets(const Comparison& comparison, Verdict verdict) {
@@ -158,14 +167,14 @@ const Change* leading_change(const Comparison& comparison) {
   const auto found = std::ranges::find_if(comparison.changes, [](const Change& change) {
     const Metric& metric = change.metric;
     return change.verdict == Verdict::fail ||
-           (change.moved && metric.kind == Metric::Kind::channel && metric.series == "frame_ms");
+           (change.moved && metric.is_channel() && metric.series == "frame_ms");
   });
   return found != comparison.changes.end() ? &*found : nullptr;
 }
 
 std::vector<const Change*> notable_changes(const Comparison& comparison) {
   std::vector<const Change*> notable;
-  std::set<std::tuple<Case, Metric::Kind, std::string>> shown;
+  std::set<std::tuple<Case, const MetricKind*, std::string>> shown;
   for (const Change& change : comparison.changes) {
     const bool needs_attention = change.verdict != Verdict::pass || !change.note.empty();
     if (!needs_attention && !change.moved) continue;

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "perfd/model/samples.hpp"
+#include "perfd/model/metric.hpp"
 #include "perfd/report/numbers.hpp"
 #include "perfd/report/phrases.hpp"
 #include "perfd/support/text.hpp"
@@ -104,7 +104,7 @@ std::string imported_table(const Import& origin, const Summary& summary, Painter
                                  {std::to_string(entry.rounds)},
                                  {std::to_string(entry.frames)}};
     for (const Statistic statistic : all_statistics) {
-      const auto found = entry.metrics.find(Metric::of_channel("frame_ms", statistic).name());
+      const auto found = entry.metrics.find(Metric::frame_ms(statistic).name());
       row.push_back({found != entry.metrics.end() ? format_number(found->second) : ""});
     }
     const bool has_rate = entry.metrics.contains(one_percent_low);

@@ -16,7 +16,7 @@ Tone tone_of(std::string_view outcome) {
 
 std::string banner(Verdict verdict, Painter paint) {
   constexpr std::array words{"PASS", "INCONCLUSIVE", "FAIL"};
-  return paint(words.at(static_cast<std::size_t>(verdict)), tone_of(to_string(verdict)));
+  return paint(words.at(static_cast<std::size_t>(verdict)), tone_of(spelling(verdict)));
 }
 
 std::string change_table(const std::vector<const Change*>& changes, Painter paint) {

@@ -98,6 +98,12 @@ std::vector<double> logarithms(std::vector<double> values) {
   return values;
 }
 
+std::vector<double> differences(std::span<const double> before, std::span<const double> after) {
+  std::vector<double> result(std::min(before.size(), after.size()));
+  std::ranges::transform(after, before, result.begin(), std::minus{});
+  return result;
+}
+
 Estimate Estimate::of_mean(std::span<const double> values) {
   if (values.size() < 2) return {mean(values), std::numeric_limits<double>::infinity()};
   const auto count = static_cast<double>(values.size());

@@ -35,6 +35,8 @@ double slope(std::span<const double> x, std::span<const double> y);
 bool all_equal(std::span<const double> values);
 bool all_positive(std::span<const double> values);
 std::vector<double> logarithms(std::vector<double> values);
+/// Pair by pair, for as many as both have.
+std::vector<double> differences(std::span<const double> before, std::span<const double> after);
 
 struct Interval {
   double low = 0;

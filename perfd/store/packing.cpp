@@ -27,7 +27,7 @@ void for_each_array(Json& run_file, Visit visit) {
       if (!entry.contains(pace)) continue;
       for (Json& round : entry[pace]) {
         for (const auto& [name, array] : round["channels"].items()) {
-          visit(array, name.ends_with("_ms"));
+          visit(array, describe_channel(name).measured == Measured::time);
         }
         if (!round.contains("scopes")) continue;
         for (Json& array : round["scopes"]) visit(array, true);

@@ -25,7 +25,7 @@ struct Sensitivity {
 
 inline constexpr std::array<std::size_t, 3> calibration_rounds{8, 22, 80};
 
-/// For each budget on a time's increase, and for the median and mean frame if they have none.
+/// For each budget on a change in a time, and for the median and mean frame if they have none.
 /// The runs are paired, and have at least two rounds.
 std::vector<Sensitivity> calibrate(const Run& base, const Run& head,
                                    std::span<const Budget> budgets);

@@ -10,7 +10,8 @@ namespace {
 
 bool has_same_target(const Budget& one, const Budget& other) {
   const auto target = [](const Budget& budget) {
-    return std::tie(budget.metric, budget.kind, budget.scene, budget.entities, budget.size);
+    return std::tie(budget.metric, budget.kind, budget.is_fraction, budget.scene, budget.entities,
+                    budget.size);
   };
   return target(one) == target(other);
 }
@@ -18,6 +19,7 @@ bool has_same_target(const Budget& one, const Budget& other) {
 bool is_as_strict(const Budget& budget, const Budget& as) {
   return has_same_target(budget, as) &&
          (budget.kind == Budget::Kind::min ? budget.limit >= as.limit : budget.limit <= as.limit) &&
+         budget.metric.quantity.measured == as.metric.quantity.measured &&
          budget.ignore_below_ms <= as.ignore_below_ms && budget.tolerance <= as.tolerance;
 }
 

@@ -3,24 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "perfd/stats/paired_median.hpp"
+
 namespace perfd {
 namespace {
-
-/// Clock speed, other tenants and memory layout move a whole run by this much, unseen from within.
-constexpr double least_drift = 0.10;
-
-/// Frame 412 is the same work on both sides, moments apart, so each frame has its own ratio.
-std::optional<double> median_log_ratio(const Round& base, const Round& head, const Metric& metric) {
-  const Series before = frames_of(base, metric);
-  Series ratios = frames_of(head, metric);
-  if (before.size() != ratios.size() || !all_positive(before) || !all_positive(ratios)) return {};
-  std::ranges::transform(ratios, before, ratios.begin(), std::divides{});
-  return median(logarithms(std::move(ratios)));
-}
-
-bool is_median_of_frames(const Metric& metric) {
-  return metric.is_frame_time() && !metric.is_per_ladder() && metric.statistic == Statistic::median;
-}
 
 double cpu_wait_per_frame_ms(const Samples& samples) {
   std::vector<double> waits;
@@ -30,12 +16,31 @@ double cpu_wait_per_frame_ms(const Samples& samples) {
   return median(std::move(waits));
 }
 
-/// A steady neighbour slows every round alike, but shows as time spent waiting for a CPU.
+/// A constant neighbour slows every round alike, but shows as time spent waiting for a CPU.
 double extra_cpu_wait_fraction(const Samples& base, const Samples& head) {
-  const Metric frame_mean = Metric::of_channel("frame_ms", Statistic::mean);
+  const Metric frame_mean = Metric::frame_ms(Statistic::mean);
   const double frame_ms = std::min(base.pooled(frame_mean), head.pooled(frame_mean));
   if (frame_ms <= 0) return 0;
-  return (cpu_wait_per_frame_ms(head) - cpu_wait_per_frame_ms(base)) / frame_ms;
+  return std::abs(cpu_wait_per_frame_ms(head) - cpu_wait_per_frame_ms(base)) / frame_ms;
+}
+
+/// Of the median's logarithm, with less of the machine's noise than `plain` has.
+std::vector<double> denoised_shifts(const Samples& base, const Samples& head, const Metric& metric,
+                                    const std::vector<double>& plain) {
+  std::vector<Series> before, after;
+  for (const auto& [side, frames] : {std::pair{&base, &before}, {&head, &after}}) {
+    for (const Round& round : side->rounds()) {
+      if (!all_positive(frames->emplace_back(frames_of(round, metric)))) return plain;
+      frames->back() = logarithms(std::move(frames->back()));
+    }
+  }
+  const std::vector<double> shifts = paired_median_shifts(before, after);
+  if (shifts.empty()) return plain;
+  // They stand on a frame being the same work in every round. Where it is not, the two part ways.
+  constexpr double agreement_tail = 0.005;
+  const auto [low, high] = Estimate::of_trimmed_mean(shifts).bounds(agreement_tail);
+  const double center = Estimate::of_trimmed_mean(plain).center;
+  return low <= center && center <= high ? shifts : plain;
 }
 
 }  // namespace
@@ -44,17 +49,48 @@ bool are_paired(const Run& base, const Run& head) {
   return !base.pairing.empty() && base.pairing == head.pairing;
 }
 
-Difference::Difference(const Samples& base, const Samples& head, const Metric& metric, bool paired)
-    : base_{base.typical(metric)}, head_{head.typical(metric)} {
-  std::vector<double> before = base.per_round(metric);
-  std::vector<double> after = head.per_round(metric);
-  exact_ = repeats_exactly(before, metric) && repeats_exactly(after, metric);
-  if (exact_) {
-    estimate_ = {head_ - base_};
+std::optional<Tie> Tie::among(std::span<const double> per_round, const Metric& metric) {
+  if (!all_equal(per_round) || (per_round.size() == 1 && !metric.is_counter())) return {};
+  if (metric.quantity.measured == Measured::count) return Tie{per_round.size(), HUGE_VAL};
+  const bool ticks = metric.is_timed() && metric.is_of_frames() && std::fmod(per_round[0], 1) == 0;
+  return Tie{per_round.size(), ticks ? 1.0 : 0.0};
+}
+
+Difference::Difference(const Run& base, const Run& head, const Metric& metric,
+                       std::span<const Case> cases)
+    : Difference{{base, cases, metric.is_rung() ? Pace::alone : pace_for_ratios(base, head)},
+                 {head, cases, metric.is_rung() ? Pace::alone : pace_for_ratios(base, head)},
+                 metric,
+                 are_paired(base, head)} {}
+
+Difference::Difference(Samples base, Samples head, Metric metric, bool paired)
+    : base_samples_{std::move(base)},
+      head_samples_{std::move(head)},
+      metric_{std::move(metric)},
+      paired_{paired},
+      base_{base_samples_.typical(metric_)},
+      head_{head_samples_.typical(metric_)},
+      estimate_{head_ - base_} {
+  std::vector<double> before = base_samples_.per_round(metric_);
+  std::vector<double> after = head_samples_.per_round(metric_);
+  rounds_ = std::min(before.size(), after.size());
+  if (metric_.is_rung()) return;
+
+  const std::optional<Tie> of_base = Tie::among(before, metric_),
+                           of_head = Tie::among(after, metric_);
+  if (of_base && of_head) {
+    tie_ = {before.size() + after.size(), std::min(of_base->step, of_head->step)};
+    return;
+  }
+  // Counts that vary can also keep their distance by chance.
+  if (const auto shifts = differences(before, after);
+      paired && metric_.is_counter() && all_equal(shifts)) {
+    tie_ = {2 * rounds_, HUGE_VAL};
+    head_ = base_ + (estimate_.center = shifts[0]);
     return;
   }
 
-  // Noise multiplies times, so ratios are steadier than differences wherever they exist.
+  // Noise multiplies times, so ratios vary less than differences wherever they exist.
   logarithmic_ = all_positive(before) && all_positive(after);
   if (logarithmic_) {
     before = logarithms(std::move(before));
@@ -62,18 +98,14 @@ Difference::Difference(const Samples& base, const Samples& head, const Metric& m
   }
 
   if (paired) {
-    std::vector<double> shifts(std::min(before.size(), after.size()));
-    for (std::size_t round = 0; round < shifts.size(); ++round) {
-      shifts[round] = after[round] - before[round];
-      if (logarithmic_ && is_median_of_frames(metric)) {
-        shifts[round] = median_log_ratio(base.rounds()[round], head.rounds()[round], metric)
-                            .value_or(shifts[round]);
-      }
-    }
+    std::vector<double> shifts = differences(before, after);
+    const bool is_median =
+        metric_.is_timed() && metric_.is_of_frames() && metric_.statistic == Statistic::median;
+    if (is_median && logarithmic_)
+      shifts = denoised_shifts(base_samples_, head_samples_, metric_, shifts);
     // Beside a busy neighbour, the scheduler now and then starves one process for a whole round.
     // A median is after the typical frame and can leave such rounds out; a mean or a tail cannot.
-    estimate_ =
-        is_median_of_frames(metric) ? Estimate::of_trimmed_mean(shifts) : Estimate::of_mean(shifts);
+    estimate_ = is_median ? Estimate::of_trimmed_mean(shifts) : Estimate::of_mean(shifts);
     round_deviation_ = standard_deviation(shifts);
     // The head's own rounds carry the machine's noise, which the pairing has just taken out.
     head_ = base_ + amount();
@@ -81,21 +113,20 @@ Difference::Difference(const Samples& base, const Samples& head, const Metric& m
   }
 
   estimate_ = Estimate::of_shift(before, after);
-  if (metric.is_frame_time() || metric.is_in_ms()) {
-    const double scatter = in_unit(std::max(standard_deviation(before), standard_deviation(after)));
-    const double head_waited = extra_cpu_wait_fraction(base, head) * std::abs(base_);
-    drift_ = std::max(least_drift * std::abs(base_), scatter) + std::abs(head_waited);
-    hidden_by_load_ = std::max(-head_waited, 0.0);
-  }
+  if (!metric_.is_timed()) return;
+  const double scatter = in_unit(std::max(standard_deviation(before), standard_deviation(after)));
+  drift_ = std::max(least_drift * std::abs(base_), scatter) +
+           extra_cpu_wait_fraction(base_samples_, head_samples_) * std::abs(base_);
 }
 
 Interval Difference::bounds(double tail) const {
+  if (metric_.is_rung()) {
+    const Interval before = base_samples_.bounds(metric_, tail, paired_ ? 0 : least_drift / 2);
+    const Interval after = head_samples_.bounds(metric_, tail, paired_ ? 0 : least_drift / 2);
+    return {after.low - before.high, after.high - before.low};
+  }
   const Interval estimated = estimate_.bounds(tail);
   return {in_unit(estimated.low), in_unit(estimated.high)};
-}
-
-double Difference::round_error() const {
-  return logarithmic_ ? base_ * round_deviation_ : round_deviation_;
 }
 
 double Difference::in_unit(double estimated) const {

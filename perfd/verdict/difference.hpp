@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 
 #include "perfd/model/samples.hpp"
 
@@ -14,38 +15,53 @@ inline Pace pace_for_ratios(const Run& base, const Run& head) {
   return are_paired(base, head) ? Pace::lockstep : Pace::alone;
 }
 
+/// Clock speed, other tenants and memory layout move a whole run by this much, unseen from within.
+constexpr double least_drift = 0.10;
+
+/// Rounds that all gave one answer, so that an interval has no width.
+struct Tie {
+  /// Of both builds together.
+  std::size_t rounds = 0;
+  /// How far off the answer may be if they agreed by chance: by any amount for a count, by one tick
+  /// for a clock that shows whole units, and not at all for a finer one.
+  double step = 0;
+
+  static std::optional<Tie> among(std::span<const double> per_round, const Metric& metric);
+};
+
 /// How far a metric moved from base to head, in the metric's unit. docs/method.md gives the
 /// estimator for each statistic.
 class Difference {
  public:
-  Difference(const Samples& base, const Samples& head, const Metric& metric, bool paired);
+  Difference(Samples base, Samples head, Metric metric, bool paired);
+  /// Of the rounds that suit a ratio. Both runs have all of `cases`, and the metric.
+  Difference(const Run& base, const Run& head, const Metric& metric, std::span<const Case> cases);
 
   double base() const { return base_; }
   double head() const { return head_; }
   double amount() const { return in_unit(estimate_.center); }
+  std::size_t rounds() const { return rounds_; }
   /// Each end is wrong with probability `tail`.
   Interval bounds(double tail) const;
   /// The standard deviation of what one paired round says.
-  double round_error() const;
-  /// Both sides repeat exactly, so the difference is a fact.
-  bool is_exact() const { return exact_; }
-  /// How much the machine alone may have moved the metric between two separate runs.
+  double round_error() const { return (logarithmic_ ? base_ : 1) * round_deviation_; }
+  const std::optional<Tie>& tie() const { return tie_; }
+  /// How much the machine alone may have moved the metric between two separate runs, either way.
   double drift() const { return drift_; }
-  /// How large an increase a base that ran on a busier machine could be hiding.
-  double hidden_by_load() const { return hidden_by_load_; }
 
  private:
   double in_unit(double estimated) const;
 
-  double base_;
-  double head_;
+  Samples base_samples_, head_samples_;
+  Metric metric_;
+  bool paired_;
+  double base_, head_;
+  std::size_t rounds_ = 0;
   /// Of the logarithm of head / base if `logarithmic_`, and otherwise of head - base.
   Estimate estimate_;
-  double round_deviation_ = 0;
   bool logarithmic_ = false;
-  bool exact_ = false;
-  double drift_ = 0;
-  double hidden_by_load_ = 0;
+  double round_deviation_ = 0, drift_ = 0;
+  std::optional<Tie> tie_;
 };
 
 }  // namespace perfd

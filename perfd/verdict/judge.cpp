@@ -6,8 +6,7 @@
 #include "perfd/model/samples.hpp"
 #include "perfd/support/error.hpp"
 #include "perfd/support/text.hpp"
-#include "perfd/verdict/rule.hpp"
-#include "perfd/verdict/sameness.hpp"
+#include "perfd/verdict/checker.hpp"
 
 namespace perfd {
 namespace {
@@ -15,7 +14,7 @@ namespace {
 using Cases = std::vector<Case>;
 
 /// A budget on one case or one ladder.
-struct Test {
+struct Check {
   const Budget& budget;
   Cases cases;
 };
@@ -25,26 +24,27 @@ Cases found_in(const Run& run, Cases cases) {
   return cases;
 }
 
-bool reports(const Run& run, const Test& test) {
-  const Cases cases = found_in(run, test.cases);
-  const Metric& metric = test.budget.metric;
-  if (cases.empty()) return false;
-  if (metric.is_sameness()) return can_show_sameness(run.cases.at(cases.front()), metric);
-  return Samples{run, cases, Pace::lockstep}.has(metric);
-}
+/// The two runs, and what each has of a check.
+struct Sides {
+  const Run& base;
+  const Run& head;
+
+  bool reports(const Run& run, const Check& check) const {
+    const Cases cases = found_in(run, check.cases);
+    if (cases.empty()) return false;
+    const Metric& metric = check.budget.metric;
+    if (const auto* sameness = metric.source<MetricKind::OfBuilds>())
+      return sameness->can_read(run.cases.at(cases.front()));
+    return Samples{run, cases, pace_for_ratios(base, head)}.has(metric);
+  }
+};
 
 [[noreturn]] void reject_unknown_metric(const Budget& budget, const Run& run) {
   const Metric& metric = budget.metric;
-  if (metric.kind == Metric::Kind::marginal_us) {
-    throw Error{"{}: marginal_us needs a ladder of at least two rungs", budget.origin};
-  }
-  if (metric.is_sameness()) {
-    throw Error{"{}: {} needs the game to answer `capture` with {}", budget.origin, metric.name(),
-                metric.kind == Metric::Kind::state_changed ? "a state hash" : "an image"};
-  }
-  if (metric.series.empty()) throw Error{"{}: neither run has {}", budget.origin, metric.name()};
+  if (!metric.is_of_frames())
+    throw Error{"{}: {} needs {}", budget.origin, metric.name(), metric.kind->needs};
 
-  const bool is_scope = metric.kind == Metric::Kind::scope;
+  const bool is_scope = metric.is_scope();
   std::set<std::string> known;
   for (const auto& [subject, record] : run.cases) {
     const Round& round = record.any_round();
@@ -67,32 +67,35 @@ std::vector<Cases> groups_of(const Budget& budget, Cases cases) {
   return groups;
 }
 
-std::vector<Test> tests_of(const Budget& budget, const Run& base, const Run& head,
-                           const Cases& cases) {
+std::vector<Check> checks_of(const Budget& budget, const Sides& sides, const Cases& cases) {
+  const auto& [base, head] = sides;
   std::vector<Cases> groups = groups_of(budget, cases);
-  std::vector<Test> tests;
+  std::vector<Check> checks;
   for (Cases& group : groups) {
-    Test test{budget, std::move(group)};
-    if (reports(base, test) || reports(head, test)) tests.push_back(std::move(test));
+    Check check{budget, std::move(group)};
+    if (sides.reports(base, check) || sides.reports(head, check))
+      checks.push_back(std::move(check));
   }
   const bool may_be_absent = budget.may_be_absent || head.shard.is_part();
-  if (tests.empty() && !groups.empty() && !may_be_absent) reject_unknown_metric(budget, head);
-  return tests;
+  if (checks.empty() && !groups.empty() && !may_be_absent) reject_unknown_metric(budget, head);
+  return checks;
 }
 
 /// Deleting what a budget watches is no way to meet it.
-Change vanished(const Test& test, const Run& base, const Run& head) {
-  const Metric& metric = test.budget.metric;
-  const Cases cases = found_in(base, test.cases);
+Change vanished(const Check& check, const Sides& sides) {
+  const auto& [base, head] = sides;
+  const Metric& metric = check.budget.metric;
+  const Cases cases = found_in(base, check.cases);
   Change change = change_of(metric, cases);
-  change.budget = test.budget;
-  if (!metric.is_sameness()) change.base = Samples{base, cases, Pace::alone}.typical(metric);
+  change.budget = check.budget;
+  if (!metric.is_sameness())
+    change.base = Samples{base, cases, pace_for_ratios(base, head)}.typical(metric);
   change.verdict = Verdict::fail;
 
   const SceneInfo scene{change.subject.scene, cases.front().entities.has_value()};
   if (std::ranges::find(head.game.scenes, scene) == head.game.scenes.end()) {
     change.note = "the head no longer has this scene";
-  } else if (metric.kind == Metric::Kind::channel && head.cases.contains(change.subject)) {
+  } else if (metric.is_channel() && head.cases.contains(change.subject)) {
     change.note = "the head no longer reports this channel";
   } else if (metric.is_sameness() && head.cases.contains(change.subject)) {
     change.note = "the head no longer captures this";
@@ -121,19 +124,36 @@ std::string mismatch(const Change& change, const Run& base, const Run& head) {
   return {};
 }
 
-std::optional<Change> run_test(const Test& test, const Rule& rule, const Run& base,
-                               const Run& head) {
-  const Test shared{test.budget, found_in(base, found_in(head, test.cases))};
-  const bool in_base = reports(base, shared);
-  const bool in_head = reports(head, shared);
+Change judge_sameness(const Budget& budget, const Case& subject, const Sides& sides) {
+  const CaseRecord& before = sides.base.cases.at(subject);
+  Change change = change_of(budget.metric, {&subject, 1});
+  change.budget = budget;
+  change.rounds = 1;
+  change.exact = true;
+  change.base = 0;
+  change.head = change.delta = budget.metric.source<MetricKind::OfBuilds>()->read(
+      before, sides.head.cases.at(subject), budget.tolerance);
+  change.moved = change.delta > 0;
+  if (!allowance_of(budget, std::nullopt).is_broken_by(change.delta)) return change;
+
+  // A base that disagrees with itself would disagree with any head.
+  change.verdict = before.is_deterministic() ? Verdict::fail : Verdict::inconclusive;
+  if (!before.is_deterministic()) change.note = "the base's state differs from round to round";
+  return change;
+}
+
+std::optional<Change> run_check(const Check& check, const Checker& checker, const Sides& sides) {
+  const auto& [base, head] = sides;
+  const Check shared{check.budget, found_in(base, found_in(head, check.cases))};
+  const bool in_base = sides.reports(base, shared);
+  const bool in_head = sides.reports(head, shared);
   // A scope that one side omits took no time there.
-  const bool is_scope = test.budget.metric.kind == Metric::Kind::scope;
-  const bool is_sameness = test.budget.metric.is_sameness();
-  if (is_sameness && in_base && in_head) {
-    return judge_sameness(test.budget, shared.cases.front(), base, head);
-  }
+  const bool is_scope = check.budget.metric.is_scope();
+  const bool is_sameness = check.budget.metric.is_sameness();
+  if (is_sameness && in_base && in_head)
+    return judge_sameness(check.budget, shared.cases.front(), sides);
   if (is_scope ? in_base || in_head : in_base && in_head) {
-    Change change = rule.apply(test.budget, shared.cases);
+    Change change = checker.apply(check.budget, shared.cases);
     if (!in_head) change.note = "the head no longer enters this scope";
     if (std::string why = mismatch(change, base, head); !why.empty()) {
       change.verdict = Verdict::inconclusive;
@@ -142,9 +162,9 @@ std::optional<Change> run_test(const Test& test, const Rule& rule, const Run& ba
     }
     return change;
   }
-  if (!reports(head, test)) return vanished(test, base, head);
-  if (test.budget.is_relative() || is_sameness) return std::nullopt;
-  return rule.apply_to_head(test.budget, found_in(head, test.cases));
+  if (!sides.reports(head, check)) return vanished(check, sides);
+  if (check.budget.is_relative() || is_sameness) return std::nullopt;
+  return checker.apply_to_head(check.budget, found_in(head, check.cases));
 }
 
 }  // namespace
@@ -152,17 +172,30 @@ std::optional<Change> run_test(const Test& test, const Rule& rule, const Run& ba
 std::vector<Change> judge(const Run& base, const Run& head, std::span<const Budget> budgets) {
   Cases either;
   std::ranges::set_union(cases_of(base), cases_of(head), std::back_inserter(either));
-  std::vector<Test> tests;
+  std::vector<Check> checks;
   for (const Budget& budget : budgets) {
-    std::ranges::move(tests_of(budget, base, head, either), std::back_inserter(tests));
+    std::ranges::move(checks_of(budget, {base, head}, either), std::back_inserter(checks));
   }
 
-  const Rule rule{base, head, std::max(tests.size(), head.shard.checks)};
+  const Checker checker{
+      base, head,
+      error_rates(are_paired(base, head), budgets, std::max(checks.size(), head.shard.checks))};
   std::vector<Change> changes;
-  for (const Test& test : tests) {
-    if (auto change = run_test(test, rule, base, head)) changes.push_back(std::move(*change));
+  for (const Check& check : checks) {
+    if (auto change = run_check(check, checker, {base, head}))
+      changes.push_back(std::move(*change));
   }
   return changes;
+}
+
+ErrorRates error_rates(bool paired, std::span<const Budget> budgets, std::size_t checks) {
+  std::set<Metric> counts;
+  for (const Budget& budget : budgets) {
+    if (budget.metric.quantity.measured == Measured::count) counts.insert(budget.metric);
+  }
+  // Runs made apart were not stopped by their results, so they are looked at once.
+  return ErrorRates{
+      {.looks = paired ? looks.size() : 1, .checks = checks, .counts = counts.size()}};
 }
 
 std::size_t count_checks(std::span<const Budget> budgets, const std::vector<Case>& cases) {

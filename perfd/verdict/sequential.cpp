@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "perfd/stats/error_rates.hpp"
 #include "perfd/verdict/judge.hpp"
-#include "perfd/verdict/rule.hpp"
 
 namespace perfd {
 namespace {

@@ -27,15 +27,15 @@ constexpr int live_gates = 10;
 constexpr const char* burden_scope = "update/burden";
 
 Metric frame(Statistic statistic) {
-  return Metric::of_channel("frame_ms", statistic);
+  return Metric::frame_ms(statistic);
 }
 std::string percent(double fraction) {
   return fmt::format("{:.1f}%", 100 * fraction);
 }
 
 Difference difference_in(const RunPair& runs, const Case& subject, Statistic statistic) {
-  return {{runs.base, {&subject, 1}, Pace::lockstep},
-          {runs.head, {&subject, 1}, Pace::lockstep},
+  return {{runs.base, subject, Pace::lockstep},
+          {runs.head, subject, Pace::lockstep},
           frame(statistic),
           true};
 }

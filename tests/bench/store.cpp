@@ -115,8 +115,8 @@ Load read_while_uploading(const Daemon& perfd, const std::string& tip, const std
     std::minstd_rand random{seed};
     std::vector<double> times;
     while (Clock::now() < end) {
-      const Metric metric = Metric::of_channel(channels[random() % channels.size()],
-                                               all_statistics[random() % all_statistics.size()]);
+      const Metric metric{&kinds::channel, channels[random() % channels.size()],
+                          all_statistics[random() % all_statistics.size()]};
       times.push_back(
           perfd.time_ms(fmt::format("history?metric={}{}&reader={}", metric.name(), query,
                                     questions == Questions::all_differ ? seed : 0)));

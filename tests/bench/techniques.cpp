@@ -62,11 +62,9 @@ RunPair measure(const std::filesystem::path& programs, const Technique& techniqu
 
 /// A time comes with its change's 95% interval, and a counter is exact.
 std::string describe(const RunPair& runs, const Case& subject, const Metric& metric) {
-  const Difference difference{{runs.base, {&subject, 1}, Pace::lockstep},
-                              {runs.head, {&subject, 1}, Pace::lockstep},
-                              metric,
-                              true};
-  if (difference.is_exact())
+  const Difference difference{
+      {runs.base, subject, Pace::lockstep}, {runs.head, subject, Pace::lockstep}, metric, true};
+  if (difference.tie())
     return fmt::format("{:.0f} to {:.0f}", difference.base(), difference.head());
   const Interval bounds = difference.bounds(0.025);
   return fmt::format("{:.3g} to {:.3g} ms ({:+.0f}% to {:+.0f}%)", difference.base(),
@@ -83,7 +81,7 @@ void print_row(const Technique& technique, const RunPair& runs) {
     effects += fmt::format("{}`{}` {}", effects.empty() ? "" : "; ", name,
                            describe(runs, technique.subject, metric));
   }
-  const Metric frame = Metric::of_channel("frame_ms", Statistic::median);
+  const Metric frame = Metric::frame_ms(Statistic::median);
   std::cout << fmt::format("| {} | {} | {} | {} |\n", technique.name, to_string(technique.subject),
                            describe(runs, technique.subject, frame), effects)
             << std::flush;

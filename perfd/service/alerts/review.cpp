@@ -10,6 +10,7 @@
 #include "perfd/service/documents.hpp"
 #include "perfd/service/notify/notifier.hpp"
 #include "perfd/store/history.hpp"
+#include "perfd/verdict/budget_rule.hpp"
 
 namespace perfd {
 namespace {
@@ -86,13 +87,13 @@ class BranchReview {
   std::vector<Suspicion> suspicions() const {
     std::vector<std::string> commits(results_.size());
     std::ranges::transform(results_, commits.begin(), [](auto& one) { return one.commit.hash; });
-    std::map<Budgets, std::set<std::size_t>> judged_by;
-    for (std::size_t index = 0; const Budgets& budgets : project_.budgets_at(commits)) {
-      judged_by[budgets].insert(index++);
+    std::map<SharedConfig, std::set<std::size_t>> judged_by;
+    for (std::size_t index = 0; const SharedConfig& config : project_.config_at(commits)) {
+      judged_by[config].insert(index++);
     }
     std::vector<Suspicion> found;
-    for (const auto& [budgets, indexes] : judged_by) {
-      for (const Budget& budget : *budgets) {
+    for (const auto& [config, indexes] : judged_by) {
+      for (const Budget& budget : config->budgets) {
         const auto covered = std::bind_front(covers_line, std::cref(budget));
         for (const auto& [subject, line] :
              lines_of(db_, results_, budget.metric.label(), covered)) {
@@ -117,21 +118,23 @@ class BranchReview {
     for (std::size_t index = 0; index < results_.size(); ++index) {
       if (results_[index].position > landed) fixed.push_back(index);
     }
-    const Budgets budgets = project_.budgets_at(alert.good);
+    const SharedConfig config = project_.config_at(alert.good);
     const Json changes = parse_json(alert.evidence)["changes"];
     for (const Json& change : changes) {
       if (fixed.empty()) break;
       const Line line = line_of(change, results_);
       const std::optional<double> good = level_before(alert, landed, change);
-      for (const Budget& budget : *budgets) {
+      for (const Budget& budget : config->budgets) {
         if (!good || budget.metric != metric_of_change(change) ||
             !covers_line(budget, read_case_fields(change)))
           continue;
         // One noisy point can be past a tight budget, though most of the increase has gone.
         const double half_way = *good * (1 + forgivable_increase(change));
         std::erase_if(fixed, [&](std::size_t index) {
-          if (!line[index] || !breaks(budget, *good, line[index]->steady)) return false;
-          return !budget.is_relative() || line[index]->steady >= half_way;
+          if (!line[index] || !allowance_of(budget, good).is_broken_by(line[index]->steady))
+            return false;
+          return !budget.is_relative() ||
+                 budget.direction() * (line[index]->steady - half_way) >= 0;
         });
       }
     }

@@ -178,7 +178,7 @@ class Worker {
 
   static Trial try_and_tell(const Investigation& investigation, const std::string& commit) {
     Trial trial = investigation.try_commit(commit);
-    write_log(fmt::format("{}: {}: {}\n", short_hash(commit), to_string(trial.comparison.verdict),
+    write_log(fmt::format("{}: {}: {}\n", short_hash(commit), spelling(trial.comparison.verdict),
                           headline(trial.comparison)));
     return trial;
   }

@@ -53,10 +53,10 @@ std::map<Case, Round> means_by_result(const Connection& db, std::span<const Hist
   for (const std::string_view phase : phases) {
     add(fmt::format("{}_ms.mean", phase), &Round::channels, fmt::format("{}_ms", phase));
   }
-  const std::string suffix = Metric{Metric::Kind::scope, "", Statistic::mean}.label();
   for (const std::string& label : metrics_of(db, results.back().run)) {
-    if (label.ends_with(suffix))
-      add(label, &Round::scopes, label.substr(0, label.size() - suffix.size()));
+    const Metric metric = Metric::parse_label(label);
+    if (metric.is_scope() && metric.statistic == Statistic::mean)
+      add(label, &Round::scopes, metric.series);
   }
   return rounds;
 }

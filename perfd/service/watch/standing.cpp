@@ -40,9 +40,9 @@ bool stays_broken(const Connection& db, const Budget& budget, const Case& subjec
   if (budget.is_relative() || results.size() < enough) return false;
   const auto is_it = [&](const Case& one) { return one == subject; };
   return std::ranges::all_of(results.last(enough), [&](const HistoryEntry& result) {
-    const auto room =
+    const auto headroom =
         least_headroom(budget, lines_of(db, {&result, 1}, budget.metric.label(), is_it));
-    return room && room->used > 1;
+    return headroom && headroom->is_broken();
   });
 }
 
@@ -53,22 +53,23 @@ Json budgets_json(const Connection& db, std::span<const Budget> budgets,
   Json list = Json::array();
   for (const Budget& budget : budgets) {
     const std::string label = budget.metric.label();
-    const auto room = least_headroom(
+    const auto headroom = least_headroom(
         budget, lines_of(db, ends, label, std::bind_front(covers_line, std::cref(budget))));
-    if (!room) continue;
+    if (!headroom) continue;
     // Two points of a history are too little to say so of a time.
     const bool is_sure = (budget.metric.is_counter() && !budget.is_relative()) ||
-                         confirmed.contains({budget.metric, room->subject}) ||
-                         stays_broken(db, budget, room->subject, results);
+                         confirmed.contains({budget.metric, headroom->subject}) ||
+                         stays_broken(db, budget, headroom->subject, results);
     const char* beyond = is_sure ? "over" : "unconfirmed";
-    list.emplace_back(case_fields(room->subject))
+    list.emplace_back(case_fields(headroom->subject))
         .update({{"metric", label},
+                 {"unit", budget.metric.quantity.unit},
                  {"budget", budget.describe_limit()},
-                 {"state", room->used > 1 ? beyond : "within"},
-                 {"value", room->value},
-                 {"limit", room->limit},
-                 {"base", or_null(room->base)},
-                 {"used", room->used}});
+                 {"state", headroom->is_broken() ? beyond : "within"},
+                 {"value", headroom->value},
+                 {"limit", headroom->allowance.limit},
+                 {"base", or_null(headroom->allowance.from)},
+                 {"used", headroom->used()}});
   }
   return list;
 }
@@ -168,7 +169,7 @@ Json standing_document(const Connection& db, WatchedProject& project, const Bran
   if (!ends.empty()) json["since"] = ends[0].commit.hash;
   ends.push_back(newest);
   json["budgets"] =
-      budgets_json(db, *project.budgets_at(newest.commit.hash), ends, results, confirmed);
+      budgets_json(db, project.config_at(newest.commit.hash)->budgets, ends, results, confirmed);
   json["state"] = state_of(json);
 
   const std::map<Case, Line> medians = lines_of(db, results, "frame_ms.median", any_case);

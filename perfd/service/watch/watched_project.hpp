@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "perfd/service/settings.hpp"
-#include "perfd/service/watch/budget_cache.hpp"
+#include "perfd/service/watch/config_cache.hpp"
 #include "perfd/store/branches.hpp"
 
 namespace perfd {
@@ -34,9 +34,9 @@ class WatchedProject {
 
   /// Whether `one` comes before `other` in the settings. One that is not followed comes last.
   bool outranks(const std::string& one, const std::string& other) const;
-  Budgets budgets_at(const std::string& commit) { return budgets_.at(commit); }
-  std::vector<Budgets> budgets_at(std::span<const std::string> commits) {
-    return budgets_.at(commits);
+  SharedConfig config_at(const std::string& commit) { return configs_.at(commit); }
+  std::vector<SharedConfig> config_at(std::span<const std::string> commits) {
+    return configs_.at(commits);
   }
   /// As of the last fetch.
   Tags tags() const;
@@ -63,7 +63,7 @@ class WatchedProject {
   ProjectSettings settings_;
   Store& store_;
   Repository clone_;
-  BudgetCache budgets_{clone_};
+  ConfigCache configs_{clone_};
   mutable std::mutex tags_mutex_;
   Tags tags_;
   std::optional<std::map<std::string, std::string>> recorded_tips_;

@@ -13,9 +13,9 @@ Change judge_times(Run (*make)(std::vector<Round>), const std::vector<double>& b
   return compare(make(rounds_at(base)), make(rounds_at(head)), budgets(budget)).changes.at(0);
 }
 
-Change judge_counter(double base, double head, const std::string& limit) {
-  const auto run = [](double calls) {
-    return stored_run({flat_round({{"frame_ms", 1}, {"draw_calls", calls}})});
+Change judge_counter(double base, double head, const std::string& limit, std::size_t rounds = 5) {
+  const auto run = [&](double calls) {
+    return stored_run(std::vector(rounds, flat_round({{"frame_ms", 1}, {"draw_calls", calls}})));
   };
   return change_in(compare(run(base), run(head), budgets("metric = 'draw_calls.max'\n" + limit)),
                    "draw_calls.max");
@@ -38,10 +38,34 @@ TEST(Compare, OneRoundOfTimesIsInconclusiveWhateverItShows) {
 
 TEST(Compare, TiedSamplesAreDecidedAtTheLimitItself) {
   for (const auto make : {paired_run, stored_run}) {
-    EXPECT_EQ(judge_times(make, {4, 4, 4}, {4, 4, 4}).verdict, Verdict::pass);
-    EXPECT_EQ(judge_times(make, {4, 4, 4}, {4.12, 4.12, 4.12}).verdict, Verdict::pass);
-    EXPECT_EQ(judge_times(make, {4, 4, 4}, {4.13, 4.13, 4.13}).verdict, Verdict::fail);
+    const std::vector base(3, 4.5);
+    EXPECT_EQ(judge_times(make, base, base).verdict, Verdict::pass);
+    EXPECT_EQ(judge_times(make, base, std::vector(3, 4.635)).verdict, Verdict::pass);
+    EXPECT_EQ(judge_times(make, base, std::vector(3, 4.64)).verdict, Verdict::fail);
   }
+}
+
+TEST(Compare, AClockOfWholeMillisecondsMayAgreeByChance) {
+  EXPECT_EQ(judge_times(paired_run, {4, 4, 4}, {5, 5, 5}).verdict, Verdict::inconclusive);
+  EXPECT_EQ(judge_times(paired_run, {4, 4, 4}, {8, 8, 8}).verdict, Verdict::fail);
+  EXPECT_EQ(judge_times(paired_run, std::vector(8, 4.0), std::vector(8, 5.0)).verdict, Verdict::fail);
+}
+
+TEST(Compare, ABudgetHoldsTheStatisticThatItNames) {
+  // Frames of 1 to 100 ms. Most keep their time, while the median moves with the middle ones.
+  const auto ramp = [](double middle) {
+    std::vector<Round> rounds(3);
+    for (double jitter = 1; Round& round : rounds) {
+      jitter += 0.001 * middle;
+      for (int ms = 1; ms <= 100; ++ms)
+        round.channels["frame_ms"].push_back(ms * jitter * (ms >= 30 && ms <= 70 ? middle : 1));
+    }
+    return paired_run(rounds);
+  };
+  const Change change = compare(ramp(1), ramp(2), budgets(median_within_3)).changes.at(0);
+  EXPECT_EQ(change.verdict, Verdict::fail);
+  EXPECT_NEAR(change.base.value(), 50.6, 0.1);
+  EXPECT_NEAR(change.head.value(), 81, 1);
 }
 
 TEST(Compare, ATinyIncreaseCanBeIgnored) {
@@ -60,12 +84,14 @@ TEST(Compare, TheMeanSeesHitchesThatTheMedianDoesNot) {
   EXPECT_EQ(change_in(comparison, "frame_ms.mean").verdict, Verdict::fail);
 }
 
-TEST(Compare, RunsMadeApartFailOnlyBeyondTheirDrift) {
+TEST(Compare, RunsMadeApartFailAndPassOnlyBeyondTheirDrift) {
   const std::vector<double> base{4, 4.01, 3.99, 4, 4.02};
   EXPECT_EQ(judge_times(stored_run, base, {4.3, 4.31, 4.29, 4.3, 4.32}).verdict,
             Verdict::inconclusive);
   EXPECT_EQ(judge_times(stored_run, base, {5, 5.01, 4.99, 5, 5.02}).verdict, Verdict::fail);
-  EXPECT_EQ(judge_times(stored_run, base, {4.01, 4, 4.02, 3.99, 4}).verdict, Verdict::pass);
+  const std::vector<double> same{4.01, 4, 4.02, 3.99, 4};
+  EXPECT_EQ(judge_times(stored_run, base, same).verdict, Verdict::inconclusive);
+  EXPECT_EQ(judge_times(stored_run, base, same, "metric = 'frame_ms.median'\nmax_increase = '15%'").verdict, Verdict::pass);
 }
 
 TEST(Compare, ARunThatWaitedForTheCpuIsNotBlamedForIt) {
@@ -116,7 +142,8 @@ TEST(Compare, APhaseCanBeBudgetedAsAScopeAndAnIdleBudgetIsNamed) {
   EXPECT_TRUE(contains(comparison.warnings.at(0), "perf.toml:7"));
 }
 
-TEST(Compare, OneExtraDrawCallIsAFactAfterOneRound) {
+TEST(Compare, OneExtraDrawCallIsAFactAfterFiveRounds) {
+  EXPECT_EQ(judge_counter(9, 10, "max_increase = 0", 4).verdict, Verdict::inconclusive);
   EXPECT_EQ(judge_counter(9, 9, "max_increase = 0").verdict, Verdict::pass);
   const Change change = judge_counter(9, 10, "max_increase = 0");
   EXPECT_EQ(change.verdict, Verdict::fail);

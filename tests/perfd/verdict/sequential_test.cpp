@@ -1,5 +1,4 @@
-// Holds the rule to its stated error rates on simulated machines. The generator is seeded and the
-// distributions are our own, so every platform draws the same numbers.
+// Holds the rule to its stated error rates, and to its power, on simulated machines.
 #include "perfd/verdict/sequential.hpp"
 
 #include <cmath>
@@ -12,73 +11,10 @@
 #include "perfd/verdict/calibration.hpp"
 #include "perfd/verdict/judge.hpp"
 #include "tests/support/runs.hpp"
+#include "tests/support/simulated_machine.hpp"
 
 namespace perfd {
 namespace {
-
-enum class Noise {
-  normal,
-  /// Student's t with two degrees of freedom, which has no variance.
-  heavy_tailed,
-  /// One process in ten is 50% slower, on either side.
-  outliers,
-  /// The machine wanders by tens of percent, and goes on wandering within a round.
-  drifting,
-};
-
-class SimulatedMachine final : public RoundSource {
- public:
-  /// `slowdowns` has the head's true change in each case.
-  SimulatedMachine(Noise noise, std::vector<double> slowdowns, std::mt19937& random)
-      : noise_{noise}, slowdowns_{std::move(slowdowns)}, random_{random} {
-    base_.pairing = head_.pairing = "simulated";
-  }
-
-  void be_shard(Shard shard) { base_.shard = head_.shard = shard; }
-
-  const Run& base() const override { return base_; }
-  const Run& head() const override { return head_; }
-  bool out_of_time() const override { return false; }
-
-  void play(const CaseFilter& wanted, Pace pace, std::size_t) override {
-    for (std::size_t index = 0; index < slowdowns_.size(); ++index) {
-      // Each is a ladder of its own, of which a shard plays every so many.
-      const Case subject =
-          head_.shard.of > 1
-              ? Case{"horde", {static_cast<int>(index) * head_.shard.of + head_.shard.number, 1}}
-              : horde(static_cast<int>(index));
-      if (!wanted(subject)) continue;
-      for (Run* side : {&base_, &head_}) {
-        const double work = side == &head_ ? 1 + slowdowns_[index] : 1;
-        side->cases[subject].at(pace).push_back({{{"frame_ms", {work * std::exp(next_noise())}}}});
-      }
-    }
-  }
-
- private:
-  double uniform() { return (static_cast<double>(random_()) + 0.5) / 4294967296.0; }
-  double normal() {
-    const double radius = std::sqrt(-2 * std::log(uniform()));
-    return radius * std::cos(2 * std::numbers::pi * uniform());
-  }
-
-  double next_noise() {
-    if (noise_ == Noise::heavy_tailed) {
-      const double u = uniform();
-      return 0.01 * (2 * u - 1) / std::sqrt(2 * u * (1 - u));
-    }
-    const double own = 0.02 * normal();
-    if (noise_ == Noise::outliers) return own + (uniform() < 0.1 ? std::log(1.5) : 0);
-    if (noise_ == Noise::drifting) return own + (level_ += 0.015 * normal());
-    return own;
-  }
-
-  Noise noise_;
-  std::vector<double> slowdowns_;
-  std::mt19937& random_;
-  double level_ = 0;
-  Run base_, head_;
-};
 
 const std::vector<Budget>& three_percent() {
   static const auto list = budgets("metric = 'frame_ms.median'\nmax_increase = '3%'");
@@ -88,31 +24,24 @@ const std::vector<Budget>& three_percent() {
 /// The share of gates that end in `verdict`.
 double rate_of(Verdict verdict, Noise noise, const std::vector<double>& slowdowns, int gates,
                const StoppingRule& rule = {.stop_at_failure = true}) {
-  std::mt19937 random{1};
-  double count = 0;
-  for (int gate = 0; gate < gates; ++gate) {
-    SimulatedMachine machine{noise, slowdowns, random};
-    play_until_decided(machine, three_percent(), rule);
-    if (worst_of(judge(machine.base(), machine.head(), three_percent())) == verdict) ++count;
-  }
-  return count / gates;
+  return share_of_gates(verdict, {.noise = noise, .slowdowns = slowdowns}, three_percent(), gates, rule);
 }
 
 std::vector<double> six_cases(double slowdown) {
   return std::vector<double>(6, slowdown);
 }
 
-class ErrorRates : public testing::TestWithParam<Noise> {};
+class UnderNoise : public testing::TestWithParam<Noise> {};
 
-INSTANTIATE_TEST_SUITE_P(Simulated, ErrorRates,
+INSTANTIATE_TEST_SUITE_P(Simulated, UnderNoise,
                          testing::Values(Noise::normal, Noise::heavy_tailed, Noise::outliers,
                                          Noise::drifting));
 
-TEST_P(ErrorRates, HalfTheBudgetEverywhereFailsAtMostOnePercentOfGates) {
+TEST_P(UnderNoise, HalfTheBudgetEverywhereFailsAtMostOnePercentOfGates) {
   EXPECT_LE(rate_of(Verdict::fail, GetParam(), six_cases(0.015), 500), 0.01);
 }
 
-TEST_P(ErrorRates, ShardsFailNoMoreOftenAndKeepTheirVerdictsOnceJoined) {
+TEST_P(UnderNoise, ShardsFailNoMoreOftenAndKeepTheirVerdictsOnceJoined) {
   constexpr int gates = 500, shards = 6;
   std::mt19937 random{1};
   int failures = 0;
@@ -120,7 +49,7 @@ TEST_P(ErrorRates, ShardsFailNoMoreOftenAndKeepTheirVerdictsOnceJoined) {
     perfd::Run base, head;
     Verdict worst = Verdict::pass;
     for (int number = 1; number <= shards; ++number) {
-      SimulatedMachine machine{GetParam(), {0.015}, random};
+      SimulatedMachine machine{{.noise = GetParam(), .slowdowns = {0.015}}, random};
       machine.be_shard({number, shards, shards});
       play_until_decided(machine, three_percent(), {.stop_at_failure = true});
       worst = std::max(worst, worst_of(judge(machine.base(), machine.head(), three_percent())));
@@ -133,8 +62,14 @@ TEST_P(ErrorRates, ShardsFailNoMoreOftenAndKeepTheirVerdictsOnceJoined) {
   EXPECT_LE(failures, gates / 100);
 }
 
-TEST_P(ErrorRates, ACaseJustPastItsBudgetPassesAtMostFivePercentOfGates) {
+TEST_P(UnderNoise, ACaseJustPastItsBudgetPassesAtMostFivePercentOfGates) {
   EXPECT_LE(rate_of(Verdict::pass, GetParam(), {0.0301}, 500), 0.05);
+}
+
+// A rule that always said "inconclusive" would keep every rate above.
+TEST_P(UnderNoise, IdenticalBuildsPassAndThreeTimesTheBudgetFails) {
+  EXPECT_GE(rate_of(Verdict::pass, GetParam(), {0}, 200), 0.9);
+  EXPECT_GE(rate_of(Verdict::fail, GetParam(), {0, 0, 0.09, 0, 0, 0}, 200), 0.95);
 }
 
 TEST(Sequential, OrdinaryNoiseLetsIdenticalBuildsPassAndCatchesFivePercentInOneCase) {
@@ -153,7 +88,7 @@ TEST(Sequential, AMachineTooNoisyToTellSaysSo) {
 TEST(Sequential, OneFailureEndsAGateButNotADiff) {
   for (const bool is_gate : {true, false}) {
     std::mt19937 random{1};
-    SimulatedMachine machine{Noise::normal, {100, 0.03}, random};
+    SimulatedMachine machine{{.noise = Noise::normal, .slowdowns = {100, 0.03}}, random};
     play_until_decided(machine, three_percent(), {.stop_at_failure = is_gate});
     EXPECT_EQ(machine.head().cases.at(horde(0)).lockstep.size(), 3U);
     EXPECT_EQ(machine.head().cases.at(horde(1)).lockstep.size(), is_gate ? 3U : 80U);
@@ -162,7 +97,7 @@ TEST(Sequential, OneFailureEndsAGateButNotADiff) {
 
 TEST(Calibration, FindsTheNoiseAndTheRoundsThatItPromisesAreEnough) {
   std::mt19937 random{1};
-  SimulatedMachine machine{Noise::normal, {0}, random};
+  SimulatedMachine machine{{.noise = Noise::normal, .slowdowns = {0}}, random};
   play_until_decided(machine, {}, {200, 200});
   const Sensitivity found = calibrate(machine.base(), machine.head(), three_percent()).at(0);
   EXPECT_NEAR(found.round_error, 0.02 * std::numbers::sqrt2, 0.003);

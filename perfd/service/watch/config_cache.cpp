@@ -1,4 +1,4 @@
-#include "perfd/service/watch/budget_cache.hpp"
+#include "perfd/service/watch/config_cache.hpp"
 
 #include "perfd/formats/config_file.hpp"
 
@@ -7,9 +7,9 @@ namespace {
 
 constexpr std::size_t most_cached_commits = 10'000;
 
-std::vector<Budget> budgets_in(const std::string& text) {
+Config config_in(const std::string& text) {
   try {
-    return parse_config(text).budgets;
+    return parse_config(text);
   } catch (const Error&) {
     // The job that measures the commit says what is wrong with it.
     return {};
@@ -18,7 +18,7 @@ std::vector<Budget> budgets_in(const std::string& text) {
 
 }  // namespace
 
-std::vector<Budgets> BudgetCache::at(std::span<const std::string> commits) {
+std::vector<SharedConfig> ConfigCache::at(std::span<const std::string> commits) {
   const std::scoped_lock lock{mutex_};
   if (by_commit_.size() >= most_cached_commits) {
     by_commit_.clear();
@@ -32,15 +32,15 @@ std::vector<Budgets> BudgetCache::at(std::span<const std::string> commits) {
     const std::vector<std::string> blobs = repository_.blob_ids(unknown, config_file_name);
     for (std::size_t index = 0; index < unknown.size(); ++index) {
       const std::string& blob = blobs.at(index);
-      Budgets& budgets = by_blob_[blob];
-      if (!budgets) {
-        budgets = std::make_shared<const std::vector<Budget>>(
-            budgets_in(blob.empty() ? "" : repository_.git({"cat-file", "blob", blob})));
+      SharedConfig& config = by_blob_[blob];
+      if (!config) {
+        config = std::make_shared<const Config>(
+            config_in(blob.empty() ? "" : repository_.git({"cat-file", "blob", blob})));
       }
-      by_commit_[unknown[index]] = budgets;
+      by_commit_[unknown[index]] = config;
     }
   }
-  std::vector<Budgets> found;
+  std::vector<SharedConfig> found;
   found.reserve(commits.size());
   for (const std::string& commit : commits) found.push_back(by_commit_.at(commit));
   return found;

@@ -1,0 +1,18 @@
+#include "perfd/model/quantity.hpp"
+
+#include <algorithm>
+
+namespace perfd {
+
+Quantity Quantity::in(const std::string& unit) {
+  constexpr std::array of_time{"s", "ms", "us", "µs", "ns", "fps", "FPS", "Hz", "hz"};
+  const bool is_time = unit.ends_with("/s") || std::ranges::count(of_time, unit) > 0;
+  return {unit, Better::lower, is_time ? Measured::time : Measured::count};
+}
+
+Quantity describe_channel(const std::string& name, const Channels& described) {
+  if (const auto found = described.find(name); found != described.end()) return found->second;
+  return Quantity::in(name.ends_with("_ms") ? "ms" : "");
+}
+
+}  // namespace perfd

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+namespace perfd {
+
+/// One number for each frame of each round.
+using FramesByRound = std::span<const std::vector<double>>;
+
+/// Each frame's median across the rounds, which are equally long.
+std::vector<double> median_by_frame(FramesByRound rounds);
+
+/// For each pair of rounds, how far the median frame moved, less what the machine did to both sides
+/// alike: each frame keeps its own difference, around its usual level. Empty unless all rounds are
+/// equally long.
+std::vector<double> paired_median_shifts(FramesByRound before, FramesByRound after);
+
+}  // namespace perfd
