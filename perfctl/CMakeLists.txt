@@ -4,4 +4,4 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp commands/*.cpp)
 add_executable(perfctl ${sources})
 target_compile_definitions(perfctl PRIVATE PERFD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(perfctl PRIVATE
-  perfd_client perfd_driver perfd_git perfd_importers perfd_report CLI11::CLI11)
+  perfd_client perfd_git perfd_importers perfd_report CLI11::CLI11)

@@ -10,6 +10,7 @@
 #include "perfd/formats/environment.hpp"
 #include "perfd/report/numbers.hpp"
 #include "perfd/support/text.hpp"
+#include "perfd/process/machine.hpp"
 
 namespace perfd::cli {
 namespace {
@@ -60,15 +61,15 @@ void print_note(std::string_view text) {
   fmt::print(stderr, "{}\n", printable(text));
 }
 
-Monitor progress_monitor() {
-  if (is_terminal(STDERR_FILENO)) return {.report = rewrite_line};
-  return {
-      .report = [stage = std::string{}, due = Clock::time_point{}](const Progress& now) mutable {
-        if (now.stage == stage && Clock::now() < due) return;
-        stage = now.stage;
-        due = deadline_in(log_interval);
-        print_note(describe(now));
-      }};
+Testbed console_testbed() {
+  if (is_terminal(STDERR_FILENO)) return local_testbed({.report = rewrite_line});
+  const auto log = [stage = std::string{}, due = Clock::time_point{}](const Progress& now) mutable {
+    if (now.stage == stage && Clock::now() < due) return;
+    stage = now.stage;
+    due = deadline_in(log_interval);
+    print_note(describe(now));
+  };
+  return local_testbed({.report = log});
 }
 
 }  // namespace perfd::cli

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "perfd/report/table.hpp"
-#include "perfd/support/monitor.hpp"
+#include "perfd/driver/testbed.hpp"
 
 namespace perfd::cli {
 
@@ -15,7 +15,7 @@ Painter painter();
 void print_result(std::string_view text);
 void print_note(std::string_view text);
 
-/// On a terminal, one line that rewrites itself; in a log, a line for each stage.
-Monitor progress_monitor();
+/// This machine. Its progress is one line that rewrites itself or, in a log, a line for each stage.
+Testbed console_testbed();
 
 }  // namespace perfd::cli

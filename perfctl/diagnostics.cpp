@@ -4,8 +4,7 @@
 #include <cmath>
 #include <thread>
 
-#include "perfd/driver/game.hpp"
-#include "perfd/driver/lockstep.hpp"
+#include "perfd/driver/measure.hpp"
 #include "perfd/git/workspace.hpp"
 #include "perfd/process/machine.hpp"
 #include "perfd/report/numbers.hpp"
@@ -40,11 +39,11 @@ struct Plays {
 
 class Diagnostics {
  public:
-  Diagnostics(const Build& build, const Suite& suite, const Monitor& monitor)
-      : build_{build}, suite_{suite}, monitor_{monitor} {}
+  Diagnostics(const Build& build, const Suite& suite, const Testbed& testbed)
+      : build_{build}, suite_{suite}, testbed_{testbed} {}
 
   std::vector<Diagnosis> run() {
-    if (attempt("build", "Mend `build` in perf.toml.", [&] { run_build(build_, monitor_); }) &&
+    if (attempt("build", "Mend `build` in perf.toml.", [&] { run_build(build_, testbed_.monitor); }) &&
         attempt("protocol", "Mend `run` in perf.toml, or the game's side of the protocol.",
                 [&] { play_every_way(); })) {
       check_greeting();
@@ -67,7 +66,7 @@ class Diagnostics {
   }
 
   Played play(Game& game, const Case& subject, std::chrono::milliseconds pause = 0ms) const {
-    monitor_.report({"trying the scenes", to_string(subject)});
+    testbed_.monitor.report({"trying the scenes", to_string(subject)});
     game.start_case(subject);
     game.record(frames_tried / 2);
     std::this_thread::sleep_for(pause);
@@ -78,7 +77,7 @@ class Diagnostics {
   }
 
   void in_a_new_process(const std::function<void(Game&)>& work) const {
-    Game game{build_, suite_.settings, Game::Idle::running, monitor_.stop};
+    Game game{build_, suite_.settings, testbed_};
     work(game);
     game.quit();
   }
@@ -175,8 +174,7 @@ class Diagnostics {
 
   void check_noise() {
     const LoadMeter load;
-    const auto [runs, round_time] =
-        measure_against_itself(build_, suite_, {noise_rounds}, monitor_);
+    const auto [base, head, round_time] = measure_rounds(build_, build_, {build_.config, suite_, {noise_rounds}}, testbed_);
     const std::string busy =
         load.foreign_cores() > 0.5
             ? fmt::format(" Other programs were using {:.1f} cores.", load.foreign_cores())
@@ -185,7 +183,7 @@ class Diagnostics {
       found_.push_back({"budgets", Health::warning, "there are none, so nothing can fail",
                         "Add [[budgets]] to perf.toml, starting with frame_ms.median."});
     }
-    for (const Sensitivity& one : perfd::calibrate(runs.base, runs.head, build_.config.budgets)) {
+    for (const Sensitivity& one : perfd::calibrate(base, head, build_.config.budgets)) {
       if (!one.budget) continue;
       const std::string budget =
           fmt::format("{} on {}", one.budget->describe_limit(), one.metric.label());
@@ -205,7 +203,7 @@ class Diagnostics {
 
   const Build& build_;
   const Suite& suite_;
-  const Monitor& monitor_;
+  const Testbed& testbed_;
   GameInfo info_;
   std::map<Case, Plays> plays_;
   std::vector<Diagnosis> found_;
@@ -213,8 +211,8 @@ class Diagnostics {
 
 }  // namespace
 
-std::vector<Diagnosis> diagnose(const Build& build, const Suite& suite, const Monitor& monitor) {
-  return Diagnostics{build, suite, monitor}.run();
+std::vector<Diagnosis> diagnose(const Build& build, const Suite& suite, const Testbed& testbed) {
+  return Diagnostics{build, suite, testbed}.run();
 }
 
 }  // namespace perfd::cli

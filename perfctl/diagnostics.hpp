@@ -5,8 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "perfd/model/build.hpp"
-#include "perfd/support/monitor.hpp"
+#include "perfd/driver/testbed.hpp"
 
 namespace perfd::cli {
 
@@ -24,6 +23,6 @@ struct Diagnosis {
 };
 
 /// Builds the game and plays it. Stops at a fault that leaves nothing more to try.
-std::vector<Diagnosis> diagnose(const Build& build, const Suite& suite, const Monitor& monitor);
+std::vector<Diagnosis> diagnose(const Build& build, const Suite& suite, const Testbed& testbed);
 
 }  // namespace perfd::cli

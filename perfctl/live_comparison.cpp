@@ -8,6 +8,7 @@
 #include "perfd/model/shards.hpp"
 #include "perfd/support/text.hpp"
 #include "perfd/verdict/config_edits.hpp"
+#include "perfd/driver/measure.hpp"
 
 namespace perfd::cli {
 namespace {
@@ -76,11 +77,11 @@ Exit compare_live(const CompareOptions& options) {
   if (!options.shard.empty()) suite.shard = parse_shard(options.shard);
   prepare_report_output(options);
 
-  const Monitor monitor = progress_monitor();
-  const Build base_build = base.build(judge, "the base", monitor);
-  const Build head_build = head.build(judge, "the head", monitor);
+  const Testbed testbed = console_testbed();
+  const Build base_build = base.build(judge, "the base", testbed.monitor);
+  const Build head_build = head.build(judge, "the head", testbed.monitor);
   const RunPair runs =
-      measure_in_lockstep(base_build, head_build, judge, suite, options.lockstep, monitor);
+      measure_until_decided(base_build, head_build, {judge, suite, options.rule}, testbed);
 
   std::vector<std::string> warnings;
   if (base_build.directory == head_build.directory) {
@@ -104,14 +105,11 @@ Exit compare_live(const CompareOptions& options) {
   const Exit status = output_report(std::move(report), sides, options);
   if (options.shard.empty()) return status;
   // Last, so that a shard that was cut short has none.
-  write_shard_file(options.save, {{GateTerms::Side::of(runs.base), GateTerms::Side::of(runs.head),
-                                   written.text, written.origin, options.selection,
-                                   options.lockstep.rule.whole_rounds, suite.shard.of},
-                                  suite.shard.number,
-                                  !runs.base.cases.empty(),
-                                  !runs.head.cases.empty(),
-                                  sides,
-                                  warnings});
+  const GateTerms terms{.base = GateTerms::Side::of(runs.base), .head = GateTerms::Side::of(runs.head),
+    .config = written.text, .config_origin = written.origin, .selection = options.selection,
+    .whole_rounds = options.rule.whole_rounds, .shards = suite.shard.of};
+  write_shard_file(options.save, {.terms = terms, .number = suite.shard.number,
+    .has_base = !runs.base.cases.empty(), .has_head = !runs.head.cases.empty(), .sides = sides, .warnings = warnings});
   return status;
 }
 

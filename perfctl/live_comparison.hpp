@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "perfctl/commands.hpp"
+#include "perfctl/options.hpp"
 #include "perfctl/project.hpp"
 
 namespace perfd::cli {

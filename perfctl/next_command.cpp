@@ -33,7 +33,7 @@ std::string command_for(const Report& report, Words words, const std::vector<Cas
     words.insert(words.end(), {"--entities", fmt::to_string(fmt::join(selection.entities, ","))});
   }
   words.insert(words.end(), {"--size", fmt::to_string(fmt::join(selection.sizes, ","))});
-  if (options.lockstep.rule.whole_rounds) words.emplace_back("--whole-rounds");
+  if (options.rule.whole_rounds) words.emplace_back("--whole-rounds");
   words.insert(words.end(), more.begin(), more.end());
   std::ranges::transform(words, words.begin(), for_shell);
   return fmt::to_string(fmt::join(words, " "));
@@ -57,7 +57,7 @@ std::string command_to_settle(const Report& report, const Words& sides,
   }
   if (undecided.empty()) return {};
   const double longer =
-      3 * std::max(options.lockstep.time_limit, LockstepOptions{}.time_limit).count();
+      3 * std::max(options.rule.time_limit, StoppingRule{}.time_limit).count();
   const Words timeout{"--max-rounds", std::to_string(looks.back()), "--time-limit",
                       fmt::format("{:.0f}", longer)};
   return command_for(report, sides, undecided, options, paired ? timeout : Words{});

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "perfctl/commands.hpp"
+#include "perfctl/options.hpp"
 #include "perfd/report/report.hpp"
 
 namespace perfd::cli {

@@ -38,14 +38,20 @@ Exit print_reply(const Json& reply, Format format, const std::function<std::stri
 }
 
 Exit print_list(const std::string& things, const RemoteOptions& options,
-                std::vector<Table::Column> columns,
+                const std::vector<std::string>& headings,
                 const std::function<std::vector<Table::Cell>(const Json&)>& row_of) {
   const Json reply = require_server().get(things, {{"project", options.project},
                                                    {"state", options.state},
                                                    {"limit", std::to_string(options.limit)}});
   return print_reply(reply, options.format, [&] {
+    std::vector<Table::Column> columns{{things.substr(0, things.size() - 1)}};
+    for (const std::string& heading : headings) columns.push_back({heading, Table::left});
     Table table{std::move(columns)};
-    for (const Json& thing : reply.at(things)) table.add_row(row_of(thing));
+    for (const Json& thing : reply.at(things)) {
+      std::vector<Table::Cell> row = row_of(thing);
+      row.insert(row.begin(), {plain(thing.at("id")), Tone::strong});
+      table.add_row(std::move(row));
+    }
     return table.empty() ? fmt::format("There are no {}.\n", things) : table.render(painter());
   });
 }

@@ -1,5 +1,6 @@
 #include "perfctl/run_output.hpp"
 
+#include <nlohmann/json.hpp>
 #include <unistd.h>
 
 #include "perfctl/console.hpp"
@@ -7,8 +8,39 @@
 #include "perfd/client/dashboard.hpp"
 #include "perfd/formats/file.hpp"
 #include "perfd/formats/run_file.hpp"
+#include "perfctl/stored_run.hpp"
+#include "perfd/formats/summary_file.hpp"
+#include "perfd/report/csv.hpp"
+#include "perfd/report/run_text.hpp"
 
 namespace perfd::cli {
+namespace {
+
+void print_run(const Run& run, const Summary& summary, const ShowOptions& options) {
+  if (options.format == Format::json) return print_result(to_page(summary_json(run, summary)));
+  if (options.format == Format::csv) return print_result(run_csv(summary));
+  print_result(run_text(run, summary, options.scopes, painter()));
+}
+
+}  // namespace
+
+Flags flags_of(ShowOptions& options) {
+  return {format_flag(options.format, Format::csv, "How to print the run"),
+          {"--scopes", &options.scopes, "Also print the time in each scope"}};
+}
+
+Exit show_run(const std::string& argument, const ShowOptions& options) {
+  const auto [text, origin] = read_stored_run(argument);
+  const auto [run, summary] = summarize_run_file(text, origin);
+  print_run(run, summary, options);
+  return Exit::pass;
+}
+
+Flags flags_of(OutputOptions& options) {
+  return Flags{{"-o,--output", &options.file, "Where to save the run", "FILE"},
+               {"--label", &options.label, "A name to keep with the run"},
+               {"--upload", &options.upload, "Send the run to the server"}} + flags_of(options.show);
+}
 
 RunOutput::RunOutput(const OutputOptions& options) : options_{options}, file_{options.file} {
   if (options.upload) {

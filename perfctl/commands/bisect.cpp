@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "perfctl/commands.hpp"
+#include "perfctl/options.hpp"
 #include "perfctl/console.hpp"
 #include "perfctl/project.hpp"
 #include "perfd/driver/investigation.hpp"
@@ -56,19 +56,15 @@ class BisectionLog {
 
 Investigation investigate_from(Project& project, const std::string& good,
                                const CompareOptions& options) {
-  const Monitor monitor = progress_monitor();
+  const Testbed testbed = console_testbed();
   const Config judge = options.selection.adapt(project.config_for(good));
   const Suite suite = options.selection.apply_to(judge);
-  const auto build = [&project, judge, monitor](const std::string& commit) {
+  const auto build = [&project, judge, testbed](const std::string& commit) {
     return project.build(commit, project.find_config(commit).value_or(judge), "the suspect",
-                         monitor);
+                         testbed.monitor);
   };
-  return {project.build(good, judge, "the good commit", monitor),
-          judge,
-          suite,
-          options.lockstep,
-          build,
-          monitor};
+  return {.good = project.build(good, judge, "the good commit", testbed.monitor),
+          .plan = {judge, suite, options.rule}, .build = build, .testbed = testbed};
 }
 
 std::string as_json(const std::vector<std::string>& suspects, const std::vector<Step>& steps) {
@@ -97,14 +93,13 @@ std::string as_text(const Repository& repository, const std::vector<std::string>
   return text + '\n' + paint(std::ranges::find(steps, suspects[0], &Step::commit)->summary) + '\n';
 }
 
-}  // namespace
-
 Exit bisect(const CompareOptions& options) {
   Project project;
   const Repository& repository = project.repository();
   const std::string good = repository.resolve(options.base.name);
   const std::string bad = repository.resolve(options.head.name);
-  if (commits_between(repository, good, bad).empty()) {
+  const auto commits_up_to = std::bind_front(&Repository::commits_between, &repository, good);
+  if (commits_up_to(bad).empty()) {
     throw Error{"{} does not come after {}; the good commit goes first", options.head.name,
                 options.base.name};
   }
@@ -121,7 +116,7 @@ Exit bisect(const CompareOptions& options) {
   if (verdict == Verdict::fail) {
     const Investigation narrow = whole.narrowed_to(ends);
     suspects =
-        perfd::bisect(repository, good, bad, [&](const std::string& commit, std::size_t left) {
+        perfd::bisect(commits_up_to, bad, [&](const std::string& commit, std::size_t left) {
           print_note(
               fmt::format("{} left; trying {}", counted(left, "suspect"), short_hash(commit)));
           return log.test(narrow, commit);
@@ -130,6 +125,17 @@ Exit bisect(const CompareOptions& options) {
   print_result(options.format == Format::json ? as_json(suspects, log.steps())
                                               : as_text(repository, suspects, log.steps()));
   return suspects.size() == 1 ? Exit::pass : Exit::inconclusive;
+}
+
+}  // namespace
+
+Subcommand define_bisect() {
+  static CompareOptions options;
+  return {"bisect", "Find the first commit that breaks a budget",
+          Flags{required({"GOOD", &options.base.name, "Its suite and budgets judge"}),
+                required({"BAD", &options.head.name, "A later commit that breaks one"})} +
+          flags_of(options.selection) + flags_of(options.rule) + Flags{format_flag(options.format)},
+          [] { return bisect(options); }, {"perfctl bisect v1.0 main"}};
 }
 
 }  // namespace perfd::cli

@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "perfctl/commands.hpp"
+#include "perfctl/options.hpp"
 #include "perfctl/console.hpp"
 #include "perfctl/project.hpp"
 #include "perfd/formats/run_file.hpp"
@@ -8,9 +8,17 @@
 #include "perfd/report/numbers.hpp"
 #include "perfd/stats/error_rates.hpp"
 #include "perfd/verdict/calibration.hpp"
+#include "perfd/driver/measure.hpp"
 
 namespace perfd::cli {
 namespace {
+
+struct CalibrateOptions {
+  std::string revision;
+  Selection selection;
+  StoppingRule rule{.min_rounds = 12};
+  Format format = Format::text;
+};
 
 std::string percent(double fraction) {
   return fmt::format("{:.1f}%", fraction * 100);
@@ -69,23 +77,30 @@ std::string as_json(const std::vector<Sensitivity>& found, Seconds round_time) {
   return to_page(json);
 }
 
-}  // namespace
-
 Exit calibrate(const CalibrateOptions& options) {
   Project project;
   const Revision revision = project.resolve(options.revision);
   const Config config = options.selection.adapt(project.config_for(revision));
   const Suite suite = options.selection.apply_to(config);
-  const Monitor monitor = progress_monitor();
-  const Build build = project.build(revision, config, "the game", monitor);
+  const Testbed testbed = console_testbed();
+  const Build build = project.build(revision, config, "the game", testbed.monitor);
 
-  const auto [runs, round_time] = measure_against_itself(
-      build, suite, {options.rounds, options.rounds, false, options.whole_rounds}, monitor);
-  config.require_budgets_match(runs.base.game.scenes);
-  const std::vector<Sensitivity> found = perfd::calibrate(runs.base, runs.head, config.budgets);
+  const auto [base, head, round_time] = measure_rounds(build, build, {config, suite, options.rule}, testbed);
+  const std::vector<Sensitivity> found = perfd::calibrate(base, head, config.budgets);
   print_result(options.format == Format::json ? as_json(found, round_time)
-                                              : as_text(runs.base, found, round_time));
+                                              : as_text(base, found, round_time));
   return Exit::pass;
+}
+
+}  // namespace
+
+Subcommand define_calibrate() {
+  static CalibrateOptions options;
+  return {"calibrate", "Say what change this machine can see, and how soon",
+          Flags{{"--rev", &options.revision, "By default, the working tree"}} + flags_of(options.selection) +
+          Flags{rounds_flag("--rounds", options.rule.min_rounds, "Times to compare the build with itself", 3),
+                whole_rounds_flag(options.rule), format_flag(options.format)},
+          [] { return calibrate(options); }, {"perfctl calibrate --rounds 20"}};
 }
 
 }  // namespace perfd::cli

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "perfctl/commands.hpp"
+#include "perfctl/options.hpp"
 #include "perfctl/console.hpp"
 #include "perfd/formats/file.hpp"
 #include "perfd/formats/history_table.hpp"
@@ -10,6 +10,13 @@
 #include "perfd/report/numbers.hpp"
 
 namespace perfd::cli {
+namespace {
+
+struct ChangePointOptions {
+  std::string file;
+  double least_change_percent = 100 * usual_least_change;
+  Format format = Format::text;
+};
 
 Exit changepoints(const ChangePointOptions& options) {
   const HistoryTable history =
@@ -48,6 +55,17 @@ Exit changepoints(const ChangePointOptions& options) {
     print_result(table.empty() ? "No series has a step.\n" : table.render(painter()));
   }
   return Exit::pass;
+}
+
+}  // namespace
+
+Subcommand define_changepoints() {
+  static ChangePointOptions options;
+  return {"changepoints", "Find the steps in a history",
+          {required({"FILE", &options.file, "CSV: a column of commits, and one for each series"}),
+           {"--min-change", &options.least_change_percent, "Leave out smaller steps", "PERCENT", {{0, 1000}}},
+           format_flag(options.format)},
+          [] { return changepoints(options); }, {"perfctl changepoints history.csv --min-change 5"}};
 }
 
 }  // namespace perfd::cli

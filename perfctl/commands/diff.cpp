@@ -2,7 +2,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "perfctl/commands.hpp"
 #include "perfctl/console.hpp"
 #include "perfctl/live_comparison.hpp"
 #include "perfctl/project.hpp"
@@ -21,6 +20,13 @@
 namespace perfd::cli {
 namespace {
 
+struct DiffOptions : CompareOptions {
+  /// Whether to pass over a comparison that the server has.
+  bool fresh = false;
+  /// Whose comparison to take from the server. Empty means the newest.
+  std::string machine_class;
+};
+
 /// Measures a revision on its own, in the cases of the stored run that it is to be compared with.
 Run measure_like(const Run& stored, const std::string& argument, const std::string& role) {
   if (stored.imported) throw Error{"an imported run can be compared only with another run"};
@@ -32,9 +38,8 @@ Run measure_like(const Run& stored, const std::string& argument, const std::stri
   auto env = std::move(suite.settings.env);
   suite.settings = stored.settings;
   suite.settings.env = std::move(env);
-  const Monitor monitor = progress_monitor();
-  return measure_alone(project.build(revision, config, role, monitor), suite, RunOptions{}.rounds,
-                       monitor);
+  const Testbed testbed = console_testbed();
+  return measure_alone(project.build(revision, config, role, testbed.monitor), suite, usual_rounds_alone, testbed);
 }
 
 std::optional<Config> config_here(const Selection& selection) {
@@ -68,7 +73,7 @@ std::vector<std::string> revisions_of(const Run& base, const Run& head) {
 
 /// The newest that the server decided of the same commits and suite, if it still has the frames.
 std::optional<RunPair> find_comparison(const ApiClient& server, const std::string& base,
-                                       const std::string& head, const CompareOptions& options) {
+                                       const std::string& head, const DiffOptions& options) {
   try {
     const Json reply = server.get("comparisons", {{"base", base}, {"head", head}});
     for (const Json& found : reply.at("comparisons")) {
@@ -91,7 +96,7 @@ std::optional<RunPair> find_comparison(const ApiClient& server, const std::strin
   return std::nullopt;
 }
 
-Exit diff_revisions(const CompareOptions& options) {
+Exit diff_revisions(const DiffOptions& options) {
   const std::optional<ApiClient> server = ApiClient::from_environment();
   const Selection& selection = options.selection;
   const auto measure_here = [&] {
@@ -117,9 +122,7 @@ Exit diff_revisions(const CompareOptions& options) {
       revisions_of(runs->base, runs->head), options);
 }
 
-}  // namespace
-
-Exit diff(const CompareOptions& options) {
+Exit diff(const DiffOptions& options) {
   if (options.base.name.empty() && options.base.directory.empty()) {
     throw Error{"diff needs a base: a run file, a run's id, or a revision such as main"};
   }
@@ -145,6 +148,21 @@ Exit diff(const CompareOptions& options) {
     config->require_budgets_match(scenes_of_either(base->game.scenes, head->game.scenes));
   return output_report({*base, *head, compare(*base, *head, judge.budgets)},
                        revisions_of(*base, *head), options);
+}
+
+}  // namespace
+
+Subcommand define_diff() {
+  static DiffOptions options;
+  // Metrics with no budget get no further rounds, and three would show only the largest changes.
+  options.rule.min_rounds = 8;
+  return {"diff", "Show all that moved, and apply the budgets",
+          flags_of(options, {"BASE", &options.base.name, "A run file, a run's id, or a revision"},
+                   {"HEAD", &options.head.name, "The same; by default the working tree"}) +
+          Flags{{"--fresh", &options.fresh, "Measure even if the server has this comparison"},
+                {.name = "--class", .target = &options.machine_class, .help = "Take the server's comparison from this class of machine", .excludes = "--fresh"}},
+          [] { return diff(options); },
+          {"perfctl diff main", "perfctl diff v1.0 v1.1 --scene horde", "perfctl diff before.run.json after.run.json"}};
 }
 
 }  // namespace perfd::cli

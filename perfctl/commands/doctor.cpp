@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "perfctl/commands.hpp"
+#include "perfctl/options.hpp"
 #include "perfctl/console.hpp"
 #include "perfctl/diagnostics.hpp"
 #include "perfctl/project.hpp"
@@ -41,18 +41,26 @@ std::string diagnoses_json(const std::vector<Diagnosis>& diagnoses) {
   return to_page({{"checks", checks}});
 }
 
-}  // namespace
-
-Exit doctor(const DoctorOptions& options) {
+Exit doctor(const Selection& selection, Format format) {
   const std::filesystem::path folder = config_folder();
   const Build build =
-      build_in_place(folder, options.selection.adapt(load_config(folder)), "the game");
+      build_in_place(folder, selection.adapt(load_config(folder)), "the game");
   const std::vector<Diagnosis> diagnoses =
-      diagnose(build, options.selection.apply_to(build.config), progress_monitor());
-  print_result(options.format == Format::json ? diagnoses_json(diagnoses)
+      diagnose(build, selection.apply_to(build.config), console_testbed());
+  print_result(format == Format::json ? diagnoses_json(diagnoses)
                                               : diagnoses_text(diagnoses));
   const bool is_fit = std::ranges::count(diagnoses, Health::problem, &Diagnosis::health) == 0;
   return is_fit ? Exit::pass : Exit::budget_broken;
+}
+
+}  // namespace
+
+Subcommand define_doctor() {
+  static Selection selection;
+  static Format format = Format::text;
+  return {"doctor", "Check a game and this machine, and say what to fix",
+          flags_of(selection) + Flags{format_flag(format)}, [] { return doctor(selection, format); },
+          {"perfctl doctor", "perfctl doctor --scene horde --format json"}};
 }
 
 }  // namespace perfd::cli

@@ -1,13 +1,21 @@
-#include "perfctl/commands.hpp"
 #include "perfctl/live_comparison.hpp"
 
 namespace perfd::cli {
 
-Exit gate(const CompareOptions& options) {
-  CompareOptions for_ci = options;
-  // One broken budget decides a gate. But what is accepted goes on record, and must be whole.
-  for_ci.lockstep.rule.stop_at_failure = options.accept.empty();
-  return compare_live(for_ci);
+Subcommand define_gate() {
+  static CompareOptions options;
+  const auto gate = [] {
+    // One broken budget decides a gate. But what is accepted goes on record, and must be whole.
+    options.rule.stop_at_failure = options.accept.empty();
+    return compare_live(options);
+  };
+  Flag shard{"--shard", &options.shard, "Measure only this part of the cases, for `merge`", "N/M"};
+  shard.needs = "--save";
+  return {"gate", "For CI: build two revisions and judge the budgets",
+          flags_of(options, {"--base", &options.base.name, "By default, the merge base with the default branch", "REV"},
+                   {"--head", &options.head.name, "By default, the working tree", "REV"}) + Flags{shard},
+          gate,
+          {"perfctl gate", "perfctl gate --base origin/main --inconclusive warn --save report"}};
 }
 
 }  // namespace perfd::cli

@@ -1,10 +1,9 @@
 #include <algorithm>
 
-#include "perfctl/commands.hpp"
 #include "perfctl/importers/capture.hpp"
 #include "perfctl/project.hpp"
 #include "perfctl/run_output.hpp"
-#include "perfd/driver/measure.hpp"
+#include "perfd/support/clock.hpp"
 #include "perfd/formats/config_file.hpp"
 #include "perfd/formats/run_file.hpp"
 #include "perfd/support/text.hpp"
@@ -14,6 +13,13 @@ namespace {
 
 namespace fs = std::filesystem;
 using importers::Capture;
+
+struct ImportOptions {
+  std::vector<std::string> files;
+  /// Each may be empty.
+  std::string process, scene, size, project, revision;
+  OutputOptions output;
+};
 
 // What a run file may hold.
 constexpr std::size_t max_imported_rounds = 1000;
@@ -109,8 +115,6 @@ class RunBuilder {
   std::size_t frames_ = 0, caveats_ = 0;
 };
 
-}  // namespace
-
 Exit import_captures(const ImportOptions& options) {
   const RunOutput output{options.output};
   RunBuilder builder{options};
@@ -121,6 +125,21 @@ Exit import_captures(const ImportOptions& options) {
   }
   output.keep(builder.finish());
   return Exit::pass;
+}
+
+}  // namespace
+
+Subcommand define_import() {
+  static ImportOptions options;
+  const Flags own{required({"FILE", &options.files, "Of PresentMon, CapFrameX, MangoHud, Google Benchmark or hyperfine"}),
+      {"--process", &options.process, "Which of PresentMon's, by name or id"},
+      {"--scene", &options.scene, "A name for the frames; by default, the program's"},
+      {"--size", &options.size, "The window that they were drawn in", "WxH"},
+      {"--project", &options.project, "By default, the name in perf.toml"},
+      {"--rev", &options.revision, "The commit that was measured, for the history"}};
+  return {"import", "Turn other tools' captures into a run", own + flags_of(options.output),
+          [] { return import_captures(options); },
+          {"perfctl import first.csv second.csv third.csv -o before.run.json", "perfctl import benchmarks.json --rev HEAD --upload"}};
 }
 
 }  // namespace perfd::cli

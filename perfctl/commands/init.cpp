@@ -5,10 +5,10 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "perfctl/commands.hpp"
+#include "perfctl/subcommand.hpp"
 #include "perfctl/console.hpp"
 #include "perfctl/project.hpp"
-#include "perfd/driver/game.hpp"
+#include "perfd/driver/measure.hpp"
 #include "perfd/formats/config_file.hpp"
 #include "perfd/formats/file.hpp"
 #include "perfd/model/samples.hpp"
@@ -19,6 +19,13 @@
 namespace perfd::cli {
 namespace {
 
+struct InitOptions {
+  /// Its name, commands and transport.
+  Config config;
+  std::string size = "640x360";
+  bool force = false;
+};
+
 /// The budgets are fitted to 22 rounds, so this keeps a gate to a few minutes.
 constexpr double round_ms = 8000;
 /// A rung that is slower is left out, with those above it.
@@ -27,8 +34,8 @@ constexpr int probe_frames = 5;
 constexpr std::size_t first_rounds = 6;
 
 /// Tries each scene briefly, and picks the rungs and the frames that fit a round.
-Suite fit_suite(const Build& build, Size size, const Monitor& monitor, std::string& name) {
-  Game game{build, {.warmup_frames = probe_frames}, Game::Idle::running, monitor.stop};
+Suite fit_suite(const Build& build, Size size, const Testbed& testbed, std::string& name) {
+  Game game{build, {.warmup_frames = probe_frames}, testbed};
   if (name.empty()) name = game.name();
   Suite suite{.entities = {}, .sizes = {size}};
   double frame_of_each_ms = 0;
@@ -37,7 +44,7 @@ Suite fit_suite(const Build& build, Size size, const Monitor& monitor, std::stri
     for (const SceneInfo& scene : game.info().scenes) {
       if (scene.ladder != entities.has_value()) continue;
       const Case subject{scene.name, size, entities};
-      monitor.report({"trying the scenes", to_string(subject)});
+      testbed.monitor.report({"trying the scenes", to_string(subject)});
       times.push_back(game.start_case(subject).value());
     }
     return times;
@@ -161,8 +168,6 @@ std::string counter_budgets_text(const Run& run) {
   return text;
 }
 
-}  // namespace
-
 Exit init(const InitOptions& options) {
   const std::filesystem::path folder = config_folder();
   const std::filesystem::path file = folder / config_file_name;
@@ -170,14 +175,14 @@ Exit init(const InitOptions& options) {
     throw Error{"{} exists already; --force replaces it", file.string()};
   const Size size = Size::parse(options.size);
 
-  Config config{.build = options.build, .run = options.run, .transport = options.transport};
-  const Monitor monitor = progress_monitor();
+  const Config& config = options.config;
+  const Testbed testbed = console_testbed();
   const Build build = build_in_place(folder, config, "the game");
-  run_build(build, monitor);
-  std::string name = options.name;
-  const Suite suite = fit_suite(build, size, monitor, name);
+  run_build(build, testbed.monitor);
+  std::string name = config.name;
+  const Suite suite = fit_suite(build, size, testbed, name);
   if (name.empty()) name = folder.filename();
-  const auto [runs, round_time] = measure_against_itself(build, suite, {first_rounds}, monitor);
+  const RunPair runs = measure_rounds(build, build, {config, suite, {first_rounds}}, testbed);
 
   std::string text = fmt::format(
       "# How perfd builds, runs and judges this game. The commands run in this folder.\nname = "
@@ -185,8 +190,8 @@ Exit init(const InitOptions& options) {
       toml_string(abridged(name, 190)));
   if (!config.build.empty()) text += fmt::format("build = {}\n", toml_string(config.build));
   text += fmt::format("run = {}\n", toml_string(config.run));
-  if (config.transport == Transport::tcp) text += "transport = \"tcp\"\n";
-  text += suite_text(suite, round_time) + time_budgets_text(runs) + counter_budgets_text(runs.base);
+  if (config.transport == TransportKind::tcp) text += "transport = \"tcp\"\n";
+  text += suite_text(suite, runs.round_time) + time_budgets_text(runs) + counter_budgets_text(runs.base);
   text +=
       "\n# Where higher is better, put better = \"higher\" in [channels.NAME], and use "
       "`max_decrease`.\n"
@@ -201,6 +206,22 @@ Exit init(const InitOptions& options) {
                            painter()(file.string()), counted(runs.base.cases.size(), "case"),
                            counted(written.budgets.size(), "budget")));
   return Exit::pass;
+}
+
+}  // namespace
+
+Subcommand define_init() {
+  static InitOptions options;
+  const Choice transports{{"stdio", "tcp"}, [](std::size_t index) { options.config.transport = static_cast<TransportKind>(index); }};
+  return {"init", "Measure a game, and write a perf.toml that fits it",
+          {required({"--run", &options.config.run, "The shell command that starts the game"}),
+           {"--build", &options.config.build, "The one that builds it, if any does"},
+           {"--name", &options.config.name, "By default, what the game calls itself"},
+           {"--size", &options.size, "The window", "WxH"},
+           {"--transport", transports, "How to reach the game"},
+           {"--force", &options.force, "Replace a perf.toml that is there"}},
+          [] { return init(options); },
+          {"perfctl init --build 'cmake -B build && cmake --build build' --run build/my_game", "perfctl init --run 'love .'"}};
 }
 
 }  // namespace perfd::cli

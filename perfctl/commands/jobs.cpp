@@ -3,9 +3,16 @@
 #include "perfctl/remote.hpp"
 #include "perfd/git/repository.hpp"
 #include "perfd/support/text.hpp"
+#include "perfctl/run_output.hpp"
 
 namespace perfd::cli {
 namespace {
+
+struct QueueOptions : RemoteOptions {
+  std::string revision, base;
+  int priority = 30, time_limit_s = 0;
+  bool wait = false;
+};
 
 Tone tone_of_job(const Json& state) {
   if (state == "failed") return Tone::bad;
@@ -39,7 +46,7 @@ Exit print_job_state(const Json& job, Format format) {
 Exit print_job_outcome(const ApiClient& server, const Json& job, Format format) {
   if (job.at("comparison").is_null()) {
     print_address(server, "runs", job.at("run"));
-    return show(plain(job.at("run")), {format});
+    return show_run(plain(job.at("run")), {format});
   }
   const Json comparison = server.get("comparisons/" + plain(job.at("comparison")));
   const Json& report = comparison.at("report");
@@ -56,31 +63,19 @@ Exit print_job_outcome(const ApiClient& server, const Json& job, Format format) 
   return verdict == "fail" ? Exit::budget_broken : Exit::inconclusive;
 }
 
-}  // namespace
-
-Exit list_jobs(const RemoteOptions& options) {
-  return print_list("jobs", options,
-                    {{"job"},
-                     {"state", Table::left},
-                     {"project", Table::left},
-                     {"kind", Table::left},
-                     {"commits", Table::left},
-                     {"queued, UTC", Table::left},
-                     {"outcome", Table::left}},
-                    [](const Json& job) -> std::vector<Table::Cell> {
+std::vector<Table::Cell> job_row(const Json& job) {
                       const std::string base = short_hash(plain(job.at("base")));
                       return {
-                          {plain(job.at("id")), Tone::strong},
+                          
                           {plain(job.at("state")), tone_of_job(job.at("state"))},
                           {project_and_class(job)},
                           {plain(job.at("kind"))},
                           {base + (base.empty() ? "" : "..") + short_hash(plain(job.at("head")))},
                           {plain_time(job.at("created_at"))},
                           {outcome_of(job)}};
-                    });
-}
+                    }
 
-Exit queue_job(const RemoteOptions& options) {
+Exit queue_job(const QueueOptions& options) {
   Json body{{"head", as_the_server_knows(options.revision)}, {"priority", options.priority}};
   if (!options.project.empty()) body["project"] = options.project;
   if (!options.machine_class.empty()) body["class"] = options.machine_class;
@@ -107,6 +102,32 @@ Exit steer_job(const RemoteOptions& options, const std::string& action) {
   return print_job_state(
       require_server().post(fmt::format("jobs/{}/{}", options.id, action), Json::object()),
       options.format);
+}
+
+}  // namespace
+
+Subcommand define_queue() {
+  static QueueOptions options;
+  return {"queue", "Have a commit measured, or two compared",
+          {format_flag(options.format), required({"REV", &options.revision, "A revision that has been pushed"}),
+           {"--base", &options.base, "Judge it against this one", "REV"},
+           {"--wait", &options.wait, "Follow the log, and print the run or the verdict"},
+           options.project_flag(), options.class_flag(),
+           {"--priority", &options.priority, "0 to 100; perfd's own jobs have up to 20"},
+           {"--time-limit", &options.time_limit_s, "By default, the project's", "SECONDS"}},
+          [] { return queue_job(options); }, {"perfctl queue my-branch --base main --wait"}};
+}
+
+Subcommand define_jobs() {
+  static RemoteOptions options;
+  const Flags id = options.id_flags();
+  return {"jobs", "List the server's jobs, or follow or steer one",
+          options.list_flags() + Flags{{"--state", &options.state, "queued, running, done, failed, cancelled or skipped"}}, [] { return print_list("jobs", options, {"state", "project", "kind", "commits", "queued, UTC", "outcome"}, job_row); },
+          {"perfctl jobs", "perfctl jobs log 7"},
+          {{"wait", "Follow its log, and print the run or the verdict", id, [] { return wait_for_job(options); }},
+           {"log", "Print its log so far", id, [] { return print_job_log(options); }},
+           {"cancel", "Take it off the queue, or end it", id, [] { return steer_job(options, "cancel"); }},
+           {"retry", "Queue it again", id, [] { return steer_job(options, "retry"); }}}};
 }
 
 }  // namespace perfd::cli

@@ -8,6 +8,11 @@
 namespace perfd::cli {
 namespace {
 
+struct LedgerOptions : RemoteOptions {
+  std::string tag, branch, scene, size, entities;
+  bool measure = false;
+};
+
 std::string scopes_text(const Json& scopes) {
   std::vector<std::string> parts;
   for (const Json& scope : scopes) {
@@ -35,21 +40,19 @@ std::string case_ledger_text(const Json& entry, Painter paint) {
                      format_number(entry.at("start_ms")), table.render(paint));
 }
 
-}  // namespace
-
-Exit print_ledger(const RemoteOptions& options) {
+Exit print_ledger(const LedgerOptions& options) {
   const ApiClient server = require_server();
   const auto ask = [&] {
     return server.get("ledger", {{"project", options.project},
                                  {"branch", options.branch},
                                  {"class", options.machine_class},
-                                 {"since", options.revision},
+                                 {"since", options.tag},
                                  {"scene", options.scene},
                                  {"size", options.size},
                                  {"entities", options.entities}});
   };
   Json ledger = ask();
-  if (options.wait && ledger.at("comparison").is_null()) {
+  if (options.measure && ledger.at("comparison").is_null()) {
     Json ends{{"project", ledger.at("project")},
               {"base", ledger.at("since")},
               {"head", ledger.at("until")}};
@@ -60,18 +63,32 @@ Exit print_ledger(const RemoteOptions& options) {
   return print_reply(ledger, options.format, [&] {
     const Painter paint = painter();
     std::string text = paint(fmt::format("What has spent the mean frame on {}, from {} to {}",
-                                         plain(ledger.at("branch")), options.revision,
+                                         plain(ledger.at("branch")), options.tag,
                                          short_hash(plain(ledger.at("until"))))) +
                        '\n';
     for (const Json& entry : ledger.at("cases")) text += case_ledger_text(entry, paint);
     if (ledger.at("first_result") != ledger.at("since")) {
       text += fmt::format("\n{} has no result, so the commits count from {}.\n",
-                          paint(options.revision), short_hash(plain(ledger.at("first_result"))));
+                          paint(options.tag), short_hash(plain(ledger.at("first_result"))));
     }
     if (!ledger.at("comparison").is_null()) return text;
     return text +
            "\nThe totals are read off the history. --measure compares the two ends directly.\n";
   });
+}
+
+}  // namespace
+
+Subcommand define_ledger() {
+  static LedgerOptions options;
+  return {"ledger", "Show what has spent the frame since a tag",
+          {format_flag(options.format), required({"TAG", &options.tag, "Or any commit of the branch"}),
+           {"--measure", &options.measure, "First have the tag and the tip compared directly"},
+           options.project_flag(), options.class_flag(),
+           {"--branch", &options.branch, "By default, the project's first"},
+           {"--scene", &options.scene, "Only this scene"}, {"--size", &options.size, "Only this size", "WxH"},
+           {"--entities", &options.entities, "Only this rung", "N"}},
+          [] { return print_ledger(options); }, {"perfctl ledger v1.0 --measure"}};
 }
 
 }  // namespace perfd::cli

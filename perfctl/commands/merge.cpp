@@ -3,7 +3,6 @@
 
 #include <fmt/format.h>
 
-#include "perfctl/commands.hpp"
 #include "perfctl/report_output.hpp"
 #include "perfctl/shard_file.hpp"
 #include "perfd/explain/compare.hpp"
@@ -50,8 +49,6 @@ std::map<int, SavedShard> read_whole_set(const std::vector<std::string>& folders
   return shards;
 }
 
-}  // namespace
-
 Exit merge(const std::vector<std::string>& folders, CompareOptions options) {
   const std::map<int, SavedShard> shards = read_whole_set(folders);
   const ShardFile& first = shards.at(1).file;
@@ -83,9 +80,20 @@ Exit merge(const std::vector<std::string>& folders, CompareOptions options) {
         "the shards ran on different machines, so compare no case's times with another's: \"{}\"",
         fmt::join(machines, "\", \"")));
   }
-  options.lockstep.rule.whole_rounds = terms.whole_rounds;
+  options.rule.whole_rounds = terms.whole_rounds;
   prepare_report_output(options);
   return output_report(std::move(report), first.sides, options);
+}
+
+}  // namespace
+
+Subcommand define_merge() {
+  static std::vector<std::string> folders;
+  static CompareOptions options;
+  return {"merge", "Give one verdict on all the shards of a gate",
+          Flags{required({"DIR", &folders, "What each shard saved"})} + report_flags(options),
+          [] { return merge(folders, options); },
+          {"perfctl gate --head HEAD --shard 1/2 --save shard-1", "perfctl gate --head HEAD --shard 2/2 --save shard-2", "perfctl merge shard-1 shard-2 --save report"}};
 }
 
 }  // namespace perfd::cli

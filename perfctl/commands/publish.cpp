@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "perfctl/commands.hpp"
+#include "perfctl/options.hpp"
 #include "perfctl/console.hpp"
 #include "perfd/client/github.hpp"
 #include "perfd/formats/environment.hpp"
@@ -14,6 +14,14 @@ namespace perfd::cli {
 namespace {
 
 namespace fs = std::filesystem;
+
+struct PublishOptions {
+  std::string folder, context = "perfd", link;
+  /// Where these are empty, GitHub Actions' variables say.
+  std::string repository, commit;
+  std::int64_t pull_request = 0;
+  Exit on_inconclusive = Exit::pass;
+};
 
 constexpr int most_attempts = 3;
 constexpr std::chrono::seconds longest_wait{120};
@@ -43,8 +51,6 @@ void with_retries(const std::function<void()>& request) {
   }
 }
 
-}  // namespace
-
 Exit publish(const PublishOptions& options) {
   const std::string repository =
       options.repository.empty() ? environment_variable("GITHUB_REPOSITORY") : options.repository;
@@ -63,7 +69,7 @@ Exit publish(const PublishOptions& options) {
   Announcement announcement{
       .context = options.context,
       .commit = options.commit,
-      .blocks = !accepted && (verdict == "fail" || (verdict != "pass" && options.doubt_blocks)),
+      .blocks = !accepted && (verdict == "fail" || (verdict != "pass" && options.on_inconclusive != Exit::pass)),
       .all_is_well = verdict == "pass",
       .summary =
           fmt::format("{}: {}", accepted ? "accepted" : verdict, report.value("summary", "")),
@@ -76,7 +82,7 @@ Exit publish(const PublishOptions& options) {
   }
   if (announcement.commit.empty()) throw Error{"the report names no commit; pass --commit HASH"};
   const std::int64_t pull_request =
-      options.pull_request.value_or(event.value("/pull_request/number"_json_pointer, 0));
+      options.pull_request != 0 ? options.pull_request : event.value("/pull_request/number"_json_pointer, 0);
 
   const GitHub github{
       environment_variable("GITHUB_API_URL", "https://api.github.com") + "/repos/" + repository,
@@ -85,6 +91,22 @@ Exit publish(const PublishOptions& options) {
   if (pull_request != 0) with_retries([&] { github.comment(pull_request, announcement); });
   print_note(fmt::format("Told {}: {}", repository, announcement.summary));
   return Exit::pass;
+}
+
+}  // namespace
+
+Subcommand define_publish() {
+  static PublishOptions options;
+  return {"publish", "Put a verdict on GitHub, as a status and a comment",
+          {required({"DIR", &options.folder, "What `gate --save` wrote"}),
+           {"--repo", &options.repository, "By default, GITHUB_REPOSITORY", "OWNER/NAME"},
+           {"--pr", &options.pull_request, "By default, the workflow's pull request", "", {{1, INT32_MAX}}},
+           {"--commit", &options.commit, "By default, its head, or the report's", "HASH"},
+           {"--context", &options.context, "Tells one gate from another"},
+           {"--link", &options.link, "Where the details are", "URL"},
+           inconclusive_flag(options.on_inconclusive, "Whether that fails the status; by default it does not")},
+          [] { return publish(options); },
+          {"perfctl publish report", "perfctl publish report --repo studio/game --pr 12"}};
 }
 
 }  // namespace perfd::cli

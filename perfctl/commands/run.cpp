@@ -1,4 +1,3 @@
-#include "perfctl/commands.hpp"
 #include "perfctl/console.hpp"
 #include "perfctl/project.hpp"
 #include "perfctl/run_output.hpp"
@@ -8,31 +7,46 @@
 namespace perfd::cli {
 namespace {
 
-namespace fs = std::filesystem;
+struct RunOptions {
+  /// Empty means the working tree.
+  std::string revision;
+  Selection selection;
+  std::size_t rounds = usual_rounds_alone;
+  OutputOptions output;
+};
 
 Run measure(const RunOptions& options) {
-  const Monitor monitor = progress_monitor();
+  const Testbed testbed = console_testbed();
   if (options.revision.empty()) {
-    const fs::path folder = config_folder();
+    const std::filesystem::path folder = config_folder();
     const Build build = build_in_place(folder, load_config(folder), "the working tree");
     const Suite suite = options.selection.apply_to(build.config);
-    run_build(build, monitor);
-    return measure_alone(build, suite, options.rounds, monitor);
+    run_build(build, testbed.monitor);
+    return measure_alone(build, suite, options.rounds, testbed);
   }
   Project project;
   const Revision revision = project.resolve(options.revision);
   const Config config = project.config_for(revision);
   const Suite suite = options.selection.apply_to(config);
-  return measure_alone(project.build(revision, config, options.revision, monitor), suite,
-                       options.rounds, monitor);
+  return measure_alone(project.build(revision, config, options.revision, testbed.monitor), suite,
+                       options.rounds, testbed);
 }
-
-}  // namespace
 
 Exit run(const RunOptions& options) {
   const RunOutput output{options.output};
   output.keep(measure(options));
   return Exit::pass;
+}
+
+}  // namespace
+
+Subcommand define_run() {
+  static RunOptions options;
+  return {"run", "Measure the working tree or a commit",
+          Flags{{"--rev", &options.revision, "A commit, built in a checkout of its own"}} + flags_of(options.selection) +
+          Flags{rounds_flag("--rounds", options.rounds, "Fresh game processes to play each case")} + flags_of(options.output),
+          [] { return run(options); },
+          {"perfctl run -o today.run.json", "perfctl run --rev main --size 1920x1080 --upload"}};
 }
 
 }  // namespace perfd::cli

@@ -4,29 +4,21 @@
 #include "perfd/support/text.hpp"
 
 namespace perfd::cli {
+namespace {
 
-Exit list_runs(const RemoteOptions& options) {
-  return print_list("runs", options,
-                    {{"run"},
-                     {"project", Table::left},
-                     {"commit", Table::left},
-                     {"measured", Table::left},
-                     {"label", Table::left},
-                     {"notes", Table::left}},
-                    [](const Json& run) -> std::vector<Table::Cell> {
+std::vector<Table::Cell> run_row(const Json& run) {
                       std::vector<std::string> notes;
                       for (const char* flag :
                            {"uploaded", "dirty", "under_load", "excluded", "thinned", "orphaned"}) {
                         if (run.value(flag, false)) notes.emplace_back(flag);
                       }
-                      return {{plain(run.at("id")), Tone::strong},
+                      return {
                               {project_and_class(run)},
                               {short_hash(plain(run.at("commit")))},
                               {plain(run.at("measured_at"))},
                               {abridged(plain(run.at("label")), 40)},
                               {fmt::to_string(fmt::join(notes, ", ")), Tone::faint}};
-                    });
-}
+                    }
 
 Exit exclude_run(const RemoteOptions& options, bool excluded) {
   const Json run =
@@ -35,6 +27,16 @@ Exit exclude_run(const RemoteOptions& options, bool excluded) {
     return fmt::format("Run {} is {} the history.\n", options.id,
                        excluded ? "left out of" : "back in");
   });
+}
+
+}  // namespace
+
+Subcommand define_runs() {
+  static RemoteOptions options;
+  return {"runs", "List the server's runs, or exclude one", options.list_flags(), [] { return print_list("runs", options, {"project", "commit", "measured", "label", "notes"}, run_row); },
+          {"perfctl runs", "perfctl runs exclude 42"},
+          {{"exclude", "Leave a bad run out of the history", options.id_flags(), [] { return exclude_run(options, true); }},
+           {"include", "Put it back", options.id_flags(), [] { return exclude_run(options, false); }}}};
 }
 
 }  // namespace perfd::cli

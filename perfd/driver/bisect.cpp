@@ -3,8 +3,6 @@
 #include <optional>
 #include <set>
 
-#include "perfd/support/text.hpp"
-
 namespace perfd {
 namespace {
 
@@ -24,19 +22,11 @@ std::optional<std::string> next_to_test(const std::vector<std::string>& suspects
 
 }  // namespace
 
-std::vector<std::string> commits_between(const Repository& repository, const std::string& good,
-                                         const std::string& bad) {
-  // A branch that forked before `good` lacks its improvements, and would look bad for that alone.
-  return split_records(
-      repository.git({"rev-list", "--topo-order", "--ancestry-path", good + ".." + bad}), '\n');
-}
-
-std::vector<std::string> bisect(const Repository& repository, const std::string& good,
-                                std::string bad, const CommitTest& test) {
+std::vector<std::string> bisect(const CommitsUpTo& commits_up_to, std::string bad, const CommitTest& test) {
   std::set<std::string> cleared;
   std::set<std::string> unknown;
   for (;;) {
-    std::vector<std::string> suspects = commits_between(repository, good, bad);
+    std::vector<std::string> suspects = commits_up_to(bad);
     std::erase_if(suspects, [&](const std::string& commit) { return cleared.contains(commit); });
     const std::optional<std::string> commit = next_to_test(suspects, unknown);
     if (!commit) return suspects;
@@ -45,7 +35,7 @@ std::vector<std::string> bisect(const Repository& repository, const std::string&
     if (result == TestResult::bad) bad = *commit;
     if (result == TestResult::unknown) unknown.insert(*commit);
     if (result == TestResult::good) {
-      const std::vector<std::string> ancestors = commits_between(repository, good, *commit);
+      const std::vector<std::string> ancestors = commits_up_to(*commit);
       cleared.insert(ancestors.begin(), ancestors.end());
     }
   }

@@ -4,7 +4,6 @@
 
 #include "perfd/formats/file.hpp"
 #include "perfd/formats/frames.hpp"
-#include "perfd/formats/protocol.hpp"
 #include "perfd/formats/temporary_file.hpp"
 #include "perfd/model/picture.hpp"
 #include "perfd/support/text.hpp"
@@ -18,15 +17,7 @@ constexpr std::size_t max_unread_bytes = std::size_t{64} << 10U;
 constexpr std::size_t max_picture_bytes = std::size_t{256} << 20U;
 constexpr std::size_t max_output_mib_per_reply = 64;
 
-Command launch(const Build& build, const Settings& settings, const std::optional<TcpLink>& link,
-               std::stop_token stop) {
-  if (build.config.run.empty())
-    throw Error{"perf.toml lacks \"run\", the command that starts the game"};
-  Command command{Command::shell(build.config.run), build.directory, settings.env, std::move(stop)};
-  command.environment["PERFD_BENCH"] = "1";
-  if (link) command.environment["PERFD_CONNECT"] = link->address();
-  return command;
-}
+using Event = Transport::Event;
 
 void append(Round& round, const Round& more) {
   if (!round.channels.empty()) require_same_channels(round, more);
@@ -57,18 +48,23 @@ auto Game::explaining_errors(Work work) {
   }
 }
 
-Game::Game(const Build& build, Settings settings, Idle idle, std::stop_token stop)
-    : build_{build},
-      settings_{std::move(settings)},
-      suspends_{idle == Idle::suspended},
-      link_{build.config.transport == Transport::tcp ? std::make_optional<TcpLink>()
-                                                     : std::nullopt},
-      process_{launch(build, settings_, link_, std::move(stop))},
-      tree_{process_.supervisor()} {
-  if (link_) process_.close_input();
+Game::Game(const Build& build, Settings settings, const Testbed& testbed, Idle idle)
+    : build_{build}, settings_{std::move(settings)}, suspends_{idle == Idle::suspended} {
+  if (build.config.run.empty())
+    throw Error{"perf.toml lacks \"run\", the command that starts the game"};
+  process_ = testbed.launcher.launch(build, settings_, testbed.monitor.stop);
   activity_ = fmt::format("starting `{}`", build.config.run);
   explaining_errors([&] { greeting_ = protocol::read_greeting(await_reply()); });
+  fresh_rss_kb_ = process_.probes->peak_rss_kb();
   suspend_if_allowed();
+}
+
+bool Game::has_leftovers() {
+  if (is_fresh_) return false;
+  // Even a game that frees everything keeps some, in its allocator and its buffers.
+  constexpr double unavoidable = 1.05;
+  process_.probes->reset_peak_memory();
+  return process_.probes->peak_rss_kb() > unavoidable * fresh_rss_kb_.value_or(0);
 }
 
 std::optional<double> Game::start_case(const Case& subject) {
@@ -76,7 +72,8 @@ std::optional<double> Game::start_case(const Case& subject) {
   explaining_errors([&] {
     activity_ = "setting up " + to_string(subject);
     round_ = {};
-    tree_.reset_peak_memory();
+    is_fresh_ = false;
+    process_.probes->reset_peak_memory();
     const std::string request = protocol::setup_request(subject, settings_);
     const Clock::time_point asked = Clock::now();
     const std::string reply = ask(request);
@@ -90,8 +87,8 @@ std::optional<double> Game::start_case(const Case& subject) {
     round_.channels.clear();
     round_.scopes.clear();
   });
-  cpu_wait_at_start_ms_ = tree_.cpu_wait_ms();
-  tree_.expect_changes();
+  cpu_wait_at_start_ms_ = process_.probes->cpu_wait_ms();
+  process_.control->expect_changes();
   suspend_if_allowed();
   return quickest_ms;
 }
@@ -103,13 +100,13 @@ void Game::record(std::size_t frames) {
 
 void Game::take_turn(std::size_t frames, int cpu) {
   // Before the request, so that the game never works, or starts a thread, while it is pinned.
-  tree_.resume_on(cpu);
+  process_.control->resume_on(cpu);
   record(frames);
 }
 
 Round Game::finish_case(std::string* picture) {
-  round_.cpu_wait_ms = std::max(tree_.cpu_wait_ms() - cpu_wait_at_start_ms_, 0.0);
-  round_.peak_rss_kb = tree_.peak_rss_kb();
+  round_.cpu_wait_ms = std::max(process_.probes->cpu_wait_ms() - cpu_wait_at_start_ms_, 0.0);
+  round_.peak_rss_kb = process_.probes->peak_rss_kb();
   explaining_errors([&] {
     read_steps();
     std::optional<TemporaryFile> file;
@@ -129,19 +126,17 @@ Round Game::finish_case(std::string* picture) {
 void Game::quit() {
   explaining_errors([&] {
     activity_ = "quitting";
-    send(protocol::quit_request());
-    link_ ? link_->close_input() : process_.close_input();
-    tree_.resume();
-    const Clock::time_point deadline = deadline_in(build_.config.timeout);
-    for (;;) {
-      const auto [kind, bytes] = process_.next_event(deadline);
-      if (kind == Process::Event::exited) break;
-      if (kind == Process::Event::timed_out) {
+    process_.transport->write(protocol::quit_request() + '\n');
+    process_.transport->close_input();
+    process_.control->resume();
+    for (const Clock::time_point deadline = deadline_in(build_.config.timeout);;) {
+      const auto [kind, text] = process_.transport->next_event(deadline);
+      if (kind == Event::succeeded) return;
+      if (kind == Event::failed) throw Error{"the game {}", text};
+      if (kind == Event::timed_out)
         throw Error{"the game did not exit within {:g} s", build_.config.timeout.count()};
-      }
-      log_.append(bytes);
+      log_.append(text);
     }
-    if (!process_.succeeded()) throw Error{"the game {}", process_.describe_exit()};
   });
 }
 
@@ -170,44 +165,38 @@ void Game::read_steps() {
   }
 }
 
-bool Game::send(const std::string& request) {
-  return link_ ? link_->write(request + '\n') : process_.write(request + '\n');
-}
-
 std::string Game::ask(const std::string& request) {
   if (const auto extra = take_reply()) {
     throw Error{"the game replied twice to one request: {}", abridged(*extra, 200)};
   }
-  if (!send(request))
-    throw Error{"the game does not read its {}", link_ ? "connection" : "standard input"};
-  tree_.resume();
+  if (!process_.transport->write(request + '\n')) {
+    throw Error{"the game does not read its {}",
+                build_.config.transport == TransportKind::tcp ? "connection" : "standard input"};
+  }
+  process_.control->resume();
   return await_reply();
 }
 
 std::string Game::await_reply() {
   const Clock::time_point deadline = deadline_in(build_.config.timeout);
   for (std::size_t received = 0;;) {
-    auto [kind, bytes] = process_.next_event(deadline, link_ ? link_->descriptor() : -1);
-    const char* awaited = link_ && !link_->has_connected() ? "connect to PERFD_CONNECT" : "reply";
-    if (kind == Process::Event::exited) {
-      throw Error{"the game {} before it replied", process_.describe_exit()};
-    }
-    if (kind == Process::Event::timed_out) {
-      throw Error{"timed out: the game did not {} within {:g} s (timeout_s in perf.toml)", awaited,
+    const Event event = process_.transport->next_event(deadline);
+    if (event.is_exit()) throw Error{"the game {} before it replied", event.text};
+    if (event.kind == Event::timed_out) {
+      throw Error{"timed out: the game did not {} within {:g} s (timeout_s in perf.toml)",
+                  process_.transport->has_connected() ? "reply" : "connect to PERFD_CONNECT",
                   build_.config.timeout.count()};
     }
-    std::string from_link;
-    if (kind == Process::Event::also_ready) bytes = from_link = link_->receive();
-    received += bytes.size();
+    received += event.text.size();
     if (received > max_output_mib_per_reply << 20U) {
       throw Error{"the game floods its log: over {} MiB of output without a reply",
                   max_output_mib_per_reply};
     }
-    if (kind != (link_ ? Process::Event::also_ready : Process::Event::output)) {
-      log_.append(bytes);
+    if (event.kind == Event::log) {
+      log_.append(event.text);
       continue;
     }
-    pending_ += bytes;
+    pending_ += event.text;
     if (auto reply = take_reply()) return std::move(*reply);
   }
 }
@@ -231,7 +220,7 @@ std::optional<std::string> Game::take_reply() {
 }
 
 void Game::suspend_if_allowed() {
-  if (suspends_) tree_.suspend();
+  if (suspends_) process_.control->suspend();
 }
 
 }  // namespace perfd

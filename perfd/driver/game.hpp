@@ -2,24 +2,19 @@
 
 #include <cstddef>
 #include <optional>
-#include <stop_token>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "perfd/formats/protocol.hpp"
-#include "perfd/model/build.hpp"
-#include "perfd/model/run.hpp"
-#include "perfd/process/process.hpp"
-#include "perfd/process/process_tree.hpp"
-#include "perfd/process/tcp_link.hpp"
 #include "perfd/support/log_tail.hpp"
+#include "perfd/driver/testbed.hpp"
 
 namespace perfd {
 
 /// One game process, driven through the protocol:
 ///
-///   Game game{build, settings, Game::Idle::running, stop};
+///   Game game{build, settings, testbed};
 ///   game.start_case(subject);
 ///   game.record(settings.frames);
 ///   Round round = game.finish_case();
@@ -32,10 +27,14 @@ class Game {
   enum class Idle { running, suspended };
 
   /// Waits for the greeting.
-  Game(const Build& build, Settings settings, Idle idle, std::stop_token stop);
+  Game(const Build& build, Settings settings, const Testbed& testbed, Idle idle = Idle::running);
 
   const std::string& name() const { return greeting_.name; }
   const GameInfo& info() const { return greeting_.info; }
+  /// Whether it has yet to set up a case.
+  bool is_fresh() const { return is_fresh_; }
+  /// Whether it holds memory of earlier cases, which would count in the next one's peak.
+  bool has_leftovers();
 
   /// Sets the case up and plays its warm-up frames. Returns the time of the quickest, if any.
   std::optional<double> start_case(const Case& subject);
@@ -53,7 +52,6 @@ class Game {
   void step(std::size_t frames);
   /// Adds the frames of `unread_steps_` to the round.
   void read_steps();
-  bool send(const std::string& request);
   std::string ask(const std::string& request);
   std::string await_reply();
   /// Takes the next reply out of `pending_`, moving what stands before it to the log.
@@ -63,10 +61,7 @@ class Game {
   const Build& build_;
   Settings settings_;
   bool suspends_;
-  /// Without it, the protocol is on the standard streams.
-  std::optional<TcpLink> link_;
-  Process process_;
-  ProcessTree tree_;
+  GameProcess process_;
   LogTail log_;
   /// Standard output not yet sorted into replies and log; no line ends before `scanned_`.
   std::string pending_;
@@ -74,6 +69,8 @@ class Game {
   std::string activity_ = "starting";
 
   protocol::Greeting greeting_;
+  bool is_fresh_ = true;
+  std::optional<double> fresh_rss_kb_;
   Round round_;
   /// Replies, with their frame counts. Between two turns our caches are cold, and reading each as
   /// it came would cost several times as much.

@@ -12,18 +12,9 @@ TestResult Trial::result() const {
   return results.at(static_cast<std::size_t>(comparison.verdict));
 }
 
-Investigation::Investigation(Build good, Config judge, Suite suite, LockstepOptions options,
-                             Builder build, Monitor monitor)
-    : good_{std::move(good)},
-      judge_{std::move(judge)},
-      suite_{std::move(suite)},
-      options_{options},
-      build_{std::move(build)},
-      monitor_{std::move(monitor)} {}
-
 Trial Investigation::try_commit(const std::string& commit) const {
-  RunPair runs = measure_in_lockstep(good_, build_(commit), judge_, suite_, options_, monitor_);
-  Comparison comparison = compare(runs.base, runs.head, judge_.budgets);
+  RunPair runs = measure_until_decided(good, build(commit), plan, testbed);
+  Comparison comparison = compare(runs.base, runs.head, plan.config.budgets);
   return {std::move(runs), std::move(comparison)};
 }
 
@@ -42,12 +33,13 @@ Investigation Investigation::narrowed_to(const Comparison& failure) const {
   }
 
   Investigation narrow = *this;
-  narrow.suite_ = Selection::covering({.suite = suite_.name}, cases).apply_to(judge_);
-  narrow.judge_.suites = {{suite_.name, narrow.suite_}};
-  narrow.judge_.budgets = std::move(broken);
-  narrow.options_.rule.stop_at_failure = true;
+  auto& [config, suite, rule] = narrow.plan;
+  suite = Selection::covering({.suite = suite.name}, cases).apply_to(config);
+  config.suites = {{suite.name, suite}};
+  config.budgets = std::move(broken);
+  rule.stop_at_failure = true;
   // One round cannot decide a time, but does decide a counter that is known to repeat.
-  narrow.options_.rule.min_rounds = 1;
+  rule.min_rounds = 1;
   return narrow;
 }
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "perfd/driver/bisect.hpp"
-#include "perfd/driver/lockstep.hpp"
+#include "perfd/driver/measure.hpp"
 
 namespace perfd {
 
@@ -18,25 +18,16 @@ struct Trial {
 };
 
 /// Compares commits with a good one, as a gate would.
-class Investigation {
- public:
-  using Builder = std::function<Build(const std::string& commit)>;
-
-  Investigation(Build good, Config judge, Suite suite, LockstepOptions options, Builder build,
-                Monitor monitor);
+struct Investigation {
+  Build good;
+  Plan plan;
+  std::function<Build(const std::string& commit)> build;
+  Testbed testbed;
 
   /// Throws if the commit does not build or run.
   Trial try_commit(const std::string& commit) const;
   /// For the steps of a bisection: keeps only the budgets and the cases that failed.
   Investigation narrowed_to(const Comparison& failure) const;
-
- private:
-  Build good_;
-  Config judge_;
-  Suite suite_;
-  LockstepOptions options_;
-  Builder build_;
-  Monitor monitor_;
 };
 
 }  // namespace perfd

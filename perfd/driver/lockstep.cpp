@@ -1,16 +1,9 @@
 #include "perfd/driver/lockstep.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <random>
-#include <set>
 
-#include <sched.h>
-
-#include "perfd/driver/game.hpp"
-#include "perfd/driver/measure.hpp"
-#include "perfd/driver/time_estimator.hpp"
+#include "perfd/formats/frames.hpp"
 #include "perfd/model/shards.hpp"
 #include "perfd/verdict/judge.hpp"
 
@@ -27,163 +20,142 @@ std::size_t frames_per_turn(double frame_ms) {
       std::clamp(std::ceil(shortest_turn_ms / frame_ms), fewest_frames, most_frames));
 }
 
-struct Side {
-  const Build& build;
-  Run run;
-  std::optional<Game> game;
-  /// What this side is to play in the current round.
-  std::set<Case> cases;
-};
-
-class LiveRounds final : public RoundSource {
- public:
-  LiveRounds(const Build& base, const Build& head, const Config& judge, const Suite& suite,
-             const LockstepOptions& options, const Monitor& monitor)
-      : judge_{judge},
-        suite_{suite},
-        monitor_{monitor},
-        deadline_{deadline_in(options.time_limit)},
-        base_{base, begin_run(base, suite)},
-        head_{head, begin_run(head, suite)} {
-    base_.run.pairing = head_.run.pairing = fmt::format("{:016x}", random_());
-    if (suite.shard.is_part()) assign_cases();
-  }
-
-  const Run& base() const override { return base_.run; }
-  const Run& head() const override { return head_.run; }
-  bool out_of_time() const override { return Clock::now() >= deadline_; }
-
-  void play(const CaseFilter& wanted, Pace pace, std::size_t rounds_left) override {
-    const std::size_t number = ++rounds_played_[pace];
-    const std::string stage =
-        fmt::format("{} {} of at least {}", pace == Pace::alone ? "solo round" : "round", number,
-                    number + rounds_left);
-    std::array sides{&base_, &head_};
-    std::ranges::shuffle(sides, random_);
-    if (pace == Pace::lockstep) return play_together(sides, wanted, pace, stage, rounds_left);
-    play_together({&sides[0], 1}, wanted, pace, stage, 2 * rounds_left + 1);
-    play_together({&sides[1], 1}, wanted, pace, stage, 2 * rounds_left);
-  }
-
-  RunPair take_runs() { return {std::move(base_.run), std::move(head_.run)}; }
-
- private:
-  /// Neither side may play until both have listed their scenes.
-  void assign_cases() {
-    std::set<Case> either;
-    for (const Side* side : {&base_, &head_}) {
-      Game game{side->build, suite_.settings, Game::Idle::running, monitor_.stop};
-      std::ranges::move(suite_.cases(game.info().scenes), std::inserter(either, either.end()));
-      game.quit();
-    }
-    const std::vector<Case> cases{either.begin(), either.end()};
-    base_.run.shard.checks = head_.run.shard.checks = count_checks(judge_.budgets, cases);
-    for (const auto& [subject, number] : assign_shards(cases, suite_.shard.of)) {
-      if (number != suite_.shard.number) for_other_shards_.insert(subject);
-    }
-  }
-
-  void play_together(std::span<Side*> sides, const CaseFilter& wanted, Pace pace,
-                     const std::string& stage, std::size_t repeats_left) {
-    std::set<Case> either;
-    for (Side* side : sides) {
-      start(*side, wanted, pace);
-      either.insert(side->cases.begin(), side->cases.end());
-    }
-
-    const std::vector<Case> cases{either.begin(), either.end()};
-    TimeEstimator& estimator = estimators_[pace];
-    for (std::size_t index = 0; index < cases.size(); ++index) {
-      monitor_.report(
-          {stage, to_string(cases[index]), estimator.time_left(cases, index, repeats_left)});
-      const Clock::time_point started = Clock::now();
-      std::vector<Side*> players{sides.begin(), sides.end()};
-      std::erase_if(players, [&](const Side* side) { return !side->cases.contains(cases[index]); });
-      play_case(players, cases[index], pace);
-      estimator.record(cases[index], Clock::now() - started);
-    }
-
-    for (Side* side : sides) {
-      side->game->quit();
-      side->game.reset();
-    }
-  }
-
-  void start(Side& side, const CaseFilter& wanted, Pace pace) {
-    // The judge decides, or a head could keep its background threads running to slow the base.
-    const bool suspends = pace == Pace::lockstep && judge_.suspend;
-    side.game.emplace(side.build, suite_.settings,
-                      suspends ? Game::Idle::suspended : Game::Idle::running, monitor_.stop);
-    if (side.run.game.scenes.empty()) {
-      side.run.game = side.game->info();
-      if (!base_.run.game.scenes.empty() && !head_.run.game.scenes.empty()) check_the_plan();
-    }
-    side.cases.clear();
-    std::ranges::copy_if(suite_.cases(side.run.game.scenes),
-                         std::inserter(side.cases, side.cases.end()), [&](const Case& subject) {
-                           return wanted(subject) && !for_other_shards_.contains(subject);
-                         });
-  }
-
-  /// A scene that only one side has is a change to report; one that neither has is a typo.
-  void check_the_plan() const {
-    const std::vector<SceneInfo> scenes =
-        scenes_of_either(base_.run.game.scenes, head_.run.game.scenes);
-    suite_.require_scenes(scenes);
-    judge_.require_budgets_match(scenes);
-  }
-
-  void play_case(std::span<Side*> players, const Case& subject, Pace pace) {
-    const auto each_in_random_order = [&](auto action) {
-      std::ranges::shuffle(players, random_);
-      for (Side* player : players) action(*player);
-    };
-    const auto frames = static_cast<std::size_t>(suite_.settings.frames);
-    double frame_ms = HUGE_VAL;
-    each_in_random_order([&](Side& side) {
-      frame_ms = std::min(frame_ms, side.game->start_case(subject).value_or(HUGE_VAL));
-    });
-    const std::size_t turn = players.size() > 1 ? frames_per_turn(frame_ms) : frames;
-    for (std::size_t played = 0; played < frames; played += turn) {
-      // Our own core, because handing over to it wakes no other.
-      const int cpu = sched_getcpu();
-      each_in_random_order(
-          [&](Side& side) { side.game->take_turn(std::min(turn, frames - played), cpu); });
-    }
-    each_in_random_order(
-        [&](Side& side) { collect_round(*side.game, side.run, suite_, subject, pace); });
-  }
-
-  const Config& judge_;
-  const Suite& suite_;
-  const Monitor& monitor_;
-  Clock::time_point deadline_;
-  std::mt19937_64 random_{std::random_device{}()};
-  Side base_;
-  Side head_;
-  std::set<Case> for_other_shards_;
-  std::map<Pace, std::size_t> rounds_played_;
-  std::map<Pace, TimeEstimator> estimators_;
-};
-
 }  // namespace
 
-RunPair measure_in_lockstep(const Build& base, const Build& head, const Config& judge,
-                            const Suite& suite, const LockstepOptions& options,
-                            const Monitor& monitor) {
-  LiveRounds rounds{base, head, judge, suite, options, monitor};
-  play_until_decided(rounds, judge.budgets, options.rule);
-  return rounds.take_runs();
+Lockstep::Lockstep(const std::vector<const Build*>& builds, const Plan& plan, const Testbed& testbed)
+    : plan_{plan}, testbed_{testbed}, deadline_{deadline_in(plan.rule.time_limit)} {
+  const std::string pairing = builds.size() > 1 ? fmt::format("{:016x}", random_()) : "";
+  for (const Build* build : builds) {
+    sides_.push_back({*build,
+                      {.project = build->config.name,
+                       .suite = plan.suite.name,
+                       .measured_at = utc_now(),
+                       .commit = build->commit,
+                       .dirty = build->dirty,
+                       .pairing = pairing,
+                       .machine = testbed.launcher.machine(),
+                       .settings = plan.suite.settings,
+                       .channels = build->config.channels,
+                       .shard = plan.suite.shard}});
+  }
+  if (plan.suite.shard.is_part()) assign_cases();
 }
 
-SelfComparison measure_against_itself(const Build& build, const Suite& suite, StoppingRule rule,
-                                      const Monitor& monitor) {
-  Config without_budgets = build.config;
-  without_budgets.budgets.clear();
-  const Clock::time_point started = Clock::now();
-  RunPair runs =
-      measure_in_lockstep(build, build, without_budgets, suite, {rule, Seconds{1e6}}, monitor);
-  return {std::move(runs), Seconds{Clock::now() - started} / rule.min_rounds};
+void Lockstep::play(const CaseFilter& wanted, Pace pace, std::size_t rounds_left) {
+  const std::size_t number = ++rounds_played_[pace];
+  const bool compares = sides_.size() > 1;
+  const std::string name =
+      fmt::format("{}round {} of {}{}", compares && pace == Pace::alone ? "solo " : "", number,
+                  compares ? "at least " : "", number + rounds_left);
+  std::vector<Side*> sides;
+  for (Side& side : sides_) sides.push_back(&side);
+  std::ranges::shuffle(sides, random_);
+  if (pace == Pace::lockstep) return play_together(sides, wanted, {name, pace, rounds_left});
+  std::size_t repeats_left = sides.size() * (rounds_left + 1);
+  for (Side*& side : sides) play_together({&side, 1}, wanted, {name, pace, --repeats_left});
+}
+
+/// Neither side may play until both have listed their scenes.
+void Lockstep::assign_cases() {
+  const Suite& suite = plan_.suite;
+  std::set<Case> either;
+  for (const Side& side : sides_) {
+    Game game{side.build, suite.settings, testbed_};
+    std::ranges::move(suite.cases(game.info().scenes), std::inserter(either, either.end()));
+    game.quit();
+  }
+  const std::vector<Case> cases{either.begin(), either.end()};
+  for (Side& side : sides_) side.run.shard.checks = count_checks(plan_.config.budgets, cases);
+  for (const auto& [subject, number] : assign_shards(cases, suite.shard.of)) {
+    if (number != suite.shard.number) for_other_shards_.insert(subject);
+  }
+}
+
+void Lockstep::play_together(std::span<Side*> sides, const CaseFilter& wanted, const Stage& stage) {
+  std::set<Case> either;
+  for (Side* side : sides) {
+    launch(*side, stage.pace);
+    side->cases.clear();
+    for (const Case& subject : plan_.suite.cases(side->run.game.scenes)) {
+      if (wanted(subject) && !for_other_shards_.contains(subject)) side->cases.insert(subject);
+    }
+    either.insert(side->cases.begin(), side->cases.end());
+  }
+
+  const std::vector<Case> cases{either.begin(), either.end()};
+  TimeEstimator& estimator = estimators_[stage.pace];
+  for (std::size_t index = 0; index < cases.size(); ++index) {
+    testbed_.monitor.report({stage.name, to_string(cases[index]),
+                             estimator.time_left(cases, index, stage.repeats_left)});
+    const Clock::time_point started = Clock::now();
+    std::vector<Side*> players{sides.begin(), sides.end()};
+    std::erase_if(players, [&](const Side* side) { return !side->cases.contains(cases[index]); });
+    play_case(players, cases[index], stage.pace);
+    estimator.record(cases[index], Clock::now() - started);
+  }
+
+  for (Side* side : sides) {
+    side->game->quit();
+    side->game.reset();
+  }
+}
+
+void Lockstep::launch(Side& side, Pace pace) {
+  if (side.game) side.game->quit();
+  // The plan decides, or a head could keep its background threads running to slow the base.
+  const bool suspends = pace == Pace::lockstep && plan_.config.suspend;
+  side.game.emplace(side.build, plan_.suite.settings, testbed_,
+                    suspends ? Game::Idle::suspended : Game::Idle::running);
+  if (!side.run.game.scenes.empty()) return;
+  side.run.game = side.game->info();
+  if (base().game.scenes.empty() || head().game.scenes.empty()) return;
+  // A scene that only one side has is a change to report; one that neither has is a typo.
+  const std::vector<SceneInfo> scenes = scenes_of_either(base().game.scenes, head().game.scenes);
+  plan_.suite.require_scenes(scenes);
+  plan_.config.require_budgets_match(scenes);
+}
+
+bool Lockstep::needs_fresh_process(Side& side, const Case& subject) const {
+  const auto asks = [&](const Budget& budget) {
+    return budget.metric.needs_fresh_process() && budget.covers(subject);
+  };
+  if (std::ranges::any_of(plan_.config.budgets, asks)) return !side.game->is_fresh();
+  // A run of one build shows the memory of every case, for which its first round will do.
+  return sides_.size() == 1 && !side.run.cases.contains(subject) && side.game->has_leftovers();
+}
+
+void Lockstep::play_case(std::span<Side*> players, const Case& subject, Pace pace) {
+  const auto each_in_random_order = [&](auto action) {
+    std::ranges::shuffle(players, random_);
+    for (Side* player : players) action(*player);
+  };
+  bool has_leftovers = false;
+  each_in_random_order([&](Side& side) {
+    if (needs_fresh_process(side, subject)) launch(side, pace);
+    has_leftovers |= side.game->has_leftovers();
+  });
+  double frame_ms = HUGE_VAL;
+  each_in_random_order([&](Side& side) {
+    frame_ms = std::min(frame_ms, side.game->start_case(subject).value_or(HUGE_VAL));
+  });
+
+  const auto frames = static_cast<std::size_t>(plan_.suite.settings.frames);
+  const std::size_t turn = players.size() > 1 ? frames_per_turn(frame_ms) : frames;
+  for (std::size_t played = 0; played < frames; played += turn) {
+    // Our own core, because handing over to it wakes no other.
+    const int cpu = testbed_.launcher.current_cpu();
+    each_in_random_order(
+        [&](Side& side) { side.game->take_turn(std::min(turn, frames - played), cpu); });
+  }
+
+  each_in_random_order([&](Side& side) {
+    const bool is_first = !side.run.cases.contains(subject);
+    CaseRecord& record = side.run.cases[subject];
+    Round round = side.game->finish_case(is_first && plan_.suite.pictures ? &record.picture : nullptr);
+    if (has_leftovers) round.peak_rss_kb.reset();
+    if (!is_first) require_same_channels(record.any_round(), round);
+    record.at(pace).push_back(std::move(round));
+  });
 }
 
 }  // namespace perfd

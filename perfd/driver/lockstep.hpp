@@ -1,37 +1,67 @@
 #pragma once
 
-#include <cstddef>
+#include <deque>
+#include <random>
+#include <set>
 
-#include "perfd/model/build.hpp"
-#include "perfd/support/monitor.hpp"
+#include "perfd/driver/game.hpp"
+#include "perfd/driver/time_estimator.hpp"
 #include "perfd/verdict/sequential.hpp"
 
 namespace perfd {
 
-struct LockstepOptions {
+/// What to play, and for how long.
+struct Plan {
+  /// Whose budgets judge. In a comparison it is the base's, so that a head cannot loosen them.
+  Config config;
+  Suite suite;
   StoppingRule rule;
-  /// No round starts after this long.
-  Seconds time_limit{900};
 };
 
-struct RunPair {
-  Run base;
-  Run head;
+/// Plays rounds of one build or two, each round in new processes. Two builds stay alive together
+/// and take turns at the same few frames, in random order, so that whatever slows the machine hits
+/// both.
+class Lockstep final : public RoundSource {
+ public:
+  /// The base first. All the arguments must outlive it.
+  Lockstep(const std::vector<const Build*>& builds, const Plan& plan, const Testbed& testbed);
+
+  const Run& base() const override { return sides_.front().run; }
+  const Run& head() const override { return sides_.back().run; }
+  bool out_of_time() const override { return Clock::now() >= deadline_; }
+  void play(const CaseFilter& wanted, Pace pace, std::size_t rounds_left) override;
+  Run take_run(std::size_t side) { return std::move(sides_.at(side).run); }
+
+ private:
+  struct Side {
+    const Build& build;
+    Run run;
+    std::optional<Game> game;
+    /// What this side is to play in the current round.
+    std::set<Case> cases;
+  };
+  struct Stage {
+    std::string name;
+    Pace pace;
+    /// How often the same cases are sure to be played again.
+    std::size_t repeats_left;
+  };
+
+  void assign_cases();
+  void play_together(std::span<Side*> sides, const CaseFilter& wanted, const Stage& stage);
+  /// In place of its last game, if that is still running.
+  void launch(Side& side, Pace pace);
+  bool needs_fresh_process(Side& side, const Case& subject) const;
+  void play_case(std::span<Side*> players, const Case& subject, Pace pace);
+
+  const Plan& plan_;
+  const Testbed& testbed_;
+  Clock::time_point deadline_;
+  std::mt19937_64 random_{std::random_device{}()};
+  std::deque<Side> sides_;
+  std::set<Case> for_other_shards_;
+  std::map<Pace, std::size_t> rounds_played_;
+  std::map<Pace, TimeEstimator> estimators_;
 };
-
-/// Keeps both builds alive and has them take turns at the same few frames, in random order, so that
-/// whatever slows the machine hits both. Adds rounds until the budgets of `judge` are decided.
-RunPair measure_in_lockstep(const Build& base, const Build& head, const Config& judge,
-                            const Suite& suite, const LockstepOptions& options,
-                            const Monitor& monitor);
-
-struct SelfComparison {
-  RunPair runs;
-  Seconds round_time;
-};
-
-/// Plays `rule.min_rounds` of a build against itself, to learn the machine's noise.
-SelfComparison measure_against_itself(const Build& build, const Suite& suite, StoppingRule rule,
-                                      const Monitor& monitor);
 
 }  // namespace perfd

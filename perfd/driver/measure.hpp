@@ -1,25 +1,30 @@
+// The three ways to measure.
 #pragma once
 
-#include <cstddef>
-
-#include "perfd/driver/game.hpp"
-#include "perfd/model/config.hpp"
-#include "perfd/model/run.hpp"
-#include "perfd/support/monitor.hpp"
+#include "perfd/driver/lockstep.hpp"
 
 namespace perfd {
 
-/// Plays the suite's cases with the machine to itself, in a fresh process for each round.
+struct RunPair {
+  Run base;
+  Run head;
+  /// Of a round of every case, where only such rounds were played.
+  Seconds round_time{};
+};
+
+/// Of `perfctl run`.
+constexpr std::size_t usual_rounds_alone = 5;
+
+/// Plays the suite with the machine to itself.
 Run measure_alone(const Build& build, const Suite& suite, std::size_t rounds,
-                  const Monitor& monitor);
+                  const Testbed& testbed);
 
-/// As `Run::measured_at` has it.
-std::string utc_now();
+/// Adds rounds until the plan's budgets are decided, or its rule says to stop.
+RunPair measure_until_decided(const Build& base, const Build& head, const Plan& plan,
+                              const Testbed& testbed);
 
-/// A run that says what is about to be measured, here and now, and has no cases yet.
-Run begin_run(const Build& build, const Suite& suite);
-
-/// Ends the game's current case and adds its round to the run, with a picture the first time.
-void collect_round(Game& game, Run& run, const Suite& suite, const Case& subject, Pace pace);
+/// Plays the rule's `min_rounds`, whatever they show. One build on both sides measures the noise.
+RunPair measure_rounds(const Build& base, const Build& head, const Plan& plan,
+                       const Testbed& testbed);
 
 }  // namespace perfd

@@ -29,7 +29,7 @@ class ConfigReader {
     const Json& json = document_.json();
     Config config{
         .name = json["name"], .build = json.value("build", ""), .run = json.value("run", "")};
-    if (json.value("transport", "") == "tcp") config.transport = Transport::tcp;
+    if (json.value("transport", "") == "tcp") config.transport = TransportKind::tcp;
     using Seconds = std::chrono::duration<double>;
     config.timeout = Seconds{json.value("timeout_s", config.timeout.count())};
     config.build_timeout = Seconds{json.value("build_timeout_s", config.build_timeout.count())};

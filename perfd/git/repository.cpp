@@ -79,6 +79,12 @@ std::vector<Commit> Repository::history(const std::string& range, std::size_t li
   return commits;
 }
 
+std::vector<std::string> Repository::commits_between(const std::string& good,
+                                                     const std::string& bad) const {
+  // A branch that forked before `good` lacks its improvements, and would look bad for that alone.
+  return split_records(git({"rev-list", "--topo-order", "--ancestry-path", good + ".." + bad}), '\n');
+}
+
 std::optional<std::string> Repository::read_file(const std::string& commit,
                                                  const std::string& path) const {
   if (git({"ls-tree", commit, "--", path}).empty()) return std::nullopt;

@@ -8,6 +8,7 @@
 #include "perfd/git/checkout.hpp"
 #include "perfd/process/file_lock.hpp"
 #include "perfd/support/text.hpp"
+#include "perfd/process/toolchain.hpp"
 
 namespace perfd {
 namespace {
@@ -18,7 +19,8 @@ constexpr const char* working_tree_contents = "a working tree";
 
 }  // namespace
 
-/// A checkout `N`, guarded by `N.lock`, with a record in `N.built` of what was last built there.
+/// A checkout `N`, guarded by `N.lock`, with a record in `N.built` of what was last built there,
+/// and in `N.toolchain` of what with.
 class Workspace::Slot {
  public:
   /// Nothing if somebody holds it.
@@ -33,6 +35,14 @@ class Workspace::Slot {
     return known ? read_file(record(), 2 * max_config_bytes) : "";
   }
   void set_contents(const std::string& contents) const { write_file(record(), contents); }
+  /// Build tools go by the dates of sources, and would keep what the last compiler made.
+  void empty_unless_built_with(const std::string& toolchain) const {
+    const fs::path stamp = checkout.string() + ".toolchain";
+    if (fs::exists(stamp) && read_file(stamp, 2 * max_config_bytes) == toolchain) return;
+    fs::remove(record());
+    fs::remove_all(checkout);
+    write_file(stamp, toolchain);
+  }
   fs::file_time_type last_used() const {
     return fs::exists(record()) ? fs::last_write_time(record()) : fs::file_time_type::min();
   }
@@ -84,6 +94,8 @@ Build Workspace::prepare(Build build, bool for_working_tree, const Monitor& moni
   }
 
   const Slot slot = claim(contents, for_working_tree);
+  if (!build.config.build.empty())
+    slot.empty_unless_built_with(describe_toolchain(build.config.build));
   build.directory = slot.checkout;
   build.lease = slot.lease;
   if (build.dirty || slot.contents() != contents) {

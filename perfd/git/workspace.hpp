@@ -14,8 +14,8 @@
 namespace perfd {
 
 /// Builds a repository's commits in checkouts of our own. A commit that is still there is not built
-/// again; once `capacity` checkouts exist, the one unused for longest is moved to the next commit.
-/// Several processes may share a folder.
+/// again, unless the toolchain has changed. Once `capacity` checkouts exist, the one unused for
+/// longest is moved to the next commit. Several processes may share a folder.
 class Workspace {
  public:
   Workspace(Repository source, const std::filesystem::path& folder, std::size_t capacity);

@@ -1,10 +1,9 @@
 #include <filesystem>
-#include <fstream>
 
-#include <unistd.h>
 
 #include "perfd/http/api.hpp"
 #include "perfd/store/outbox.hpp"
+#include "perfd/process/self.hpp"
 
 namespace perfd::http {
 namespace {
@@ -32,12 +31,6 @@ class Exposition {
  private:
   std::string name_;
 };
-
-std::uintmax_t resident_bytes() {
-  std::uintmax_t size = 0, resident_pages = 0;
-  std::ifstream{"/proc/self/statm"} >> size >> resident_pages;
-  return resident_pages * sysconf(_SC_PAGESIZE);
-}
 
 }  // namespace
 
@@ -111,7 +104,7 @@ Response get_metrics(const Service& service, const ResponseCounts& responses) {
   out.family("perfd_disk_free_bytes", "gauge", "Free space on the data folder's disk.")
       .sample(space(service.settings.data).available);
   out.family("process_resident_memory_bytes", "gauge", "Memory in use, without workers.")
-      .sample(resident_bytes());
+      .sample(own_resident_bytes());
   return {200, std::move(out.text), "text/plain; version=0.0.4; charset=utf-8"};
 }
 

@@ -12,9 +12,9 @@
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/thread_pool.hpp>
 #include <boost/asio/use_awaitable.hpp>
-#include <sys/resource.h>
 
 #include "perfd/http/router.hpp"
+#include "perfd/process/self.hpp"
 
 namespace perfd::http {
 
@@ -73,8 +73,7 @@ class HandlerPools {
 
   static asio::awaitable<Response> run_write(const Route& route, const Request& request) {
     // Nobody is watching an upload, so on a busy machine its thread gives way to the readers.
-    constexpr int niceness = 10;
-    setpriority(PRIO_PROCESS, gettid(), niceness);
+    lower_thread_priority();
     co_return respond(route, request);
   }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <compare>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -44,5 +45,10 @@ struct SceneInfo {
 std::string to_string(Size size);
 /// `horde/1000 at 640x360`.
 std::string to_string(const Case& subject);
+
+using CaseFilter = std::function<bool(const Case&)>;
+inline bool any_case(const Case&) {
+  return true;
+}
 
 }  // namespace perfd

@@ -32,7 +32,7 @@ struct Suite {
   bool operator==(const Suite&) const = default;
 };
 
-enum class Transport { stdio, tcp };
+enum class TransportKind { stdio, tcp };
 
 struct Config {
   std::string name;
@@ -40,7 +40,7 @@ struct Config {
   /// where there are only imported runs to judge.
   std::string build;
   std::string run;
-  Transport transport = Transport::stdio;
+  TransportKind transport = TransportKind::stdio;
   /// The longest wait for one reply.
   std::chrono::duration<double> timeout{120};
   std::chrono::duration<double> build_timeout{3600};

@@ -11,11 +11,10 @@ Outcome run_command(const Command& command, Seconds limit, Output output, std::s
   const Clock::time_point deadline = deadline_in(limit);
   while (outcome.failure.empty()) {
     const auto [kind, bytes] = process.next_event(deadline);
-    if (kind == Process::Event::exited) {
-      if (!process.succeeded()) outcome.failure = process.describe_exit();
-      break;
-    }
-    if (kind == Process::Event::timed_out) {
+    if (kind == Process::Event::succeeded) break;
+    if (kind == Process::Event::failed) {
+      outcome.failure = bytes;
+    } else if (kind == Process::Event::timed_out) {
       outcome.failure = fmt::format("did not finish within {:g} s", limit.count());
     } else if (kind == Process::Event::output && output == Output::is_result) {
       outcome.output += bytes;

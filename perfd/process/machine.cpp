@@ -9,6 +9,9 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "perfd/process/process_tree.hpp"
+#include "perfd/process/tcp_transport.hpp"
+
 namespace perfd {
 namespace {
 
@@ -22,19 +25,41 @@ std::string cpu_model_or(const std::string& architecture) {
   return architecture;
 }
 
+class LocalLauncher final : public Launcher {
+ public:
+  GameProcess launch(const Build& build, const Settings& settings, std::stop_token stop) override {
+    Command command{Command::shell(build.config.run), build.directory, settings.env, stop};
+    command.environment["PERFD_BENCH"] = "1";
+    const auto with_tree = [](auto transport) {
+      const auto tree = std::make_shared<ProcessTree>(transport->supervisor());
+      return GameProcess{transport, tree, tree};
+    };
+    return build.config.transport == TransportKind::tcp
+               ? with_tree(std::make_shared<TcpTransport>(command))
+               : with_tree(std::make_shared<Process>(command));
+  }
+
+  Machine machine() const override {
+    utsname system{};
+    uname(&system);
+    cpu_set_t allowed{};
+    sched_getaffinity(0, sizeof allowed, &allowed);
+    struct sysinfo memory{};
+    sysinfo(&memory);
+    return {.cpu = cpu_model_or(system.machine),
+            .cores = CPU_COUNT(&allowed),
+            .memory_mb = static_cast<int>(memory.totalram * memory.mem_unit >> 20U),
+            .os = fmt::format("{} {}", system.sysname, system.release)};
+  }
+
+  int current_cpu() const override { return sched_getcpu(); }
+};
+
 }  // namespace
 
-Machine this_machine() {
-  utsname system{};
-  uname(&system);
-  cpu_set_t allowed{};
-  sched_getaffinity(0, sizeof allowed, &allowed);
-  struct sysinfo memory{};
-  sysinfo(&memory);
-  return {.cpu = cpu_model_or(system.machine),
-          .cores = CPU_COUNT(&allowed),
-          .memory_mb = static_cast<int>(memory.totalram * memory.mem_unit >> 20U),
-          .os = fmt::format("{} {}", system.sysname, system.release)};
+Testbed local_testbed(Monitor monitor) {
+  static LocalLauncher launcher;
+  return {launcher, std::move(monitor)};
 }
 
 double LoadMeter::foreign_cores() const {

@@ -2,12 +2,12 @@
 
 #include <chrono>
 
-#include "perfd/model/run.hpp"
+#include "perfd/driver/testbed.hpp"
 
 namespace perfd {
 
-/// The machine that we are running on. `cores` counts those that we may use.
-Machine this_machine();
+/// Plays games on the machine that we are running on.
+Testbed local_testbed(Monitor monitor = {});
 
 /// Watches what else the machine does, from its construction on.
 class LoadMeter {

@@ -52,6 +52,14 @@ Descriptor open_pipe(Descriptor& read_end) {
   return Descriptor{ends[1]};
 }
 
+std::string describe_exit(int status) {
+  // A shell reports a child that a signal killed as 128 plus the signal.
+  const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status) - 128;
+  const char* name = signal > 0 ? sigabbrev_np(signal) : nullptr;
+  if (name != nullptr) return fmt::format("was killed by SIG{}", name);
+  return fmt::format("exited with status {}", WEXITSTATUS(status));
+}
+
 }  // namespace
 
 Process::Process(const Command& command) : stop_{command.stop}, buffer_(std::size_t{1} << 16U) {
@@ -87,11 +95,11 @@ bool Process::write(std::string_view bytes) {
   return ::write(input_.get(), bytes.data(), bytes.size()) == static_cast<ssize_t>(bytes.size());
 }
 
-Process::Event Process::next_event(Clock::time_point deadline, int also) {
+std::optional<Process::Event> Process::next_event(Clock::time_point deadline, int also) {
   for (;;) {
     if (stop_.stop_requested()) throw Cancelled{};
     const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
-    if (left.count() <= 0 && !status_) return {Event::timed_out};
+    if (left.count() <= 0 && !status_) return Event{Event::timed_out};
 
     // Standard error goes first: what a game says there usually explains its next reply.
     std::array<pollfd, 4> sources{{{error_output_.get(), POLLIN, 0},
@@ -100,7 +108,7 @@ Process::Event Process::next_event(Clock::time_point deadline, int also) {
                                    {also, POLLIN, 0}}};
     const auto wait_ms = status_ ? 0 : std::min(left, stop_check_interval).count();
     const int ready = poll(sources.data(), sources.size(), static_cast<int>(wait_ms));
-    if (ready == 0 && status_) return {Event::exited};
+    if (ready == 0 && status_) return Event{status_ == 0 ? Event::succeeded : Event::failed, exit_text_};
     if (ready <= 0) continue;
 
     if (sources[0].revents != 0 || sources[1].revents != 0) {
@@ -108,27 +116,19 @@ Process::Event Process::next_event(Clock::time_point deadline, int also) {
       Descriptor& pipe = is_error ? error_output_ : output_;
       const ssize_t length = read(pipe.get(), buffer_.data(), buffer_.size());
       if (length > 0) {
-        return {is_error ? Event::error_output : Event::output,
+        return Event{is_error ? Event::log : Event::output,
                 {buffer_.data(), static_cast<std::size_t>(length)}};
       }
       if (length == 0) pipe = {};
     } else if (sources[3].revents != 0) {
-      return {Event::also_ready};
+      return std::nullopt;
     } else {
       int status = 0;
       const bool reported = read(driver_socket_.get(), &status, sizeof status) == sizeof status;
       status_ = reported ? status : W_EXITCODE(0, SIGKILL);
+      exit_text_ = describe_exit(*status_);
     }
   }
-}
-
-std::string Process::describe_exit() const {
-  const int status = status_.value();
-  // A shell reports a child that a signal killed as 128 plus the signal.
-  const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status) - 128;
-  const char* name = signal > 0 ? sigabbrev_np(signal) : nullptr;
-  if (name != nullptr) return fmt::format("was killed by SIG{}", name);
-  return fmt::format("exited with status {}", WEXITSTATUS(status));
 }
 
 }  // namespace perfd

@@ -12,8 +12,8 @@
 #include <sys/types.h>
 
 #include "perfd/process/descriptor.hpp"
-#include "perfd/support/clock.hpp"
 #include "perfd/support/error.hpp"
+#include "perfd/driver/testbed.hpp"
 
 namespace perfd {
 
@@ -30,30 +30,18 @@ struct Command {
 };
 
 /// A command running under a supervisor. Destroying it kills the command and all its descendants.
-class Process {
+class Process final : public Transport {
  public:
-  struct Event {
-    enum Kind { output, error_output, also_ready, exited, timed_out } kind;
-    /// Valid until the next event.
-    std::string_view bytes;
-  };
-
   explicit Process(const Command& command);
-  ~Process();
+  ~Process() override;
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
 
-  /// Never blocks. False if the command has let its input pile up.
-  bool write(std::string_view bytes);
-  void close_input() { input_ = {}; }
-  /// `exited` comes after the last of the output. `also` is one more descriptor to wait on.
-  /// Throws Cancelled.
-  Event next_event(Clock::time_point deadline, int also = -1);
-
-  /// These two follow `exited`.
-  bool succeeded() const { return status_ == 0; }
-  /// `exited with status 3`, `was killed by SIGSEGV`.
-  std::string describe_exit() const;
+  bool write(std::string_view bytes) override;
+  void close_input() override { input_ = {}; }
+  Event next_event(Clock::time_point deadline) override { return *next_event(deadline, -1); }
+  /// Nothing if the descriptor `also` is ready first.
+  std::optional<Event> next_event(Clock::time_point deadline, int also);
 
   /// The ancestor of everything that the command starts.
   pid_t supervisor() const { return supervisor_; }
@@ -65,6 +53,7 @@ class Process {
   Descriptor input_far_end_;
   pid_t supervisor_ = -1;
   std::optional<int> status_;
+  std::string exit_text_;
   std::vector<char> buffer_;
 };
 

@@ -2,8 +2,10 @@
 
 #include <csignal>
 #include <fstream>
+#include <utility>
 
 #include <sched.h>
+#include <unistd.h>
 
 namespace perfd {
 namespace {
@@ -96,7 +98,7 @@ void ProcessTree::resume_on(int cpu) {
   for (const auto& [thread, allowed] : pinned) sched_setaffinity(thread, sizeof allowed, &allowed);
 }
 
-void ProcessTree::reset_peak_memory() const {
+void ProcessTree::reset_peak_memory() {
   for (const pid_t process : descendants()) std::ofstream{proc(process) / "clear_refs"} << '5';
 }
 

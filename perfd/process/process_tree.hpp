@@ -6,30 +6,28 @@
 
 #include <sys/types.h>
 
-#include "perfd/process/process.hpp"
+#include "perfd/driver/testbed.hpp"
 
 namespace perfd {
 
 /// Everything that descends from a supervisor, as /proc shows it.
-class ProcessTree {
+class ProcessTree final : public ProcessControl, public Probes {
  public:
   explicit ProcessTree(pid_t supervisor) : supervisor_{supervisor} {}
 
   /// A waiting game's background threads would slow the other build, and so hide a regression.
-  void suspend();
-  void resume();
+  void suspend() override;
+  void resume() override;
   /// Wakes each process's main thread on `cpu` and its other threads on the CPUs after it, within
   /// what each is allowed, and then leaves them to the scheduler. A thread tends to stay where it
   /// last ran, so two builds would otherwise spend a whole round on cores of different speeds.
-  void resume_on(int cpu);
-  /// Makes the next `suspend` look for new descendants, as it otherwise does ten times a second.
-  void expect_changes() { next_scan_ = {}; }
+  void resume_on(int cpu) override;
+  void expect_changes() override { next_scan_ = {}; }
 
-  void reset_peak_memory() const;
+  void reset_peak_memory() override;
   /// The sum of each process's peak since the reset.
-  std::optional<double> peak_rss_kb() const;
-  /// How long its live threads have stood ready without a CPU.
-  double cpu_wait_ms() const;
+  std::optional<double> peak_rss_kb() const override;
+  double cpu_wait_ms() const override;
 
  private:
   std::vector<pid_t> descendants() const;

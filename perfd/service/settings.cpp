@@ -5,7 +5,6 @@
 
 #include <boost/url/parse.hpp>
 #include <nlohmann/json.hpp>
-#include <sys/prctl.h>
 
 #include "perfd/formats/environment.hpp"
 #include "perfd/formats/file.hpp"
@@ -14,6 +13,7 @@
 #include "perfd/support/spelling.hpp"
 #include "perfd/support/text.hpp"
 #include "schemas/schemas.hpp"
+#include "perfd/process/self.hpp"
 
 namespace perfd {
 namespace {
@@ -181,8 +181,7 @@ void take_secrets(ServerSettings& settings) {
       settings.webhooks.push_back({name, std::move(url), format});
     }
   }
-  // /proc would still show our first environment, and our memory, to a game of the same user.
-  prctl(PR_SET_DUMPABLE, 0);
+  hide_own_memory();
 }
 
 }  // namespace perfd

@@ -89,7 +89,7 @@ std::vector<HistoryEntry> newest_results(const Connection& db, const Branch& bra
 
 std::map<Case, Line> lines_of(const Connection& db, std::span<const HistoryEntry> entries,
                               const std::string& metric,
-                              const std::function<bool(const Case&)>& wanted) {
+                              const CaseFilter& wanted) {
   std::map<Case, Line> lines;
   // By the id, which is small. Null for a case that is not wanted.
   std::vector<std::optional<Line*>> line_of_case;

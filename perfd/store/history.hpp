@@ -44,7 +44,7 @@ std::vector<HistoryEntry> newest_results(const Connection& db, const Branch& bra
 /// A line for each wanted case that has the metric, with a place for each entry.
 std::map<Case, Line> lines_of(const Connection& db, std::span<const HistoryEntry> entries,
                               const std::string& metric,
-                              const std::function<bool(const Case&)>& wanted);
+                              const CaseFilter& wanted);
 
 void add_points(Connection& db, Id run, const Points& points);
 Points stored_points(const Connection& db, Id run);

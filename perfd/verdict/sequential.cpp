@@ -38,7 +38,7 @@ void play_until_decided(RoundSource& source, std::span<const Budget> budgets,
   const auto as_played = [&](Pace pace) { return rule.whole_rounds ? Pace::alone : pace; };
   const std::size_t first_look = std::min(rule.min_rounds, rule.max_rounds);
   for (std::size_t round = 1; round <= first_look; ++round) {
-    source.play([](const Case&) { return true; }, as_played(Pace::lockstep), first_look - round);
+    source.play(any_case, as_played(Pace::lockstep), first_look - round);
     // A mistyped channel or scope should not have to wait for the rest.
     if (round == 1) judge(source.base(), source.head(), budgets);
     if (source.out_of_time()) return;

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "perfd/model/comparison.hpp"
+#include "perfd/support/clock.hpp"
 
 namespace perfd {
 
@@ -17,9 +18,9 @@ struct StoppingRule {
   bool stop_at_failure = false;
   /// Rounds of `Pace::alone` stand in for lockstep, for a game too large to run twice.
   bool whole_rounds = false;
+  /// No round starts after this long.
+  Seconds time_limit{900};
 };
-
-using CaseFilter = std::function<bool(const Case&)>;
 
 /// Where the rounds of a comparison come from.
 class RoundSource {

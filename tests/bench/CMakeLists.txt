@@ -6,18 +6,18 @@ add_executable(neighbour neighbour.cpp)
 target_link_libraries(neighbour PRIVATE Threads::Threads)
 
 add_executable(bench_gate gate.cpp resample.cpp rig.cpp)
-target_link_libraries(bench_gate PRIVATE perfd_report perfd_driver perfd_git)
+target_link_libraries(bench_gate PRIVATE perfd_report perfd_git)
 add_dependencies(bench_gate burdened_game neighbour perfctl)
 
 add_executable(bench_techniques techniques.cpp)
-target_link_libraries(bench_techniques PRIVATE perfd_driver perfd_git)
+target_link_libraries(bench_techniques PRIVATE perfd_git)
 add_dependencies(bench_techniques lanternfall)
 
 add_executable(bench_update update.cpp)
 target_compile_definitions(bench_update PRIVATE ASSETS="${PROJECT_SOURCE_DIR}/game/assets")
 target_link_libraries(bench_update PRIVATE lanternfall_scenes)
 
-perfd_library(seed_store SOURCES seed_store.cpp PUBLIC perfd_formats perfd_driver perfd_git perfd_store)
+perfd_library(seed_store SOURCES seed_store.cpp PUBLIC perfd_formats perfd_git perfd_store)
 
 add_executable(bench_store store.cpp)
 target_link_libraries(bench_store PRIVATE perfd_client seed_store)

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "perfd/driver/lockstep.hpp"
+#include "perfd/driver/measure.hpp"
 
 namespace perfd {
 

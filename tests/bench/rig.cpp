@@ -8,6 +8,7 @@
 #include "perfd/formats/file.hpp"
 #include "perfd/formats/json.hpp"
 #include "perfd/process/command.hpp"
+#include "perfd/process/machine.hpp"
 
 namespace perfd {
 namespace {
@@ -63,8 +64,7 @@ RunPair Rig::record(const Burdens& burdens, std::size_t rounds, bool whole_round
       return !burdens.contains({"horde", suite.sizes.front(), rung});
     });
   }
-  return measure_in_lockstep(build("base", {}), build("head", burdens), Config{}, suite,
-                             {{rounds, rounds, false, whole_rounds}, Seconds{3600}}, {});
+  return measure_rounds(build("base", {}), build("head", burdens), {{}, suite, {.min_rounds = rounds, .whole_rounds = whole_rounds}}, local_testbed());
 }
 
 LiveGate Rig::gate(const Burdens& burdens) const {
@@ -89,8 +89,7 @@ Overhead Rig::overhead() const {
   suite.settings = {.warmup_frames = 10, .frames = 1500};
   std::vector<Clock::time_point> starts;
   const Monitor monitor{[&](const Progress&) { starts.push_back(Clock::now()); }};
-  const RunPair runs = measure_in_lockstep(build("base", {}), build("head", {}), Config{}, suite,
-                                           {{.min_rounds = 2}}, monitor);
+  const RunPair runs = measure_rounds(build("base", {}), build("head", {}), {{}, suite, {.min_rounds = 2}}, local_testbed(monitor));
 
   double frames_ms = 0;
   double setup_ms = 0;

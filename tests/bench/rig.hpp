@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "perfd/driver/lockstep.hpp"
+#include "perfd/driver/measure.hpp"
 
 namespace perfd {
 

@@ -4,9 +4,10 @@
 //   bench_techniques FOLDER_OF_PROGRAMS [NAME]
 #include <iostream>
 
-#include "perfd/driver/lockstep.hpp"
+#include "perfd/driver/measure.hpp"
 #include "perfd/support/error.hpp"
 #include "perfd/verdict/difference.hpp"
+#include "perfd/process/machine.hpp"
 
 namespace perfd {
 namespace {
@@ -56,8 +57,8 @@ RunPair measure(const std::filesystem::path& programs, const Technique& techniqu
       .sizes = {subject.size},
       .settings = {.warmup_frames = std::min(technique.frames / 2, 3), .frames = technique.frames},
       .pictures = false};
-  return measure_in_lockstep(build("reference", std::string{" --set "} + technique.reference),
-                             build("technique", ""), {}, suite, {{rounds, rounds}}, {});
+  return measure_rounds(build("reference", std::string{" --set "} + technique.reference),
+                             build("technique", ""), {{}, suite, {rounds}}, local_testbed());
 }
 
 /// A time comes with its change's 95% interval, and a counter is exact.

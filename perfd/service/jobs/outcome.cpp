@@ -4,7 +4,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "perfd/driver/bisect.hpp"
 #include "perfd/formats/run_file.hpp"
 #include "perfd/model/summary.hpp"
 #include "perfd/service/documents.hpp"
@@ -123,7 +122,7 @@ Bisection finding_of(const WatchedProject& project, const Job& job, const JobRes
   std::copy_if(report["changes"].begin(), report["changes"].end(), std::back_inserter(failed),
                [](const Json& change) { return change["verdict"] == "fail"; });
   const std::string& culprit = result.suspects.front();
-  if (std::ranges::count(commits_between(project.clone(), job.base, job.head), culprit) == 0)
+  if (std::ranges::count(project.clone().commits_between(job.base, job.head), culprit) == 0)
     throw Error{"the worker's culprit is not among the job's commits"};
   return {{.project = job.project,
            .branch = job.branch,

@@ -4,10 +4,8 @@
 #include <thread>
 
 #include <nlohmann/json.hpp>
-#include <sys/prctl.h>
 
 #include "perfd/driver/investigation.hpp"
-#include "perfd/driver/measure.hpp"
 #include "perfd/formats/run_file.hpp"
 #include "perfd/git/workspace.hpp"
 #include "perfd/process/file_lock.hpp"
@@ -17,6 +15,7 @@
 #include "perfd/report/phrases.hpp"
 #include "perfd/service/jobs/disk_space.hpp"
 #include "perfd/support/text.hpp"
+#include "perfd/process/self.hpp"
 
 namespace perfd {
 namespace {
@@ -60,17 +59,18 @@ Repository clone_for(const JobSpec& spec) {
   }
 }
 
+Monitor log_monitor() {
+  return {.report = [last = std::string{}](const Progress& progress) mutable {
+    if (std::exchange(last, progress.stage) != progress.stage) announce(progress.stage);
+  }, .echo = write_log};
+}
+
 class Worker {
  public:
   Worker(const JobSpec& spec, Repository repository)
       : spec_{spec},
         repository_{std::move(repository)},
-        workspace_{repository_, spec.folder / "checkouts", spec.checkouts} {
-    monitor_.echo = write_log;
-    monitor_.report = [last = std::string{}](const Progress& progress) mutable {
-      if (std::exchange(last, progress.stage) != progress.stage) announce(progress.stage);
-    };
-  }
+        workspace_{repository_, spec.folder / "checkouts", spec.checkouts} {}
 
   JobResult measure() {
     const Build head = build(spec_.head);
@@ -79,9 +79,10 @@ class Worker {
 
     const LoadMeter load;
     // Alone first: if the two then fail together, the fault is the anchor's.
-    Run run = measure_alone(head, suite, anchor ? spec_.solo_rounds : spec_.rounds, monitor_);
+    Run run = measure_alone(head, suite, anchor ? spec_.solo_rounds : spec_.rounds, testbed_);
     std::optional<RunPair> pair;
-    if (anchor) pair = unless_anchor_fails([&] { return take_turns(*anchor, head, suite); });
+    const Plan plan{head.config, suite, {.min_rounds = spec_.rounds}};
+    if (anchor) pair = unless_anchor_fails([&] { return measure_rounds(*anchor, head, plan, testbed_); });
 
     JobResult result{.under_load = load.foreign_cores() > quiet_cores};
     if (pair && !pair->base.cases.empty()) {
@@ -127,7 +128,7 @@ class Worker {
   }
 
   JobResult result_of(const Trial& trial) const {
-    const auto& [base, head] = trial.runs;
+    const Run &base = trial.runs.base, &head = trial.runs.head;
     if (base.cases.empty() || head.cases.empty()) {
       throw Error{"one of the two commits has no scene of the suite"};
     }
@@ -142,15 +143,18 @@ class Worker {
     std::optional<Config> config = config_at(repository_, commit);
     if (!config && !spec_.tip.empty()) config = config_at(repository_, spec_.tip);
     if (!config) throw Error{"neither {} nor the branch's tip has a perf.toml", short_hash(commit)};
-    return workspace_.build_commit(commit, *config, short_hash(commit), monitor_);
+    return workspace_.build_commit(commit, *config, short_hash(commit), testbed_.monitor);
   }
 
   Investigation investigate_from(const std::string& commit) {
-    Build good = build(commit);
-    const Config judge = good.config;
-    const auto builder = [this](const std::string& suspect) { return build(suspect); };
-    return {std::move(good),    judge,   judge.suite(spec_.suite),
-            lockstep_options(), builder, monitor_};
+    // A comparison that cannot be decided must leave time for a bisection's others.
+    constexpr double comparisons_in_a_job = 8;
+    const Build good = build(commit);
+    return {.good = good,
+            .plan = {good.config, good.config.suite(spec_.suite),
+                     {.time_limit = Seconds{spec_.time_limit_s / comparisons_in_a_job}}},
+            .build = std::bind_front(&Worker::build, this),
+            .testbed = testbed_};
   }
 
   template <typename Work>
@@ -161,19 +165,6 @@ class Worker {
       write_log(fmt::format("Going on without the anchor: {}\n", error.what()));
     }
     return std::nullopt;
-  }
-
-  RunPair take_turns(const Build& anchor, const Build& head, const Suite& suite) const {
-    Config without_budgets = head.config;
-    without_budgets.budgets.clear();
-    const LockstepOptions options{{spec_.rounds, spec_.rounds}, Seconds{spec_.time_limit_s}};
-    return measure_in_lockstep(anchor, head, without_budgets, suite, options, monitor_);
-  }
-
-  LockstepOptions lockstep_options() const {
-    // A comparison that cannot be decided must leave time for a bisection's others.
-    constexpr double comparisons_in_a_job = 8;
-    return {.time_limit = Seconds{spec_.time_limit_s / comparisons_in_a_job}};
   }
 
   static Trial try_and_tell(const Investigation& investigation, const std::string& commit) {
@@ -193,20 +184,20 @@ class Worker {
         return TestResult::unknown;
       }
     };
-    return bisect(repository_, spec_.base, spec_.head, test);
+    return bisect(std::bind_front(&Repository::commits_between, &repository_, spec_.base), spec_.head, test);
   }
 
   const JobSpec& spec_;
   Repository repository_;
   Workspace workspace_;
-  Monitor monitor_;
+  Testbed testbed_ = local_testbed(log_monitor());
 };
 
 }  // namespace
 
 JobResult do_job(const JobSpec& spec) {
   // Otherwise `ps` would call it `exe`.
-  prctl(PR_SET_NAME, "perfd-worker");
+  set_process_name("perfd-worker");
   const std::optional<Descriptor> machine = claim_machine();
   // A node that cannot fetch, or has no room, is no fault of the commit's. So it gives no result.
   const Repository clone = clone_for(spec);

@@ -6,13 +6,14 @@
 
 #include "perfd/process/command.hpp"
 #include "perfd/service/jobs/worker.hpp"
+#include "perfd/process/self.hpp"
 
 namespace perfd {
 
 JobResult run_worker(const JobSpec& spec, const std::function<void(std::string_view)>& log,
                      const std::stop_token& stop) {
   // This very program, even if an upgrade has replaced its file.
-  const Command command{.arguments = {"/proc/self/exe", "work"}, .stop = stop, .echo = log};
+  const Command command{.arguments = {own_executable, "work"}, .stop = stop, .echo = log};
   const Seconds limit{spec.time_limit_s};
   const Clock::time_point deadline = deadline_in(limit);
   // Not as an argument, where `ps` would show any password in the origin.

@@ -5,7 +5,6 @@
 #include <thread>
 
 #include <nlohmann/json.hpp>
-#include <sys/prctl.h>
 
 #include "perfd/client/transfer.hpp"
 #include "perfd/formats/file.hpp"
@@ -14,6 +13,7 @@
 #include "perfd/store/job_logs.hpp"
 #include "perfd/support/on_exit.hpp"
 #include "perfd/support/text.hpp"
+#include "perfd/process/self.hpp"
 
 namespace perfd {
 namespace {
@@ -144,8 +144,7 @@ void run_job(const NodeSettings& settings, ServerConnection& server) {
 }  // namespace
 
 void work_for_server(const NodeSettings& settings) {
-  // Or /proc would show our memory to a game of the same user.
-  prctl(PR_SET_DUMPABLE, 0);
+  hide_own_memory();
   constexpr std::size_t max_ticket_bytes = std::size_t{16} << 10U;
   ServerConnection server{settings, parse_json(read_file(settings.ticket, max_ticket_bytes))};
   std::filesystem::remove(settings.ticket);

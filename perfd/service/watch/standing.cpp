@@ -21,10 +21,6 @@ constexpr std::size_t recent_results = 20;
 constexpr std::size_t most_moves = 5;
 constexpr double least_move = 0.03;
 
-bool any_case(const Case&) {
-  return true;
-}
-
 using Checks = std::set<std::pair<Metric, Case>>;
 
 void add_broken_checks(Checks& checks, const Alert& alert) {

@@ -5,7 +5,6 @@
 
 #include <fnmatch.h>
 
-#include "perfd/driver/bisect.hpp"
 #include "perfd/git/workspace.hpp"
 #include "perfd/service/jobs/job_spec.hpp"
 #include "perfd/store/history.hpp"
@@ -191,7 +190,7 @@ void WatchedProject::queue_measurements(Connection& db) const {
 
 std::string WatchedProject::landing_of(const std::string& commit, const std::string& base,
                                        const std::string& head) const {
-  std::vector<std::string> carriers = commits_between(clone_, commit, head);
+  std::vector<std::string> carriers = clone_.commits_between(commit, head);
   carriers.push_back(commit);
   std::string landing = head;
   for (const Commit& step : clone_.history(fmt::format("{}..{}", base, head), remembered_commits)) {

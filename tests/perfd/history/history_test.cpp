@@ -84,7 +84,8 @@ TEST(Suspicions, AStepWithinTheNoiseOfTwoResultsShowsOnceItLasts) {
 
 TEST(Suspicions, ALimitBreaksWhereItIsCrossedAndWhereItGetsWorse) {
   const Budget budget = budgets("metric = 'draw_calls.max'\nmax = 24")[0];
-  EXPECT_THAT(find_suspicions(line_of({9, 24, 25, 25, 90, 80}), budget), ElementsAre(Suspicion{1, 2}, Suspicion{3, 4}));
+  EXPECT_THAT(find_suspicions(line_of({9, 24, 25, 25, 90, 80}), budget),
+              ElementsAre(Suspicion{1, 2}, Suspicion{3, 4}));
 }
 
 TEST(Points, ARatioCarriesTheAnchorsScaleAcrossASlowDay) {

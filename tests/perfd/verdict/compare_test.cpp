@@ -48,14 +48,15 @@ TEST(Compare, TiedSamplesAreDecidedAtTheLimitItself) {
 TEST(Compare, AClockOfWholeMillisecondsMayAgreeByChance) {
   EXPECT_EQ(judge_times(paired_run, {4, 4, 4}, {5, 5, 5}).verdict, Verdict::inconclusive);
   EXPECT_EQ(judge_times(paired_run, {4, 4, 4}, {8, 8, 8}).verdict, Verdict::fail);
-  EXPECT_EQ(judge_times(paired_run, std::vector(8, 4.0), std::vector(8, 5.0)).verdict, Verdict::fail);
+  EXPECT_EQ(judge_times(paired_run, std::vector(8, 4.0), std::vector(8, 5.0)).verdict,
+            Verdict::fail);
 }
 
 TEST(Compare, ABudgetHoldsTheStatisticThatItNames) {
   // Frames of 1 to 100 ms. Most keep their time, while the median moves with the middle ones.
   const auto ramp = [](double middle) {
     std::vector<Round> rounds(3);
-    for (double jitter = 1; Round& round : rounds) {
+    for (double jitter = 1; Round & round : rounds) {
       jitter += 0.001 * middle;
       for (int ms = 1; ms <= 100; ++ms)
         round.channels["frame_ms"].push_back(ms * jitter * (ms >= 30 && ms <= 70 ? middle : 1));
@@ -91,7 +92,9 @@ TEST(Compare, RunsMadeApartFailAndPassOnlyBeyondTheirDrift) {
   EXPECT_EQ(judge_times(stored_run, base, {5, 5.01, 4.99, 5, 5.02}).verdict, Verdict::fail);
   const std::vector<double> same{4.01, 4, 4.02, 3.99, 4};
   EXPECT_EQ(judge_times(stored_run, base, same).verdict, Verdict::inconclusive);
-  EXPECT_EQ(judge_times(stored_run, base, same, "metric = 'frame_ms.median'\nmax_increase = '15%'").verdict, Verdict::pass);
+  EXPECT_EQ(judge_times(stored_run, base, same, "metric = 'frame_ms.median'\nmax_increase = '15%'")
+                .verdict,
+            Verdict::pass);
 }
 
 TEST(Compare, ARunThatWaitedForTheCpuIsNotBlamedForIt) {

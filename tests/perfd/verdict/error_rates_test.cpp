@@ -41,10 +41,14 @@ class EveryBudget : public testing::TestWithParam<Watched> {
     const bool rises = metric().quantity.better == Better::lower;
     const Budget::Kind change = rises ? max_increase : max_decrease, level = rises ? max : min;
     switch (std::get<Wording>(GetParam())) {
-      case Wording::fraction: return {metric(), change, 0.03, true};
-      case Wording::amount: return {metric(), change, 0.03 * true_base()};
-      case Wording::limit: return {metric(), level, (rises ? 1.03 : 0.97) * true_base()};
-      default: return {metric(), level, (rises ? 0.5 : 2) * true_base()};
+      case Wording::fraction:
+        return {metric(), change, 0.03, true};
+      case Wording::amount:
+        return {metric(), change, 0.03 * true_base()};
+      case Wording::limit:
+        return {metric(), level, (rises ? 1.03 : 0.97) * true_base()};
+      default:
+        return {metric(), level, (rises ? 0.5 : 2) * true_base()};
     }
   }
 };

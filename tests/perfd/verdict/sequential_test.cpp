@@ -24,7 +24,8 @@ const std::vector<Budget>& three_percent() {
 /// The share of gates that end in `verdict`.
 double rate_of(Verdict verdict, Noise noise, const std::vector<double>& slowdowns, int gates,
                const StoppingRule& rule = {.stop_at_failure = true}) {
-  return share_of_gates(verdict, {.noise = noise, .slowdowns = slowdowns}, three_percent(), gates, rule);
+  return share_of_gates(verdict, {.noise = noise, .slowdowns = slowdowns}, three_percent(), gates,
+                        rule);
 }
 
 std::vector<double> six_cases(double slowdown) {

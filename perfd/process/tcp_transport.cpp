@@ -1,6 +1,5 @@
-#include "perfd/process/tcp_link.hpp"
+#include "perfd/process/tcp_transport.hpp"
 
-#include <array>
 #include <cerrno>
 #include <cstring>
 
@@ -8,11 +7,9 @@
 #include <netinet/tcp.h>
 #include <sys/socket.h>
 
-#include "perfd/support/error.hpp"
-
 namespace perfd {
 
-TcpLink::TcpLink() : listener_{socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0)} {
+TcpTransport::TcpTransport(Command command) : listener_{socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0)} {
   sockaddr_in place{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
   auto* generic = reinterpret_cast<sockaddr*>(&place);
   socklen_t length = sizeof place;
@@ -20,10 +17,17 @@ TcpLink::TcpLink() : listener_{socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC | SOCK
       getsockname(listener_.get(), generic, &length) != 0) {
     throw Error{"cannot listen on loopback: {}", std::strerror(errno)};
   }
-  address_ = fmt::format("127.0.0.1:{}", ntohs(place.sin_port));
+  command.environment["PERFD_CONNECT"] = fmt::format("127.0.0.1:{}", ntohs(place.sin_port));
+  process_.emplace(command).close_input();
 }
 
-std::string TcpLink::receive() {
+Transport::Event TcpTransport::next_event(Clock::time_point deadline) {
+  const auto event = process_->next_event(deadline, (has_connected() ? connection_ : listener_).get());
+  if (!event) return {Event::output, receive()};
+  return event->kind == Event::output ? Event{Event::log, event->text} : *event;
+}
+
+std::string_view TcpTransport::receive() {
   constexpr int on = 1;
   if (!has_connected()) {
     connection_ =
@@ -32,21 +36,20 @@ std::string TcpLink::receive() {
     setsockopt(connection_.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
     return {};
   }
-  std::array<char, std::size_t{1} << 16U> buffer;
-  const ssize_t length = read(connection_.get(), buffer.data(), buffer.size());
+  const ssize_t length = read(connection_.get(), buffer_.data(), buffer_.size());
   if (length == 0 || (length < 0 && errno != EAGAIN && errno != EINTR)) connection_ = {};
   // A game that writes a reply in pieces would otherwise wait 40 ms for our acknowledgement.
   setsockopt(connection_.get(), IPPROTO_TCP, TCP_QUICKACK, &on, sizeof on);
-  return {buffer.data(), length > 0 ? static_cast<std::size_t>(length) : 0};
+  return {buffer_.data(), length > 0 ? static_cast<std::size_t>(length) : 0};
 }
 
-bool TcpLink::write(std::string_view bytes) {
+bool TcpTransport::write(std::string_view bytes) {
   const ssize_t sent = send(connection_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
   // If it has hung up, its exit will say more than this can.
   return sent == std::ssize(bytes) || (sent < 0 && errno != EAGAIN);
 }
 
-void TcpLink::close_input() {
+void TcpTransport::close_input() {
   shutdown(connection_.get(), SHUT_WR);
 }
 

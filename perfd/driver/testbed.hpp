@@ -1,0 +1,77 @@
+// All that the driver asks of the system. process/ has it for Linux, and the tests have fakes.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "perfd/model/build.hpp"
+#include "perfd/support/monitor.hpp"
+
+namespace perfd {
+
+/// Carries bytes to and from a program.
+class Transport {
+ public:
+  struct Event {
+    enum Kind { output, log, succeeded, failed, timed_out } kind;
+    /// Valid until the next event. At the end, it is how: `exited with status 3`.
+    std::string_view text;
+
+    bool is_exit() const { return kind == succeeded || kind == failed; }
+  };
+
+  virtual ~Transport() = default;
+  virtual bool has_connected() const { return true; }
+  /// Never blocks. False if the program has let its input pile up.
+  virtual bool write(std::string_view bytes) = 0;
+  virtual void close_input() = 0;
+  /// An exit comes after the last of the output. Throws Cancelled.
+  virtual Event next_event(Clock::time_point deadline) = 0;
+};
+
+class ProcessControl {
+ public:
+  virtual ~ProcessControl() = default;
+  virtual void suspend() = 0;
+  virtual void resume() = 0;
+  virtual void resume_on(int cpu) = 0;
+  /// Says that the game may have started threads or processes since it was last suspended.
+  virtual void expect_changes() = 0;
+};
+
+/// Each covers all of a game's processes.
+class Probes {
+ public:
+  virtual ~Probes() = default;
+  /// Makes the peak what is resident now.
+  virtual void reset_peak_memory() = 0;
+  virtual std::optional<double> peak_rss_kb() const = 0;
+  /// How long its live threads have stood ready without a CPU.
+  virtual double cpu_wait_ms() const = 0;
+};
+
+/// Letting go of it kills the game.
+struct GameProcess {
+  std::shared_ptr<Transport> transport;
+  std::shared_ptr<ProcessControl> control;
+  std::shared_ptr<Probes> probes;
+};
+
+class Launcher {
+ public:
+  virtual ~Launcher() = default;
+  virtual GameProcess launch(const Build& build, const Settings& settings,
+                             std::stop_token stop) = 0;
+  virtual Machine machine() const = 0;
+  /// The one that the driver is running on.
+  virtual int current_cpu() const = 0;
+};
+
+/// Where games are played, and who is told how it goes.
+struct Testbed {
+  Launcher& launcher;
+  Monitor monitor;
+};
+
+}  // namespace perfd
