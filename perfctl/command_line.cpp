@@ -21,7 +21,8 @@ CLI::Option* add_flag(CLI::App& app, const Flag& flag, const Choice& choice) {
   const auto set = [&choice](const std::string& word) {
     choice.choose(std::ranges::find(choice.words, word) - choice.words.begin());
   };
-  return app.add_option_function<std::string>(flag.name, set, flag.help)->check(CLI::IsMember(choice.words));
+  return app.add_option_function<std::string>(flag.name, set, flag.help)
+      ->check(CLI::IsMember(choice.words));
 }
 
 template <typename Value>
@@ -39,7 +40,8 @@ void describe_to(CLI::App& app, const Subcommand& command, const Subcommand*& ch
     if (const auto& range = flag.range) {
       const bool is_whole = option->get_type_name() != "FLOAT";
       option->check((is_whole ? CLI::Range(range->first, range->second)
-                              : CLI::Range(double(range->first), double(range->second))).description(""));
+                              : CLI::Range(double(range->first), double(range->second)))
+                        .description(""));
     }
     option->required(flag.required);
     if (!flag.value.empty()) option->type_name(flag.value);

@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include "perfd/formats/environment.hpp"
+#include "perfd/process/machine.hpp"
 #include "perfd/report/numbers.hpp"
 #include "perfd/support/text.hpp"
-#include "perfd/process/machine.hpp"
 
 namespace perfd::cli {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "perfd/report/table.hpp"
 #include "perfd/driver/testbed.hpp"
+#include "perfd/report/table.hpp"
 
 namespace perfd::cli {
 

@@ -43,7 +43,8 @@ class Diagnostics {
       : build_{build}, suite_{suite}, testbed_{testbed} {}
 
   std::vector<Diagnosis> run() {
-    if (attempt("build", "Mend `build` in perf.toml.", [&] { run_build(build_, testbed_.monitor); }) &&
+    if (attempt("build", "Mend `build` in perf.toml.",
+                [&] { run_build(build_, testbed_.monitor); }) &&
         attempt("protocol", "Mend `run` in perf.toml, or the game's side of the protocol.",
                 [&] { play_every_way(); })) {
       check_greeting();
@@ -174,7 +175,8 @@ class Diagnostics {
 
   void check_noise() {
     const LoadMeter load;
-    const auto [base, head, round_time] = measure_rounds(build_, build_, {build_.config, suite_, {noise_rounds}}, testbed_);
+    const auto [base, head, round_time] =
+        measure_rounds(build_, build_, {build_.config, suite_, {noise_rounds}}, testbed_);
     const std::string busy =
         load.foreign_cores() > 0.5
             ? fmt::format(" Other programs were using {:.1f} cores.", load.foreign_cores())

@@ -3,12 +3,12 @@
 #include "perfctl/console.hpp"
 #include "perfctl/report_output.hpp"
 #include "perfctl/shard_file.hpp"
+#include "perfd/driver/measure.hpp"
 #include "perfd/explain/compare.hpp"
 #include "perfd/formats/config_file.hpp"
 #include "perfd/model/shards.hpp"
 #include "perfd/support/text.hpp"
 #include "perfd/verdict/config_edits.hpp"
-#include "perfd/driver/measure.hpp"
 
 namespace perfd::cli {
 namespace {
@@ -105,11 +105,19 @@ Exit compare_live(const CompareOptions& options) {
   const Exit status = output_report(std::move(report), sides, options);
   if (options.shard.empty()) return status;
   // Last, so that a shard that was cut short has none.
-  const GateTerms terms{.base = GateTerms::Side::of(runs.base), .head = GateTerms::Side::of(runs.head),
-    .config = written.text, .config_origin = written.origin, .selection = options.selection,
-    .whole_rounds = options.rule.whole_rounds, .shards = suite.shard.of};
-  write_shard_file(options.save, {.terms = terms, .number = suite.shard.number,
-    .has_base = !runs.base.cases.empty(), .has_head = !runs.head.cases.empty(), .sides = sides, .warnings = warnings});
+  const GateTerms terms{.base = GateTerms::Side::of(runs.base),
+                        .head = GateTerms::Side::of(runs.head),
+                        .config = written.text,
+                        .config_origin = written.origin,
+                        .selection = options.selection,
+                        .whole_rounds = options.rule.whole_rounds,
+                        .shards = suite.shard.of};
+  write_shard_file(options.save, {.terms = terms,
+                                  .number = suite.shard.number,
+                                  .has_base = !runs.base.cases.empty(),
+                                  .has_head = !runs.head.cases.empty(),
+                                  .sides = sides,
+                                  .warnings = warnings});
   return status;
 }
 

@@ -56,8 +56,7 @@ std::string command_to_settle(const Report& report, const Words& sides,
     undecided.insert(undecided.end(), change.cases.begin(), change.cases.end());
   }
   if (undecided.empty()) return {};
-  const double longer =
-      3 * std::max(options.rule.time_limit, StoppingRule{}.time_limit).count();
+  const double longer = 3 * std::max(options.rule.time_limit, StoppingRule{}.time_limit).count();
   const Words timeout{"--max-rounds", std::to_string(looks.back()), "--time-limit",
                       fmt::format("{:.0f}", longer)};
   return command_for(report, sides, undecided, options, paired ? timeout : Words{});

@@ -21,8 +21,12 @@ struct RemoteOptions {
   std::int64_t id = 0;
 
   Flag project_flag() { return {"--project", &project, "One of the server's projects"}; }
-  Flag class_flag() { return {"--class", &machine_class, "Of machine; by default, the project's first"}; }
-  Flags list_flags() { return {format_flag(format), project_flag(), {"--limit", &limit, "How many of the newest"}}; }
+  Flag class_flag() {
+    return {"--class", &machine_class, "Of machine; by default, the project's first"};
+  }
+  Flags list_flags() {
+    return {format_flag(format), project_flag(), {"--limit", &limit, "How many of the newest"}};
+  }
   Flags id_flags() { return {format_flag(format), required({"ID", &id})}; }
 };
 

@@ -5,10 +5,10 @@
 
 #include "perfctl/console.hpp"
 #include "perfctl/project.hpp"
+#include "perfctl/stored_run.hpp"
 #include "perfd/client/dashboard.hpp"
 #include "perfd/formats/file.hpp"
 #include "perfd/formats/run_file.hpp"
-#include "perfctl/stored_run.hpp"
 #include "perfd/formats/summary_file.hpp"
 #include "perfd/report/csv.hpp"
 #include "perfd/report/run_text.hpp"
@@ -39,7 +39,8 @@ Exit show_run(const std::string& argument, const ShowOptions& options) {
 Flags flags_of(OutputOptions& options) {
   return Flags{{"-o,--output", &options.file, "Where to save the run", "FILE"},
                {"--label", &options.label, "A name to keep with the run"},
-               {"--upload", &options.upload, "Send the run to the server"}} + flags_of(options.show);
+               {"--upload", &options.upload, "Send the run to the server"}} +
+         flags_of(options.show);
 }
 
 RunOutput::RunOutput(const OutputOptions& options) : options_{options}, file_{options.file} {

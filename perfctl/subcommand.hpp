@@ -25,7 +25,8 @@ struct Flag {
   std::string name;
   /// Where its value goes. What is there beforehand is the default.
   std::variant<bool*, int*, std::int64_t*, std::size_t*, double*, Seconds*, std::string*,
-               std::vector<int>*, std::vector<std::string>*, Choice> target;
+               std::vector<int>*, std::vector<std::string>*, Choice>
+      target;
   std::string help;
   /// What the help calls the value. One that ends in `,...` is split at commas.
   std::string value;

@@ -41,14 +41,13 @@ std::string alert_text(const Json& alert) {
 }
 
 std::vector<Table::Cell> alert_row(const Json& alert) {
-                      const Json& culprit = alert.at("culprit");
-                      return {
-                              state_of_alert(alert),
-                              {project_and_class(alert)},
-                              {short_hash(plain(culprit.at("hash")))},
-                              {abridged(plain(culprit.at("author")), 24)},
-                              {abridged(plain(culprit.at("subject")), 60)}};
-                    }
+  const Json& culprit = alert.at("culprit");
+  return {state_of_alert(alert),
+          {project_and_class(alert)},
+          {short_hash(plain(culprit.at("hash")))},
+          {abridged(plain(culprit.at("author")), 24)},
+          {abridged(plain(culprit.at("subject")), 60)}};
+}
 
 Exit show_alert(const RemoteOptions& options) {
   const Json alert = require_server().get(fmt::format("alerts/{}", options.id));
@@ -68,15 +67,25 @@ Subcommand define_alerts() {
   static RemoteOptions options;
   static std::string note;
   const auto triage = [](const char* name, const char* help, const char* state) {
-    return Subcommand{name, help, options.id_flags() + Flags{{"--note", &note, "Kept with the alert"}},
+    return Subcommand{name, help,
+                      options.id_flags() + Flags{{"--note", &note, "Kept with the alert"}},
                       [state] { return triage_alert(options, state, note); }};
   };
-  return {"alerts", "List confirmed regressions, or triage one",
-          options.list_flags() + Flags{{"--state", &options.state, "open, acknowledged, accepted, false or resolved"}}, [] { return print_list("alerts", options, {"state", "project", "culprit", "author", "subject"}, alert_row); },
+  return {"alerts",
+          "List confirmed regressions, or triage one",
+          options.list_flags() +
+              Flags{{"--state", &options.state, "open, acknowledged, accepted, false or resolved"}},
+          [] {
+            return print_list("alerts", options,
+                              {"state", "project", "culprit", "author", "subject"}, alert_row);
+          },
           {"perfctl alerts", "perfctl alerts accept 3 --note 'Shadows are worth it'"},
-          {{"show", "Print its culprit and cause", options.id_flags(), [] { return show_alert(options); }},
-           triage("acknowledge", "Somebody is on it", "acknowledged"), triage("accept", "The cost is worth it", "accepted"),
-           triage("false", "It is no regression", "false"), triage("reopen", "Undo any of these", "open")}};
+          {{"show", "Print its culprit and cause", options.id_flags(),
+            [] { return show_alert(options); }},
+           triage("acknowledge", "Somebody is on it", "acknowledged"),
+           triage("accept", "The cost is worth it", "accepted"),
+           triage("false", "It is no regression", "false"),
+           triage("reopen", "Undo any of these", "open")}};
 }
 
 }  // namespace perfd::cli

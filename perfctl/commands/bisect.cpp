@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "perfctl/options.hpp"
 #include "perfctl/console.hpp"
+#include "perfctl/options.hpp"
 #include "perfctl/project.hpp"
 #include "perfd/driver/investigation.hpp"
 #include "perfd/formats/json.hpp"
@@ -64,7 +64,9 @@ Investigation investigate_from(Project& project, const std::string& good,
                          testbed.monitor);
   };
   return {.good = project.build(good, judge, "the good commit", testbed.monitor),
-          .plan = {judge, suite, options.rule}, .build = build, .testbed = testbed};
+          .plan = {judge, suite, options.rule},
+          .build = build,
+          .testbed = testbed};
 }
 
 std::string as_json(const std::vector<std::string>& suspects, const std::vector<Step>& steps) {
@@ -115,12 +117,10 @@ Exit bisect(const CompareOptions& options) {
   std::vector<std::string> suspects;
   if (verdict == Verdict::fail) {
     const Investigation narrow = whole.narrowed_to(ends);
-    suspects =
-        perfd::bisect(commits_up_to, bad, [&](const std::string& commit, std::size_t left) {
-          print_note(
-              fmt::format("{} left; trying {}", counted(left, "suspect"), short_hash(commit)));
-          return log.test(narrow, commit);
-        });
+    suspects = perfd::bisect(commits_up_to, bad, [&](const std::string& commit, std::size_t left) {
+      print_note(fmt::format("{} left; trying {}", counted(left, "suspect"), short_hash(commit)));
+      return log.test(narrow, commit);
+    });
   }
   print_result(options.format == Format::json ? as_json(suspects, log.steps())
                                               : as_text(repository, suspects, log.steps()));
@@ -131,11 +131,14 @@ Exit bisect(const CompareOptions& options) {
 
 Subcommand define_bisect() {
   static CompareOptions options;
-  return {"bisect", "Find the first commit that breaks a budget",
+  return {"bisect",
+          "Find the first commit that breaks a budget",
           Flags{required({"GOOD", &options.base.name, "Its suite and budgets judge"}),
                 required({"BAD", &options.head.name, "A later commit that breaks one"})} +
-          flags_of(options.selection) + flags_of(options.rule) + Flags{format_flag(options.format)},
-          [] { return bisect(options); }, {"perfctl bisect v1.0 main"}};
+              flags_of(options.selection) + flags_of(options.rule) +
+              Flags{format_flag(options.format)},
+          [] { return bisect(options); },
+          {"perfctl bisect v1.0 main"}};
 }
 
 }  // namespace perfd::cli

@@ -1,14 +1,14 @@
 #include <nlohmann/json.hpp>
 
-#include "perfctl/options.hpp"
 #include "perfctl/console.hpp"
+#include "perfctl/options.hpp"
 #include "perfctl/project.hpp"
+#include "perfd/driver/measure.hpp"
 #include "perfd/formats/run_file.hpp"
 #include "perfd/model/summary.hpp"
 #include "perfd/report/numbers.hpp"
 #include "perfd/stats/error_rates.hpp"
 #include "perfd/verdict/calibration.hpp"
-#include "perfd/driver/measure.hpp"
 
 namespace perfd::cli {
 namespace {
@@ -85,7 +85,8 @@ Exit calibrate(const CalibrateOptions& options) {
   const Testbed testbed = console_testbed();
   const Build build = project.build(revision, config, "the game", testbed.monitor);
 
-  const auto [base, head, round_time] = measure_rounds(build, build, {config, suite, options.rule}, testbed);
+  const auto [base, head, round_time] =
+      measure_rounds(build, build, {config, suite, options.rule}, testbed);
   const std::vector<Sensitivity> found = perfd::calibrate(base, head, config.budgets);
   print_result(options.format == Format::json ? as_json(found, round_time)
                                               : as_text(base, found, round_time));
@@ -96,11 +97,15 @@ Exit calibrate(const CalibrateOptions& options) {
 
 Subcommand define_calibrate() {
   static CalibrateOptions options;
-  return {"calibrate", "Say what change this machine can see, and how soon",
-          Flags{{"--rev", &options.revision, "By default, the working tree"}} + flags_of(options.selection) +
-          Flags{rounds_flag("--rounds", options.rule.min_rounds, "Times to compare the build with itself", 3),
-                whole_rounds_flag(options.rule), format_flag(options.format)},
-          [] { return calibrate(options); }, {"perfctl calibrate --rounds 20"}};
+  return {"calibrate",
+          "Say what change this machine can see, and how soon",
+          Flags{{"--rev", &options.revision, "By default, the working tree"}} +
+              flags_of(options.selection) +
+              Flags{rounds_flag("--rounds", options.rule.min_rounds,
+                                "Times to compare the build with itself", 3),
+                    whole_rounds_flag(options.rule), format_flag(options.format)},
+          [] { return calibrate(options); },
+          {"perfctl calibrate --rounds 20"}};
 }
 
 }  // namespace perfd::cli

@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "perfctl/options.hpp"
 #include "perfctl/console.hpp"
+#include "perfctl/options.hpp"
 #include "perfd/formats/file.hpp"
 #include "perfd/formats/history_table.hpp"
 #include "perfd/formats/json.hpp"
@@ -61,11 +61,17 @@ Exit changepoints(const ChangePointOptions& options) {
 
 Subcommand define_changepoints() {
   static ChangePointOptions options;
-  return {"changepoints", "Find the steps in a history",
+  return {"changepoints",
+          "Find the steps in a history",
           {required({"FILE", &options.file, "CSV: a column of commits, and one for each series"}),
-           {"--min-change", &options.least_change_percent, "Leave out smaller steps", "PERCENT", {{0, 1000}}},
+           {"--min-change",
+            &options.least_change_percent,
+            "Leave out smaller steps",
+            "PERCENT",
+            {{0, 1000}}},
            format_flag(options.format)},
-          [] { return changepoints(options); }, {"perfctl changepoints history.csv --min-change 5"}};
+          [] { return changepoints(options); },
+          {"perfctl changepoints history.csv --min-change 5"}};
 }
 
 }  // namespace perfd::cli

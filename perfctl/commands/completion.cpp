@@ -36,9 +36,11 @@ std::vector<std::string> candidates_after(std::span<const std::string> words, bo
   const Flag* awaiting = nullptr;
   for (const std::string& word : words) {
     const auto inner = std::ranges::find(command->subcommands, word, &Subcommand::name);
-    if (std::exchange(awaiting, nullptr) == nullptr && inner != command->subcommands.end()) command = &*inner;
+    if (std::exchange(awaiting, nullptr) == nullptr && inner != command->subcommands.end())
+      command = &*inner;
     for (const Flag& flag : command->flags) {
-      const bool is_named = word.starts_with('-') && (flag.name.ends_with(word) || flag.name.starts_with(word + ','));
+      const bool is_named =
+          word.starts_with('-') && (flag.name.ends_with(word) || flag.name.starts_with(word + ','));
       if (is_named && !std::holds_alternative<bool*>(flag.target)) awaiting = &flag;
     }
   }
@@ -69,7 +71,9 @@ std::vector<std::string> candidates_after(std::span<const std::string> words, bo
 Subcommand define_completion() {
   static std::size_t shell = 0;
   const Choice shells{{"bash", "fish", "zsh"}, [](std::size_t index) { shell = index; }};
-  return {"completion", "Print a script that completes perfctl in a shell", {required({"SHELL", shells})},
+  return {"completion",
+          "Print a script that completes perfctl in a shell",
+          {required({"SHELL", shells})},
           [] {
             print_result(std::array{bash_script, fish_script, zsh_script}.at(shell));
             return Exit::pass;
@@ -80,12 +84,13 @@ Subcommand define_completion() {
 Subcommand define_complete() {
   static std::vector<std::string> words;
   return {"complete", "", {required({"WORD", &words})}, [] {
-    const std::string& typed = words.back();
-    for (const std::string& word : candidates_after({words.begin(), words.end() - 1}, typed.starts_with('-'))) {
-      if (word.starts_with(typed)) print_result(word + '\n');
-    }
-    return Exit::pass;
-  }};
+            const std::string& typed = words.back();
+            for (const std::string& word :
+                 candidates_after({words.begin(), words.end() - 1}, typed.starts_with('-'))) {
+              if (word.starts_with(typed)) print_result(word + '\n');
+            }
+            return Exit::pass;
+          }};
 }
 
 }  // namespace perfd::cli

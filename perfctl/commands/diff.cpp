@@ -39,7 +39,8 @@ Run measure_like(const Run& stored, const std::string& argument, const std::stri
   suite.settings = stored.settings;
   suite.settings.env = std::move(env);
   const Testbed testbed = console_testbed();
-  return measure_alone(project.build(revision, config, role, testbed.monitor), suite, usual_rounds_alone, testbed);
+  return measure_alone(project.build(revision, config, role, testbed.monitor), suite,
+                       usual_rounds_alone, testbed);
 }
 
 std::optional<Config> config_here(const Selection& selection) {
@@ -156,13 +157,18 @@ Subcommand define_diff() {
   static DiffOptions options;
   // Metrics with no budget get no further rounds, and three would show only the largest changes.
   options.rule.min_rounds = 8;
-  return {"diff", "Show all that moved, and apply the budgets",
+  return {"diff",
+          "Show all that moved, and apply the budgets",
           flags_of(options, {"BASE", &options.base.name, "A run file, a run's id, or a revision"},
                    {"HEAD", &options.head.name, "The same; by default the working tree"}) +
-          Flags{{"--fresh", &options.fresh, "Measure even if the server has this comparison"},
-                {.name = "--class", .target = &options.machine_class, .help = "Take the server's comparison from this class of machine", .excludes = "--fresh"}},
+              Flags{{"--fresh", &options.fresh, "Measure even if the server has this comparison"},
+                    {.name = "--class",
+                     .target = &options.machine_class,
+                     .help = "Take the server's comparison from this class of machine",
+                     .excludes = "--fresh"}},
           [] { return diff(options); },
-          {"perfctl diff main", "perfctl diff v1.0 v1.1 --scene horde", "perfctl diff before.run.json after.run.json"}};
+          {"perfctl diff main", "perfctl diff v1.0 v1.1 --scene horde",
+           "perfctl diff before.run.json after.run.json"}};
 }
 
 }  // namespace perfd::cli

@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "perfctl/options.hpp"
 #include "perfctl/console.hpp"
 #include "perfctl/diagnostics.hpp"
+#include "perfctl/options.hpp"
 #include "perfctl/project.hpp"
 #include "perfd/formats/config_file.hpp"
 #include "perfd/formats/json.hpp"
@@ -43,12 +43,10 @@ std::string diagnoses_json(const std::vector<Diagnosis>& diagnoses) {
 
 Exit doctor(const Selection& selection, Format format) {
   const std::filesystem::path folder = config_folder();
-  const Build build =
-      build_in_place(folder, selection.adapt(load_config(folder)), "the game");
+  const Build build = build_in_place(folder, selection.adapt(load_config(folder)), "the game");
   const std::vector<Diagnosis> diagnoses =
       diagnose(build, selection.apply_to(build.config), console_testbed());
-  print_result(format == Format::json ? diagnoses_json(diagnoses)
-                                              : diagnoses_text(diagnoses));
+  print_result(format == Format::json ? diagnoses_json(diagnoses) : diagnoses_text(diagnoses));
   const bool is_fit = std::ranges::count(diagnoses, Health::problem, &Diagnosis::health) == 0;
   return is_fit ? Exit::pass : Exit::budget_broken;
 }
@@ -58,8 +56,10 @@ Exit doctor(const Selection& selection, Format format) {
 Subcommand define_doctor() {
   static Selection selection;
   static Format format = Format::text;
-  return {"doctor", "Check a game and this machine, and say what to fix",
-          flags_of(selection) + Flags{format_flag(format)}, [] { return doctor(selection, format); },
+  return {"doctor",
+          "Check a game and this machine, and say what to fix",
+          flags_of(selection) + Flags{format_flag(format)},
+          [] { return doctor(selection, format); },
           {"perfctl doctor", "perfctl doctor --scene horde --format json"}};
 }
 

@@ -3,9 +3,9 @@
 #include "perfctl/importers/capture.hpp"
 #include "perfctl/project.hpp"
 #include "perfctl/run_output.hpp"
-#include "perfd/support/clock.hpp"
 #include "perfd/formats/config_file.hpp"
 #include "perfd/formats/run_file.hpp"
+#include "perfd/support/clock.hpp"
 #include "perfd/support/text.hpp"
 
 namespace perfd::cli {
@@ -131,15 +131,19 @@ Exit import_captures(const ImportOptions& options) {
 
 Subcommand define_import() {
   static ImportOptions options;
-  const Flags own{required({"FILE", &options.files, "Of PresentMon, CapFrameX, MangoHud, Google Benchmark or hyperfine"}),
-      {"--process", &options.process, "Which of PresentMon's, by name or id"},
-      {"--scene", &options.scene, "A name for the frames; by default, the program's"},
-      {"--size", &options.size, "The window that they were drawn in", "WxH"},
-      {"--project", &options.project, "By default, the name in perf.toml"},
-      {"--rev", &options.revision, "The commit that was measured, for the history"}};
-  return {"import", "Turn other tools' captures into a run", own + flags_of(options.output),
+  const Flags own{required({"FILE", &options.files,
+                            "Of PresentMon, CapFrameX, MangoHud, Google Benchmark or hyperfine"}),
+                  {"--process", &options.process, "Which of PresentMon's, by name or id"},
+                  {"--scene", &options.scene, "A name for the frames; by default, the program's"},
+                  {"--size", &options.size, "The window that they were drawn in", "WxH"},
+                  {"--project", &options.project, "By default, the name in perf.toml"},
+                  {"--rev", &options.revision, "The commit that was measured, for the history"}};
+  return {"import",
+          "Turn other tools' captures into a run",
+          own + flags_of(options.output),
           [] { return import_captures(options); },
-          {"perfctl import first.csv second.csv third.csv -o before.run.json", "perfctl import benchmarks.json --rev HEAD --upload"}};
+          {"perfctl import first.csv second.csv third.csv -o before.run.json",
+           "perfctl import benchmarks.json --rev HEAD --upload"}};
 }
 
 }  // namespace perfd::cli

@@ -5,9 +5,9 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "perfctl/subcommand.hpp"
 #include "perfctl/console.hpp"
 #include "perfctl/project.hpp"
+#include "perfctl/subcommand.hpp"
 #include "perfd/driver/measure.hpp"
 #include "perfd/formats/config_file.hpp"
 #include "perfd/formats/file.hpp"
@@ -191,7 +191,8 @@ Exit init(const InitOptions& options) {
   if (!config.build.empty()) text += fmt::format("build = {}\n", toml_string(config.build));
   text += fmt::format("run = {}\n", toml_string(config.run));
   if (config.transport == TransportKind::tcp) text += "transport = \"tcp\"\n";
-  text += suite_text(suite, runs.round_time) + time_budgets_text(runs) + counter_budgets_text(runs.base);
+  text += suite_text(suite, runs.round_time) + time_budgets_text(runs) +
+          counter_budgets_text(runs.base);
   text +=
       "\n# Where higher is better, put better = \"higher\" in [channels.NAME], and use "
       "`max_decrease`.\n"
@@ -212,8 +213,11 @@ Exit init(const InitOptions& options) {
 
 Subcommand define_init() {
   static InitOptions options;
-  const Choice transports{{"stdio", "tcp"}, [](std::size_t index) { options.config.transport = static_cast<TransportKind>(index); }};
-  return {"init", "Measure a game, and write a perf.toml that fits it",
+  const Choice transports{{"stdio", "tcp"}, [](std::size_t index) {
+                            options.config.transport = static_cast<TransportKind>(index);
+                          }};
+  return {"init",
+          "Measure a game, and write a perf.toml that fits it",
           {required({"--run", &options.config.run, "The shell command that starts the game"}),
            {"--build", &options.config.build, "The one that builds it, if any does"},
            {"--name", &options.config.name, "By default, what the game calls itself"},
@@ -221,7 +225,8 @@ Subcommand define_init() {
            {"--transport", transports, "How to reach the game"},
            {"--force", &options.force, "Replace a perf.toml that is there"}},
           [] { return init(options); },
-          {"perfctl init --build 'cmake -B build && cmake --build build' --run build/my_game", "perfctl init --run 'love .'"}};
+          {"perfctl init --build 'cmake -B build && cmake --build build' --run build/my_game",
+           "perfctl init --run 'love .'"}};
 }
 
 }  // namespace perfd::cli

@@ -1,9 +1,9 @@
 #include <boost/algorithm/string/case_conv.hpp>
 
 #include "perfctl/remote.hpp"
+#include "perfctl/run_output.hpp"
 #include "perfd/git/repository.hpp"
 #include "perfd/support/text.hpp"
-#include "perfctl/run_output.hpp"
 
 namespace perfd::cli {
 namespace {
@@ -64,16 +64,16 @@ Exit print_job_outcome(const ApiClient& server, const Json& job, Format format) 
 }
 
 std::vector<Table::Cell> job_row(const Json& job) {
-                      const std::string base = short_hash(plain(job.at("base")));
-                      return {
-                          
-                          {plain(job.at("state")), tone_of_job(job.at("state"))},
-                          {project_and_class(job)},
-                          {plain(job.at("kind"))},
-                          {base + (base.empty() ? "" : "..") + short_hash(plain(job.at("head")))},
-                          {plain_time(job.at("created_at"))},
-                          {outcome_of(job)}};
-                    }
+  const std::string base = short_hash(plain(job.at("base")));
+  return {
+
+      {plain(job.at("state")), tone_of_job(job.at("state"))},
+      {project_and_class(job)},
+      {plain(job.at("kind"))},
+      {base + (base.empty() ? "" : "..") + short_hash(plain(job.at("head")))},
+      {plain_time(job.at("created_at"))},
+      {outcome_of(job)}};
+}
 
 Exit queue_job(const QueueOptions& options) {
   Json body{{"head", as_the_server_knows(options.revision)}, {"priority", options.priority}};
@@ -108,25 +108,38 @@ Exit steer_job(const RemoteOptions& options, const std::string& action) {
 
 Subcommand define_queue() {
   static QueueOptions options;
-  return {"queue", "Have a commit measured, or two compared",
-          {format_flag(options.format), required({"REV", &options.revision, "A revision that has been pushed"}),
+  return {"queue",
+          "Have a commit measured, or two compared",
+          {format_flag(options.format),
+           required({"REV", &options.revision, "A revision that has been pushed"}),
            {"--base", &options.base, "Judge it against this one", "REV"},
            {"--wait", &options.wait, "Follow the log, and print the run or the verdict"},
-           options.project_flag(), options.class_flag(),
+           options.project_flag(),
+           options.class_flag(),
            {"--priority", &options.priority, "0 to 100; perfd's own jobs have up to 20"},
            {"--time-limit", &options.time_limit_s, "By default, the project's", "SECONDS"}},
-          [] { return queue_job(options); }, {"perfctl queue my-branch --base main --wait"}};
+          [] { return queue_job(options); },
+          {"perfctl queue my-branch --base main --wait"}};
 }
 
 Subcommand define_jobs() {
   static RemoteOptions options;
   const Flags id = options.id_flags();
-  return {"jobs", "List the server's jobs, or follow or steer one",
-          options.list_flags() + Flags{{"--state", &options.state, "queued, running, done, failed, cancelled or skipped"}}, [] { return print_list("jobs", options, {"state", "project", "kind", "commits", "queued, UTC", "outcome"}, job_row); },
+  return {"jobs",
+          "List the server's jobs, or follow or steer one",
+          options.list_flags() + Flags{{"--state", &options.state,
+                                        "queued, running, done, failed, cancelled or skipped"}},
+          [] {
+            return print_list("jobs", options,
+                              {"state", "project", "kind", "commits", "queued, UTC", "outcome"},
+                              job_row);
+          },
           {"perfctl jobs", "perfctl jobs log 7"},
-          {{"wait", "Follow its log, and print the run or the verdict", id, [] { return wait_for_job(options); }},
+          {{"wait", "Follow its log, and print the run or the verdict", id,
+            [] { return wait_for_job(options); }},
            {"log", "Print its log so far", id, [] { return print_job_log(options); }},
-           {"cancel", "Take it off the queue, or end it", id, [] { return steer_job(options, "cancel"); }},
+           {"cancel", "Take it off the queue, or end it", id,
+            [] { return steer_job(options, "cancel"); }},
            {"retry", "Queue it again", id, [] { return steer_job(options, "retry"); }}}};
 }
 

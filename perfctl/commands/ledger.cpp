@@ -68,8 +68,8 @@ Exit print_ledger(const LedgerOptions& options) {
                        '\n';
     for (const Json& entry : ledger.at("cases")) text += case_ledger_text(entry, paint);
     if (ledger.at("first_result") != ledger.at("since")) {
-      text += fmt::format("\n{} has no result, so the commits count from {}.\n",
-                          paint(options.tag), short_hash(plain(ledger.at("first_result"))));
+      text += fmt::format("\n{} has no result, so the commits count from {}.\n", paint(options.tag),
+                          short_hash(plain(ledger.at("first_result"))));
     }
     if (!ledger.at("comparison").is_null()) return text;
     return text +
@@ -81,14 +81,19 @@ Exit print_ledger(const LedgerOptions& options) {
 
 Subcommand define_ledger() {
   static LedgerOptions options;
-  return {"ledger", "Show what has spent the frame since a tag",
-          {format_flag(options.format), required({"TAG", &options.tag, "Or any commit of the branch"}),
+  return {"ledger",
+          "Show what has spent the frame since a tag",
+          {format_flag(options.format),
+           required({"TAG", &options.tag, "Or any commit of the branch"}),
            {"--measure", &options.measure, "First have the tag and the tip compared directly"},
-           options.project_flag(), options.class_flag(),
+           options.project_flag(),
+           options.class_flag(),
            {"--branch", &options.branch, "By default, the project's first"},
-           {"--scene", &options.scene, "Only this scene"}, {"--size", &options.size, "Only this size", "WxH"},
+           {"--scene", &options.scene, "Only this scene"},
+           {"--size", &options.size, "Only this size", "WxH"},
            {"--entities", &options.entities, "Only this rung", "N"}},
-          [] { return print_ledger(options); }, {"perfctl ledger v1.0 --measure"}};
+          [] { return print_ledger(options); },
+          {"perfctl ledger v1.0 --measure"}};
 }
 
 }  // namespace perfd::cli

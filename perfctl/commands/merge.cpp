@@ -90,10 +90,13 @@ Exit merge(const std::vector<std::string>& folders, CompareOptions options) {
 Subcommand define_merge() {
   static std::vector<std::string> folders;
   static CompareOptions options;
-  return {"merge", "Give one verdict on all the shards of a gate",
+  return {"merge",
+          "Give one verdict on all the shards of a gate",
           Flags{required({"DIR", &folders, "What each shard saved"})} + report_flags(options),
           [] { return merge(folders, options); },
-          {"perfctl gate --head HEAD --shard 1/2 --save shard-1", "perfctl gate --head HEAD --shard 2/2 --save shard-2", "perfctl merge shard-1 shard-2 --save report"}};
+          {"perfctl gate --head HEAD --shard 1/2 --save shard-1",
+           "perfctl gate --head HEAD --shard 2/2 --save shard-2",
+           "perfctl merge shard-1 shard-2 --save report"}};
 }
 
 }  // namespace perfd::cli

@@ -3,8 +3,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "perfctl/options.hpp"
 #include "perfctl/console.hpp"
+#include "perfctl/options.hpp"
 #include "perfd/client/github.hpp"
 #include "perfd/formats/environment.hpp"
 #include "perfd/formats/file.hpp"
@@ -69,7 +69,8 @@ Exit publish(const PublishOptions& options) {
   Announcement announcement{
       .context = options.context,
       .commit = options.commit,
-      .blocks = !accepted && (verdict == "fail" || (verdict != "pass" && options.on_inconclusive != Exit::pass)),
+      .blocks = !accepted &&
+                (verdict == "fail" || (verdict != "pass" && options.on_inconclusive != Exit::pass)),
       .all_is_well = verdict == "pass",
       .summary =
           fmt::format("{}: {}", accepted ? "accepted" : verdict, report.value("summary", "")),
@@ -81,8 +82,9 @@ Exit publish(const PublishOptions& options) {
                                       report.value("/head/commit"_json_pointer, ""));
   }
   if (announcement.commit.empty()) throw Error{"the report names no commit; pass --commit HASH"};
-  const std::int64_t pull_request =
-      options.pull_request != 0 ? options.pull_request : event.value("/pull_request/number"_json_pointer, 0);
+  const std::int64_t pull_request = options.pull_request != 0
+                                        ? options.pull_request
+                                        : event.value("/pull_request/number"_json_pointer, 0);
 
   const GitHub github{
       environment_variable("GITHUB_API_URL", "https://api.github.com") + "/repos/" + repository,
@@ -97,14 +99,20 @@ Exit publish(const PublishOptions& options) {
 
 Subcommand define_publish() {
   static PublishOptions options;
-  return {"publish", "Put a verdict on GitHub, as a status and a comment",
+  return {"publish",
+          "Put a verdict on GitHub, as a status and a comment",
           {required({"DIR", &options.folder, "What `gate --save` wrote"}),
            {"--repo", &options.repository, "By default, GITHUB_REPOSITORY", "OWNER/NAME"},
-           {"--pr", &options.pull_request, "By default, the workflow's pull request", "", {{1, INT32_MAX}}},
+           {"--pr",
+            &options.pull_request,
+            "By default, the workflow's pull request",
+            "",
+            {{1, INT32_MAX}}},
            {"--commit", &options.commit, "By default, its head, or the report's", "HASH"},
            {"--context", &options.context, "Tells one gate from another"},
            {"--link", &options.link, "Where the details are", "URL"},
-           inconclusive_flag(options.on_inconclusive, "Whether that fails the status; by default it does not")},
+           inconclusive_flag(options.on_inconclusive,
+                             "Whether that fails the status; by default it does not")},
           [] { return publish(options); },
           {"perfctl publish report", "perfctl publish report --repo studio/game --pr 12"}};
 }

@@ -42,11 +42,15 @@ Exit run(const RunOptions& options) {
 
 Subcommand define_run() {
   static RunOptions options;
-  return {"run", "Measure the working tree or a commit",
-          Flags{{"--rev", &options.revision, "A commit, built in a checkout of its own"}} + flags_of(options.selection) +
-          Flags{rounds_flag("--rounds", options.rounds, "Fresh game processes to play each case")} + flags_of(options.output),
-          [] { return run(options); },
-          {"perfctl run -o today.run.json", "perfctl run --rev main --size 1920x1080 --upload"}};
+  return {
+      "run",
+      "Measure the working tree or a commit",
+      Flags{{"--rev", &options.revision, "A commit, built in a checkout of its own"}} +
+          flags_of(options.selection) +
+          Flags{rounds_flag("--rounds", options.rounds, "Fresh game processes to play each case")} +
+          flags_of(options.output),
+      [] { return run(options); },
+      {"perfctl run -o today.run.json", "perfctl run --rev main --size 1920x1080 --upload"}};
 }
 
 }  // namespace perfd::cli

@@ -22,7 +22,8 @@ std::optional<std::string> next_to_test(const std::vector<std::string>& suspects
 
 }  // namespace
 
-std::vector<std::string> bisect(const CommitsUpTo& commits_up_to, std::string bad, const CommitTest& test) {
+std::vector<std::string> bisect(const CommitsUpTo& commits_up_to, std::string bad,
+                                const CommitTest& test) {
   std::set<std::string> cleared;
   std::set<std::string> unknown;
   for (;;) {

@@ -6,9 +6,9 @@
 #include <utility>
 #include <vector>
 
+#include "perfd/driver/testbed.hpp"
 #include "perfd/formats/protocol.hpp"
 #include "perfd/support/log_tail.hpp"
-#include "perfd/driver/testbed.hpp"
 
 namespace perfd {
 

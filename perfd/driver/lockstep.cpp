@@ -22,7 +22,8 @@ std::size_t frames_per_turn(double frame_ms) {
 
 }  // namespace
 
-Lockstep::Lockstep(const std::vector<const Build*>& builds, const Plan& plan, const Testbed& testbed)
+Lockstep::Lockstep(const std::vector<const Build*>& builds, const Plan& plan,
+                   const Testbed& testbed)
     : plan_{plan}, testbed_{testbed}, deadline_{deadline_in(plan.rule.time_limit)} {
   const std::string pairing = builds.size() > 1 ? fmt::format("{:016x}", random_()) : "";
   for (const Build* build : builds) {
@@ -151,7 +152,8 @@ void Lockstep::play_case(std::span<Side*> players, const Case& subject, Pace pac
   each_in_random_order([&](Side& side) {
     const bool is_first = !side.run.cases.contains(subject);
     CaseRecord& record = side.run.cases[subject];
-    Round round = side.game->finish_case(is_first && plan_.suite.pictures ? &record.picture : nullptr);
+    Round round =
+        side.game->finish_case(is_first && plan_.suite.pictures ? &record.picture : nullptr);
     if (has_leftovers) round.peak_rss_kb.reset();
     if (!is_first) require_same_channels(record.any_round(), round);
     record.at(pace).push_back(std::move(round));

@@ -82,7 +82,8 @@ std::vector<Commit> Repository::history(const std::string& range, std::size_t li
 std::vector<std::string> Repository::commits_between(const std::string& good,
                                                      const std::string& bad) const {
   // A branch that forked before `good` lacks its improvements, and would look bad for that alone.
-  return split_records(git({"rev-list", "--topo-order", "--ancestry-path", good + ".." + bad}), '\n');
+  return split_records(git({"rev-list", "--topo-order", "--ancestry-path", good + ".." + bad}),
+                       '\n');
 }
 
 std::optional<std::string> Repository::read_file(const std::string& commit,

@@ -7,8 +7,8 @@
 #include "perfd/formats/file.hpp"
 #include "perfd/git/checkout.hpp"
 #include "perfd/process/file_lock.hpp"
-#include "perfd/support/text.hpp"
 #include "perfd/process/toolchain.hpp"
+#include "perfd/support/text.hpp"
 
 namespace perfd {
 namespace {

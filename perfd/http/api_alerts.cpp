@@ -1,4 +1,5 @@
 #include "perfd/http/api.hpp"
+#include "perfd/history/alert_life.hpp"
 
 namespace perfd::http {
 namespace {
@@ -24,15 +25,12 @@ Response get_alert(Service& service, const Request& request) {
 
 Response post_triage(Service& service, const Request& request) {
   const Json body = body_of(request, "TriageRequest");
+  Triage decision{read_spelling(body, "state", AlertState::open), request.caller.name};
+  if (body.contains("note")) decision.note = body["note"];
   const Alert triaged = service.store.write([&](Connection& db) {
     Alert alert = alert_of(db, request);
-    if (alert.state == AlertState::resolved) {
-      throw Refusal{409, fmt::format("alert {} has been resolved by a fix", alert.id)};
-    }
-    alert.state = parse_spelling<AlertState>(body["state"].get<std::string>()).value();
-    alert.note = body.value("note", alert.note);
-    alert.triaged_by = request.caller.name;
-    update_alert(db, alert);
+    if (!triage(alert, decision)) throw Refusal{409, fmt::format("alert {} has been resolved by a fix", alert.id)};
+update_alert(db, alert);
     return alert_of(db, request);
   });
   service.wake();

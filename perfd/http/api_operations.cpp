@@ -1,9 +1,8 @@
 #include <filesystem>
 
-
 #include "perfd/http/api.hpp"
-#include "perfd/store/outbox.hpp"
 #include "perfd/process/self.hpp"
+#include "perfd/store/outbox.hpp"
 
 namespace perfd::http {
 namespace {

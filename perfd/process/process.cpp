@@ -108,7 +108,8 @@ std::optional<Process::Event> Process::next_event(Clock::time_point deadline, in
                                    {also, POLLIN, 0}}};
     const auto wait_ms = status_ ? 0 : std::min(left, stop_check_interval).count();
     const int ready = poll(sources.data(), sources.size(), static_cast<int>(wait_ms));
-    if (ready == 0 && status_) return Event{status_ == 0 ? Event::succeeded : Event::failed, exit_text_};
+    if (ready == 0 && status_)
+      return Event{status_ == 0 ? Event::succeeded : Event::failed, exit_text_};
     if (ready <= 0) continue;
 
     if (sources[0].revents != 0 || sources[1].revents != 0) {
@@ -117,7 +118,7 @@ std::optional<Process::Event> Process::next_event(Clock::time_point deadline, in
       const ssize_t length = read(pipe.get(), buffer_.data(), buffer_.size());
       if (length > 0) {
         return Event{is_error ? Event::log : Event::output,
-                {buffer_.data(), static_cast<std::size_t>(length)}};
+                     {buffer_.data(), static_cast<std::size_t>(length)}};
       }
       if (length == 0) pipe = {};
     } else if (sources[3].revents != 0) {

@@ -11,9 +11,9 @@
 
 #include <sys/types.h>
 
+#include "perfd/driver/testbed.hpp"
 #include "perfd/process/descriptor.hpp"
 #include "perfd/support/error.hpp"
-#include "perfd/driver/testbed.hpp"
 
 namespace perfd {
 

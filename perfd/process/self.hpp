@@ -13,10 +13,14 @@ namespace perfd {
 /// It stays this program, even once an upgrade has replaced the file.
 constexpr const char* own_executable = "/proc/self/exe";
 
-inline void set_process_name(const char* name) { prctl(PR_SET_NAME, name); }
+inline void set_process_name(const char* name) {
+  prctl(PR_SET_NAME, name);
+}
 
 /// Or a game of the same user could read our memory, and our first environment, in /proc.
-inline void hide_own_memory() { prctl(PR_SET_DUMPABLE, 0); }
+inline void hide_own_memory() {
+  prctl(PR_SET_DUMPABLE, 0);
+}
 
 inline void lower_thread_priority() {
   constexpr int niceness = 10;

@@ -9,7 +9,8 @@
 
 namespace perfd {
 
-TcpTransport::TcpTransport(Command command) : listener_{socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0)} {
+TcpTransport::TcpTransport(Command command)
+    : listener_{socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0)} {
   sockaddr_in place{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
   auto* generic = reinterpret_cast<sockaddr*>(&place);
   socklen_t length = sizeof place;
@@ -22,7 +23,8 @@ TcpTransport::TcpTransport(Command command) : listener_{socket(AF_INET, SOCK_STR
 }
 
 Transport::Event TcpTransport::next_event(Clock::time_point deadline) {
-  const auto event = process_->next_event(deadline, (has_connected() ? connection_ : listener_).get());
+  const auto event =
+      process_->next_event(deadline, (has_connected() ? connection_ : listener_).get());
   if (!event) return {Event::output, receive()};
   return event->kind == Event::output ? Event{Event::log, event->text} : *event;
 }

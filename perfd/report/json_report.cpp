@@ -1,60 +1,14 @@
 #include "perfd/report/json_report.hpp"
 
-#include <cmath>
 
 #include <nlohmann/json.hpp>
 
 #include "perfd/formats/run_file.hpp"
 #include "perfd/report/phrases.hpp"
+#include "perfd/formats/change_json.hpp"
 
 namespace perfd {
 namespace {
-
-/// Null where an end is unknown or infinite.
-Json range(std::optional<double> low, std::optional<double> high) {
-  if (!low || !high || !std::isfinite(*low) || !std::isfinite(*high)) return nullptr;
-  return Json::array({*low, *high});
-}
-
-Json budget_json(const Budget& budget) {
-  return {
-      {spelling(budget.kind) + std::string{budget.is_fraction ? "_fraction" : ""}, budget.limit},
-      {"origin", budget.origin}};
-}
-
-Json change_json(const Change& change) {
-  Json json = case_fields(change.subject);
-  json["metric"] = change.metric.name();
-  if (change.metric.is_scope()) json["scope"] = change.metric.series;
-  json["unit"] = change.metric.quantity.unit;
-  json["better"] = spelling(change.metric.quantity.better);
-  json["verdict"] = spelling(change.verdict);
-  json["budget"] = change.budget ? budget_json(*change.budget) : Json();
-  json["base"] = or_null(change.base);
-  json["head"] = or_null(change.head);
-  json["change"] = or_null(change.relative(change.delta));
-  json["delta"] = change.base && change.head ? Json(change.delta) : Json();
-  json["interval"] = json["delta_interval"] = nullptr;
-  if (const auto& bounds = change.delta_bounds) {
-    json["interval"] = range(change.relative(bounds->low), change.relative(bounds->high));
-    json["delta_interval"] = range(bounds->low, bounds->high);
-  }
-  if (const auto& bounds = change.head_bounds) {
-    json["head_interval"] = range(bounds->low, bounds->high);
-  }
-  json["drift"] = change.drift;
-  json["rounds"] = change.rounds;
-  json["exact"] = change.exact;
-  json["moved"] = change.moved;
-  if (!change.note.empty()) json["note"] = change.note;
-  if (change.recurring_tail)
-    json["steady"] = {{"base", change.recurring_tail->base}, {"head", change.recurring_tail->head}};
-  json["causes"] = Json::array();
-  for (const Cause& cause : change.causes) {
-    json["causes"].push_back({{"scope", cause.scope}, {"delta_ms", cause.delta_ms}});
-  }
-  return json;
-}
 
 Json cost_json(const Cost& cost) {
   return {{"fixed_ms", cost.fixed_ms},
@@ -130,9 +84,8 @@ Json verdict_json(const Report& report) {
   if (!report.reproduce.empty()) json["reproduce"] = report.reproduce;
   if (!report.settle.empty()) json["settle"] = report.settle;
   add_explanations(json, report);
-  json["changes"] = Json::array();
-  for (const Change& change : comparison.changes) json["changes"].push_back(change_json(change));
-  return json;
+  json["changes"] = comparison.changes;
+return json;
 }
 
 }  // namespace perfd

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "perfd/support/spelling.hpp"
+#include "perfd/formats/change_json.hpp"
 
 namespace perfd {
 
@@ -11,12 +11,7 @@ Json number_or_null(std::int64_t number) {
 }
 
 Json document(const Commit& commit) {
-  Json json;
-  json["hash"] = commit.hash;
-  json["author"] = commit.author;
-  json["committed_at"] = commit.committed_at;
-  json["subject"] = commit.subject;
-  return json;
+  return {{"hash", commit.hash}, {"author", commit.author}, {"committed_at", commit.committed_at}, {"subject", commit.subject}};
 }
 
 Json document(const RunListing& run) {
@@ -62,7 +57,7 @@ Json document(const Job& job) {
 }
 
 Json document(const Alert& alert) {
-  Json json{{"id", alert.id},
+  return {{"id", alert.id},
             {"project", alert.project},
             {"branch", alert.branch},
             {"class", text_or_null(alert.machine_class)},
@@ -77,9 +72,9 @@ Json document(const Alert& alert) {
             {"triaged_by", text_or_null(alert.triaged_by)},
             {"note", text_or_null(alert.note)},
             {"fixed_by", text_or_null(alert.fixed_by)},
-            {"orphaned", alert.orphaned}};
-  json.update(parse_json(alert.evidence));
-  return json;
+            {"orphaned", alert.orphaned},
+{"changes", alert.changes},
+{"suspects", alert.suspects}};
 }
 
 Json document(const StoredComparison& comparison) {
@@ -91,7 +86,7 @@ Json document(const StoredComparison& comparison) {
           {"head", comparison.head},
           {"base_run", comparison.base_run},
           {"head_run", comparison.head_run},
-          {"verdict", comparison.verdict},
+          {"verdict", spelling(comparison.verdict)},
           {"summary", comparison.summary}};
 }
 
@@ -101,14 +96,6 @@ Json document(const Token& token) {
           {"role", spelling(token.role)},
           {"created_at", token.created_at},
           {"revoked_at", number_or_null(token.revoked_at)}};
-}
-
-double forgivable_increase(const Json& change) {
-  return change["change"].is_number() ? change["change"].get<double>() / 2 : 0;
-}
-
-Metric metric_of_change(const Json& change) {
-  return Metric::parse(change["metric"].get<std::string>(), change.value("scope", ""));
 }
 
 }  // namespace perfd

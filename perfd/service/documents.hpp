@@ -2,7 +2,6 @@
 #pragma once
 
 #include "perfd/formats/json.hpp"
-#include "perfd/model/metric.hpp"
 #include "perfd/store/alerts.hpp"
 #include "perfd/store/comparisons.hpp"
 #include "perfd/store/jobs.hpp"
@@ -20,12 +19,5 @@ Json document(const Job& job);
 Json document(const Alert& alert);
 Json document(const StoredComparison& comparison);
 Json document(const Token& token);
-
-/// How much of the increase in one of a verdict's `changes` may remain in a commit that has fixed
-/// it: half, as a fraction of the base.
-double forgivable_increase(const Json& change);
-
-/// The `Metric` that one of a verdict's `changes` is about.
-Metric metric_of_change(const Json& change);
 
 }  // namespace perfd

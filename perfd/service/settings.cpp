@@ -9,11 +9,11 @@
 #include "perfd/formats/environment.hpp"
 #include "perfd/formats/file.hpp"
 #include "perfd/formats/toml_document.hpp"
+#include "perfd/process/self.hpp"
 #include "perfd/support/error.hpp"
 #include "perfd/support/spelling.hpp"
 #include "perfd/support/text.hpp"
 #include "schemas/schemas.hpp"
-#include "perfd/process/self.hpp"
 
 namespace perfd {
 namespace {

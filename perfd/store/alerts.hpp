@@ -1,41 +1,14 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "perfd/store/branches.hpp"
+#include "perfd/model/alert.hpp"
 
 namespace perfd {
-
-enum class AlertState { open, acknowledged, accepted, false_alarm, resolved };
-constexpr auto spellings_of(AlertState) {
-  return std::array{"open", "acknowledged", "accepted", "false", "resolved"};
-}
-
-/// A confirmed regression. A culprit has one on each class of machine, however many cases it moved.
-struct Alert {
-  Id id = 0;
-  std::string project, branch, machine_class;
-  Commit culprit;
-  /// The culprit, or the merge that brought it to the branch.
-  std::string landed_in;
-  /// The commit that it was compared with, in `comparison`.
-  std::string good;
-  Id comparison = 0;
-  std::string summary;
-  /// JSON: the failed `changes`, and the `suspects` that could not be told from the culprit.
-  std::string evidence;
-  Timestamp created_at = 0, updated_at = 0;
-  AlertState state = AlertState::open;
-  std::string triaged_by, note, fixed_by;
-  /// No followed branch has the culprit any more.
-  bool orphaned = false;
-
-  bool awaits_fix() const { return state == AlertState::open || state == AlertState::acknowledged; }
-};
 
 struct AlertFilter {
   std::string project;

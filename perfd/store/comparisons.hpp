@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "perfd/store/store.hpp"
+#include "perfd/model/comparison.hpp"
 
 namespace perfd {
 
@@ -14,7 +15,8 @@ struct StoredComparison {
   Id id = 0;
   std::string project, suite, base, head;
   Id base_run = 0, head_run = 0;
-  std::string verdict, summary, machine_class;
+  Verdict verdict = Verdict::pass;
+ std::string summary, machine_class;
 };
 
 /// `report` is the text of `verdict_json`.

@@ -87,9 +87,13 @@ std::vector<HistoryEntry> newest_results(const Connection& db, const Branch& bra
   return history_of(db, branch, {.machine = branch.machine, .limit = count, .results_only = true});
 }
 
+std::optional<HistoryEntry> result_up_to(const Connection& db, const Branch& branch, Position place) {
+  const auto found = history_of(db, branch, {.machine = branch.machine, .limit = 1, .newest = place, .results_only = true});
+  return found.empty() ? std::nullopt : std::optional{found.front()};
+}
+
 std::map<Case, Line> lines_of(const Connection& db, std::span<const HistoryEntry> entries,
-                              const std::string& metric,
-                              const CaseFilter& wanted) {
+                              const std::string& metric, const CaseFilter& wanted) {
   std::map<Case, Line> lines;
   // By the id, which is small. Null for a case that is not wanted.
   std::vector<std::optional<Line*>> line_of_case;

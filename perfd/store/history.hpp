@@ -41,10 +41,12 @@ std::vector<HistoryEntry> history_of(const Connection& db, const Branch& branch,
 std::vector<HistoryEntry> newest_results(const Connection& db, const Branch& branch,
                                          std::size_t count);
 
+/// The last of those at or before a place.
+std::optional<HistoryEntry> result_up_to(const Connection& db, const Branch& branch, Position place);
+
 /// A line for each wanted case that has the metric, with a place for each entry.
 std::map<Case, Line> lines_of(const Connection& db, std::span<const HistoryEntry> entries,
-                              const std::string& metric,
-                              const CaseFilter& wanted);
+                              const std::string& metric, const CaseFilter& wanted);
 
 void add_points(Connection& db, Id run, const Points& points);
 Points stored_points(const Connection& db, Id run);

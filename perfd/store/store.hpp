@@ -18,15 +18,11 @@
 #include <vector>
 
 #include "perfd/support/error.hpp"
+#include "perfd/model/id.hpp"
 
 namespace perfd {
 
 class Connection;
-
-/// A row's id. They start at 1, so 0 is none.
-using Id = std::int64_t;
-/// Seconds since 1970. 0 is none.
-using Timestamp = std::int64_t;
 
 /// Nothing was changed, and the same write will work once there is room.
 struct DiskFull : Error {

@@ -64,7 +64,9 @@ RunPair Rig::record(const Burdens& burdens, std::size_t rounds, bool whole_round
       return !burdens.contains({"horde", suite.sizes.front(), rung});
     });
   }
-  return measure_rounds(build("base", {}), build("head", burdens), {{}, suite, {.min_rounds = rounds, .whole_rounds = whole_rounds}}, local_testbed());
+  return measure_rounds(build("base", {}), build("head", burdens),
+                        {{}, suite, {.min_rounds = rounds, .whole_rounds = whole_rounds}},
+                        local_testbed());
 }
 
 LiveGate Rig::gate(const Burdens& burdens) const {
@@ -89,7 +91,8 @@ Overhead Rig::overhead() const {
   suite.settings = {.warmup_frames = 10, .frames = 1500};
   std::vector<Clock::time_point> starts;
   const Monitor monitor{[&](const Progress&) { starts.push_back(Clock::now()); }};
-  const RunPair runs = measure_rounds(build("base", {}), build("head", {}), {{}, suite, {.min_rounds = 2}}, local_testbed(monitor));
+  const RunPair runs = measure_rounds(build("base", {}), build("head", {}),
+                                      {{}, suite, {.min_rounds = 2}}, local_testbed(monitor));
 
   double frames_ms = 0;
   double setup_ms = 0;

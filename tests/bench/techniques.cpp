@@ -5,9 +5,9 @@
 #include <iostream>
 
 #include "perfd/driver/measure.hpp"
+#include "perfd/process/machine.hpp"
 #include "perfd/support/error.hpp"
 #include "perfd/verdict/difference.hpp"
-#include "perfd/process/machine.hpp"
 
 namespace perfd {
 namespace {
@@ -58,7 +58,7 @@ RunPair measure(const std::filesystem::path& programs, const Technique& techniqu
       .settings = {.warmup_frames = std::min(technique.frames / 2, 3), .frames = technique.frames},
       .pictures = false};
   return measure_rounds(build("reference", std::string{" --set "} + technique.reference),
-                             build("technique", ""), {{}, suite, {rounds}}, local_testbed());
+                        build("technique", ""), {{}, suite, {rounds}}, local_testbed());
 }
 
 /// A time comes with its change's 95% interval, and a counter is exact.

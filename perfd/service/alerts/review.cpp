@@ -3,14 +3,10 @@
 #include <algorithm>
 #include <set>
 
-#include <nlohmann/json.hpp>
-
-#include "perfd/formats/run_file.hpp"
 #include "perfd/history/suspects.hpp"
-#include "perfd/service/documents.hpp"
 #include "perfd/service/notify/notifier.hpp"
 #include "perfd/store/history.hpp"
-#include "perfd/verdict/budget_rule.hpp"
+#include "perfd/history/alert_life.hpp"
 
 namespace perfd {
 namespace {
@@ -45,30 +41,30 @@ class BranchReview {
   }
 
   std::optional<JobRequest> verification(const Alert& alert) const {
-    const std::vector<std::size_t> fixed = seemingly_fixed(alert);
-    if (fixed.empty()) return std::nullopt;
-    // The fix itself may be among the commits that are still to be measured.
     const Position landed = position_of(db_, branch_, alert.landed_in).value();
+    const std::span<const HistoryEntry> since = results_from(landed + 1);
+    const std::vector<std::size_t> fixed = fixed_results(alert);
+    // The fix itself may be among the commits that are still to be measured.
     const auto is_in_between = [&](const Job& job) {
       return job.kind == JobKind::measure && job.position > landed &&
-             job.position < results_[fixed[0]].position;
+             job.position < since[fixed[0]].position;
     };
-    if (std::ranges::any_of(queue_, is_in_between)) return std::nullopt;
-    // Where the comparison keeps disagreeing with the history, it is asked ever more rarely.
-    for (std::size_t number = 1; number <= fixed.size(); number *= 2) {
-      JobRequest request = comparing(JobKind::verify, alert.good, results_[fixed[number - 1]]);
+    if (fixed.empty() || std::ranges::any_of(queue_, is_in_between)) return std::nullopt;
+    JobRequest request;
+    const auto next = next_to_verify(fixed, [&](std::size_t index) {
+      request = comparing(JobKind::verify, alert.good, since[index]);
       request.alert = alert.id;
       const std::optional<Job> earlier = find_equivalent(db_, request);
-      if (!earlier) return request;
-      if (!earlier->has_ended()) break;
-    }
-    return std::nullopt;
+      if (!earlier) return Verification::not_tried;
+      return earlier->has_ended() ? Verification::ended : Verification::under_way;
+    });
+    return next ? std::optional{request} : std::nullopt;
   }
 
   /// Its fix was on another branch, or a force-push has taken it away.
   bool is_back(const Alert& alert) const {
     return !position_of(db_, branch_, alert.fixed_by) && !results_.empty() &&
-           results_.back().commit.hash == branch_.tip && seemingly_fixed(alert).empty();
+           results_.back().commit.hash == branch_.tip && fixed_results(alert).empty();
   }
 
  private:
@@ -110,63 +106,40 @@ class BranchReview {
     return found;
   }
 
-  /// The results after the culprit in which nothing that the alert is about looks broken. What the
-  /// history cannot show, as on a new machine, is left for the comparison to decide.
-  std::vector<std::size_t> seemingly_fixed(const Alert& alert) const {
-    const Position landed = position_of(db_, branch_, alert.landed_in).value();
-    std::vector<std::size_t> fixed;
-    for (std::size_t index = 0; index < results_.size(); ++index) {
-      if (results_[index].position > landed) fixed.push_back(index);
-    }
-    const SharedConfig config = project_.config_at(alert.good);
-    const Json changes = parse_json(alert.evidence)["changes"];
-    for (const Json& change : changes) {
-      if (fixed.empty()) break;
-      const Line line = line_of(change, results_);
-      const std::optional<double> good = level_before(alert, landed, change);
-      for (const Budget& budget : config->budgets) {
-        if (!good || budget.metric != metric_of_change(change) ||
-            !covers_line(budget, read_case_fields(change)))
-          continue;
-        // One noisy point can be past a tight budget, though most of the increase has gone.
-        const double half_way = *good * (1 + forgivable_increase(change));
-        std::erase_if(fixed, [&](std::size_t index) {
-          if (!line[index] || !allowance_of(budget, good).is_broken_by(line[index]->steady))
-            return false;
-          return !budget.is_relative() ||
-                 budget.direction() * (line[index]->steady - half_way) >= 0;
-        });
-      }
-    }
-    return fixed;
+  std::span<const HistoryEntry> results_from(Position place) const {
+    return {std::ranges::lower_bound(results_, place, {}, &HistoryEntry::position), results_.end()};
   }
 
-  Line line_of(const Json& change, std::span<const HistoryEntry> entries) const {
-    const Case subject = read_case_fields(change);
-    Line line = lines_of(db_, entries, metric_of_change(change).label(),
-                         [&](const Case& one) { return one == subject; })[subject];
+  /// As indexes into the results since the culprit.
+  std::vector<std::size_t> fixed_results(const Alert& alert) const {
+    const Position landed = position_of(db_, branch_, alert.landed_in).value();
+    const std::span<const HistoryEntry> since = results_from(landed + 1);
+    return seemingly_fixed(alert, project_.config_at(alert.good)->budgets, since.size(), [&](const Change& broken) {
+      return CheckHistory{level_before(alert, landed, broken), line_of(broken, since)};
+    });
+  }
+
+  Line line_of(const Change& check, std::span<const HistoryEntry> entries) const {
+    Line line = lines_of(db_, entries, check.metric.label(),
+                         [&](const Case& one) { return one == check.subject; })[check.subject];
     line.resize(entries.size());
     return line;
   }
 
   /// The steady value just before the culprit. If that commit was skipped, it is worked back from
   /// the first result after it.
-  std::optional<double> level_before(const Alert& alert, Position landed,
-                                     const Json& change) const {
-    const auto level_at = [&](Position position) -> std::optional<double> {
-      const Line line =
-          line_of(change, history_of(db_, branch_, {branch_.machine, 1, position, position, true}));
-      return line.empty() || !line[0] ? std::nullopt : std::optional{line[0]->steady};
-    };
-    if (const auto own = level_at(position_of(db_, branch_, alert.good).value_or(landed - 1)))
-      return own;
-    const auto next = std::ranges::lower_bound(results_, landed, {}, &HistoryEntry::position);
-    const bool is_this_machine =
-        !history_of(db_, branch_, {branch_.machine, 1, 0, landed, true}).empty();
-    const std::optional<double> after =
-        is_this_machine && next != results_.end() ? level_at(next->position) : std::nullopt;
+  std::optional<double> level_before(const Alert& alert, Position landed, const Change& broken) const {
+    const auto point_in = [&](const HistoryEntry& result) { return line_of(broken, {&result, 1})[0]; };
+    const Position good = position_of(db_, branch_, alert.good).value_or(landed - 1);
+    if (const auto own = result_up_to(db_, branch_, good); own && own->position == good) {
+      if (const auto point = point_in(*own)) return point->steady;
+    }
+    const std::span<const HistoryEntry> later = results_from(landed);
+    const bool is_this_machine = result_up_to(db_, branch_, landed).has_value();
+    const auto after = is_this_machine && !later.empty() ? point_in(later[0]) : std::nullopt;
     if (!after) return std::nullopt;
-    return change["change"].is_number() ? *after / (1 + change["change"].get<double>()) : 0;
+    const std::optional<double> change = broken.relative(broken.delta);
+    return change && *change != -1 ? after->steady / (1 + *change) : broken.base.value_or(0);
   }
 
   const Connection& db_;
@@ -201,10 +174,8 @@ void review(Store& store, const ServerSettings& settings, WatchedProject& projec
     store.write([&](Connection& db) {
       for (const JobRequest& request : requests) add_job(db, request);
       for (Alert& alert : returned) {
-        alert.state = AlertState::open;
-        alert.branch = branch.name;
-        alert.fixed_by.clear();
-        update_alert(db, alert);
+        reopen(alert, branch.name);
+update_alert(db, alert);
         notify(db, settings, "alert.raised", alert.id);
       }
     });

@@ -6,10 +6,11 @@
 
 #include "perfd/formats/run_file.hpp"
 #include "perfd/model/summary.hpp"
-#include "perfd/service/documents.hpp"
 #include "perfd/service/notify/notifier.hpp"
 #include "perfd/store/history.hpp"
 #include "perfd/support/text.hpp"
+#include "perfd/formats/change_json.hpp"
+#include "perfd/history/alert_life.hpp"
 
 namespace perfd {
 namespace {
@@ -108,47 +109,40 @@ Recording prepare_measurement(const Store& store, const Job& ended, const JobRes
 
 /// What a bisection found.
 struct Bisection {
-  /// All but its comparison.
+  /// All but its comparison. It has no changes if the culprit's own step breaks no budget.
   Alert alert;
-  /// Whether the culprit's own step breaks a budget.
-  bool is_confirmed = false;
   /// The culprit and, if that is a merge, all that it brings.
   std::vector<std::string> carried;
 };
 
-Bisection finding_of(const WatchedProject& project, const Job& job, const JobResult& result,
-                     const Json& report) {
-  Json failed = Json::array();
-  std::copy_if(report["changes"].begin(), report["changes"].end(), std::back_inserter(failed),
-               [](const Json& change) { return change["verdict"] == "fail"; });
-  const std::string& culprit = result.suspects.front();
+Bisection bisection_of(const WatchedProject& project, const Job& job, const std::vector<std::string>& suspects,
+                       const StoredComparison& step, std::vector<Change> changes) {
+  const std::string& culprit = suspects.front();
   if (std::ranges::count(project.clone().commits_between(job.base, job.head), culprit) == 0)
     throw Error{"the worker's culprit is not among the job's commits"};
+  std::erase_if(changes, [](const Change& one) { return one.verdict != Verdict::fail || !one.budget; });
   return {{.project = job.project,
            .branch = job.branch,
            .machine_class = job.machine_class,
            .culprit = project.clone().history(culprit, 1).at(0),
+           .suspects = suspects,
            .landed_in = project.landing_of(culprit, job.base, job.head),
-           .good = report["base"]["commit"],
-           .summary = report["summary"],
-           .evidence = to_text({{"changes", failed}, {"suspects", result.suspects}})},
-          !failed.empty(),
+           .good = step.base,
+           .summary = step.summary,
+           .changes = std::move(changes)},
           split_records(project.clone().git({"rev-list", culprit + "^.." + culprit}), '\n')};
 }
 
 void raise_alert(Connection& db, const ServerSettings& settings, const WatchedProject& project,
-                 Job& job, Bisection finding) {
-  Alert& alert = finding.alert;
+                 Job& job, Bisection found) {
+  Alert& alert = found.alert;
   bring_anchor_close(db, job);
-  for (const std::string& commit : finding.carried) {
+  for (const std::string& commit : found.carried) {
     std::optional<Alert> known = find_alert(db, alert.project, alert.machine_class, commit);
     if (!known) continue;
-    // It was found on another branch, and has since been merged here.
     job.alert = known->id;
-    if (!known->orphaned && !project.outranks(alert.branch, known->branch)) return;
-    known->branch = alert.branch;
-    known->landed_in = alert.landed_in;
-    return update_alert(db, *known);
+    if (follow_culprit(*known, alert, project.outranks(alert.branch, known->branch))) update_alert(db, *known);
+    return;
   }
   alert.comparison = job.comparison;
   job.alert = add_alert(db, alert);
@@ -162,30 +156,9 @@ void investigate_after(Connection& db, JobRequest rest, const std::string& landi
   if (rest.base != rest.head && !find_equivalent(db, rest)) add_job(db, rest);
 }
 
-/// Both are one check's entries in a report. A noisy machine may never prove a tight budget, and
-/// an alert that outlives its revert would be crying wolf.
-bool is_undone(const Json& then, const Json& now) {
-  // A scene that has since been removed is slow no more.
-  if (now["verdict"] == "pass" || now["head"].is_null()) return true;
-  const double forgivable = forgivable_increase(then);
-  return now["verdict"] != "fail" && now["interval"].is_array() && forgivable > 0 &&
-         now["interval"][1] < forgivable;
-}
-
-void resolve_if_fixed(Connection& db, const ServerSettings& settings, const Job& job,
-                      const Json& report) {
+void record_verification(Connection& db, const ServerSettings& settings, const Job& job, std::span<const Change> changes) {
   Alert alert = find_alert(db, job.alert).value();
-  const Json broken = parse_json(alert.evidence)["changes"];
-  const auto still_doubtful = [&](const Json& now) {
-    return std::any_of(broken.begin(), broken.end(), [&](const Json& then) {
-      return read_case_fields(then) == read_case_fields(now) &&
-             metric_of_change(then) == metric_of_change(now) && !is_undone(then, now);
-    });
-  };
-  const Json& changes = report["changes"];
-  if (!alert.awaits_fix() || std::any_of(changes.begin(), changes.end(), still_doubtful)) return;
-  alert.state = AlertState::resolved;
-  alert.fixed_by = job.head;
+  if (!resolve_if_fixed(alert, job.head, changes)) return;
   update_alert(db, alert);
   notify(db, settings, "alert.resolved", alert.id);
   bring_anchor_close(db, job);
@@ -193,7 +166,7 @@ void resolve_if_fixed(Connection& db, const ServerSettings& settings, const Job&
 
 Recording prepare_comparison(const ServerSettings& settings, const WatchedProject& project,
                              const Job& ended, const JobResult& result) {
-  Json report = parse_json(result.report);
+  const Json report = parse_json(result.report);
   const bool has_bisected = ended.kind == JobKind::investigate && !result.suspects.empty();
   PreparedRun base{result.base_run, "the base's run"}, head{result.head_run, "the head's run"};
   // Where the culprit's own step could not be judged, the evidence is the whole gap.
@@ -202,27 +175,26 @@ Recording prepare_comparison(const ServerSettings& settings, const WatchedProjec
   require_is_of(ended, base.run,
                 is_whole_gap ? ended.base : project.clone().resolve(result.suspects.back() + '^'));
   require_is_of(ended, head.run, is_whole_gap ? ended.head : result.suspects.front());
-  // What is stored is read again at every review, and so must be readable.
-  for (const Json& change : report.at("changes")) {
-    read_case_fields(change);
-    metric_of_change(change);
-  }
-  std::optional<Bisection> finding;
-  if (has_bisected) finding = finding_of(project, ended, result, report);
+  std::vector<Change> changes = report.at("changes");
+  StoredComparison stored{.project = ended.project,
+                          .suite = head.run.suite,
+                          .base = base.run.commit,
+                          .head = head.run.commit,
+                          .verdict = read_spelling(report, "verdict", Verdict::inconclusive),
+                          .summary = report.at("summary"),
+                          .machine_class = ended.machine_class};
+  std::optional<Bisection> found;
+  if (has_bisected) found = bisection_of(project, ended, result.suspects, stored, changes);
 
-  return [&settings, &project, finding, report = std::move(report), markdown = result.markdown,
-          base = std::move(base), head = std::move(head)](Connection& db, Job& job) {
-    const RunOrigin origin{RunSource::compared, job.project};
-    job.comparison =
-        add_comparison(db,
-                       {0, job.project, head.run.suite, base.run.commit, head.run.commit,
-                        add_run(db, base, origin), add_run(db, head, origin), report["verdict"],
-                        report["summary"], job.machine_class},
-                       to_text(report));
-    if (finding && finding->is_confirmed) raise_alert(db, settings, project, job, *finding);
-    if (finding) investigate_after(db, job, finding->alert.landed_in);
-    if (job.kind == JobKind::compare) notify_of_comparison(db, settings, job, report, markdown);
-    if (job.kind == JobKind::verify) resolve_if_fixed(db, settings, job, report);
+  return [&settings, &project, found, stored, changes = std::move(changes), report = result.report, markdown = result.markdown,
+          base = std::move(base), head = std::move(head)](Connection& db, Job& job) mutable {
+    stored.base_run = add_run(db, base, {RunSource::compared, job.project});
+    stored.head_run = add_run(db, head, {RunSource::compared, job.project});
+    stored.id = job.comparison = add_comparison(db, stored, report);
+    if (found && !found->alert.changes.empty()) raise_alert(db, settings, project, job, *found);
+    if (found) investigate_after(db, job, found->alert.landed_in);
+    if (job.kind == JobKind::compare) notify_of_comparison(db, settings, stored, markdown);
+    if (job.kind == JobKind::verify) record_verification(db, settings, job, changes);
   };
 }
 

@@ -10,12 +10,12 @@
 #include "perfd/git/workspace.hpp"
 #include "perfd/process/file_lock.hpp"
 #include "perfd/process/machine.hpp"
+#include "perfd/process/self.hpp"
 #include "perfd/report/json_report.hpp"
 #include "perfd/report/markdown.hpp"
 #include "perfd/report/phrases.hpp"
 #include "perfd/service/jobs/disk_space.hpp"
 #include "perfd/support/text.hpp"
-#include "perfd/process/self.hpp"
 
 namespace perfd {
 namespace {
@@ -60,9 +60,11 @@ Repository clone_for(const JobSpec& spec) {
 }
 
 Monitor log_monitor() {
-  return {.report = [last = std::string{}](const Progress& progress) mutable {
-    if (std::exchange(last, progress.stage) != progress.stage) announce(progress.stage);
-  }, .echo = write_log};
+  return {.report =
+              [last = std::string{}](const Progress& progress) mutable {
+                if (std::exchange(last, progress.stage) != progress.stage) announce(progress.stage);
+              },
+          .echo = write_log};
 }
 
 class Worker {
@@ -82,7 +84,8 @@ class Worker {
     Run run = measure_alone(head, suite, anchor ? spec_.solo_rounds : spec_.rounds, testbed_);
     std::optional<RunPair> pair;
     const Plan plan{head.config, suite, {.min_rounds = spec_.rounds}};
-    if (anchor) pair = unless_anchor_fails([&] { return measure_rounds(*anchor, head, plan, testbed_); });
+    if (anchor)
+      pair = unless_anchor_fails([&] { return measure_rounds(*anchor, head, plan, testbed_); });
 
     JobResult result{.under_load = load.foreign_cores() > quiet_cores};
     if (pair && !pair->base.cases.empty()) {
@@ -151,7 +154,8 @@ class Worker {
     constexpr double comparisons_in_a_job = 8;
     const Build good = build(commit);
     return {.good = good,
-            .plan = {good.config, good.config.suite(spec_.suite),
+            .plan = {good.config,
+                     good.config.suite(spec_.suite),
                      {.time_limit = Seconds{spec_.time_limit_s / comparisons_in_a_job}}},
             .build = std::bind_front(&Worker::build, this),
             .testbed = testbed_};
@@ -184,7 +188,8 @@ class Worker {
         return TestResult::unknown;
       }
     };
-    return bisect(std::bind_front(&Repository::commits_between, &repository_, spec_.base), spec_.head, test);
+    return bisect(std::bind_front(&Repository::commits_between, &repository_, spec_.base),
+                  spec_.head, test);
   }
 
   const JobSpec& spec_;

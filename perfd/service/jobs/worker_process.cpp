@@ -5,8 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "perfd/process/command.hpp"
-#include "perfd/service/jobs/worker.hpp"
 #include "perfd/process/self.hpp"
+#include "perfd/service/jobs/worker.hpp"
 
 namespace perfd {
 

@@ -8,12 +8,12 @@
 
 #include "perfd/client/transfer.hpp"
 #include "perfd/formats/file.hpp"
+#include "perfd/process/self.hpp"
 #include "perfd/service/jobs/worker_process.hpp"
 #include "perfd/service/periodic_task.hpp"
 #include "perfd/store/job_logs.hpp"
 #include "perfd/support/on_exit.hpp"
 #include "perfd/support/text.hpp"
-#include "perfd/process/self.hpp"
 
 namespace perfd {
 namespace {

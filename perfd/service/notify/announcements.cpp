@@ -40,19 +40,17 @@ Json announce_alert(const Alert& alert, const std::string& link) {
       .link = link};
 }
 
-Json announce_comparison(const Job& job, const Json& report, const std::string& markdown,
+Json announce_comparison(const StoredComparison& comparison, const std::string& markdown,
                          const std::string& link) {
-  const std::string verdict = report["verdict"];
+  const std::string& machine_class = comparison.machine_class;
   return Announcement{
-      .context = context_of(job.project, job.machine_class),
-      .commit = job.head,
-      .blocks = verdict == "fail",
-      .all_is_well = verdict == "pass",
-      .summary = fmt::format("{}: {}", verdict, report["summary"].get<std::string>()),
-      .markdown = job.machine_class.empty()
-                      ? markdown
-                      : fmt::format("Measured{}.\n\n{}", on_class(job.machine_class), markdown),
-      .link = link};
+      .context = context_of(comparison.project, machine_class),
+      .commit = comparison.head,
+      .blocks = comparison.verdict == Verdict::fail,
+      .all_is_well = comparison.verdict == Verdict::pass,
+      .summary = fmt::format("{}: {}", spelling(comparison.verdict), comparison.summary),
+      .markdown = machine_class.empty() ? markdown : fmt::format("Measured{}.\n\n{}", on_class(machine_class), markdown),
+.link = link};
 }
 
 void tell_github(const Json& stored, const Webhook& github, const std::stop_token& stop) {

@@ -7,14 +7,14 @@
 #include "perfd/formats/json.hpp"
 #include "perfd/service/settings.hpp"
 #include "perfd/store/alerts.hpp"
-#include "perfd/store/jobs.hpp"
+#include "perfd/store/comparisons.hpp"
 
 namespace perfd {
 
 /// For the culprit, and the pull request that brought it in.
 Json announce_alert(const Alert& alert, const std::string& link);
 /// For the head of a comparison that somebody asked for, and its pull requests.
-Json announce_comparison(const Job& job, const Json& report, const std::string& markdown,
+Json announce_comparison(const StoredComparison& comparison, const std::string& markdown,
                          const std::string& link);
 
 void tell_github(const Json& stored, const Webhook& github, const std::stop_token& stop);

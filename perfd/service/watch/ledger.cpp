@@ -9,6 +9,7 @@
 #include "perfd/service/documents.hpp"
 #include "perfd/store/history.hpp"
 #include "perfd/support/text.hpp"
+#include "perfd/formats/change_json.hpp"
 
 namespace perfd {
 namespace {
@@ -22,12 +23,9 @@ std::vector<HistoryEntry> results_since(const Connection& db, const Branch& bran
   const std::optional<Position> start = position_of(db, branch, since);
   if (!start)
     throw Error{"{} is not among the first parents of {}", short_hash(since), branch.name};
-  const auto before = history_of(db, branch, {branch.machine, 1, 0, *start, true});
-  std::vector<HistoryEntry> results =
-      history_of(db, branch,
-                 {branch.machine, most_ledger_results + 1,
-                  before.empty() ? *start : before[0].position, INT64_MAX, true});
-  if (results.empty()) throw Error{"{} has no results yet", branch.name};
+  const auto before = result_up_to(db, branch, *start);
+  std::vector<HistoryEntry> results = history_of(db, branch, {.machine = branch.machine, .limit = most_ledger_results + 1, .oldest = before ? before->position : *start, .results_only = true});
+if (results.empty()) throw Error{"{} has no results yet", branch.name};
   if (results.size() > most_ledger_results) {
     throw Error{"there are over {} results since {}; pick a later tag", most_ledger_results,
                 short_hash(since)};
@@ -61,16 +59,9 @@ std::map<Case, Round> means_by_result(const Connection& db, std::span<const Hist
   return rounds;
 }
 
-Json scopes_json(std::span<const Cause> causes) {
-  Json json = Json::array();
-  for (const auto& [scope, delta_ms] : causes)
-    json.push_back({{"scope", scope}, {"delta_ms", delta_ms}});
-  return json;
-}
-
 /// `direct` are the changes of a comparison of the two ends, if there is one.
 Json case_ledger(const Case& subject, const Line& line, const Round& means,
-                 std::span<const HistoryEntry> results, const Json& direct) {
+                 std::span<const HistoryEntry> results, std::span<const Change> direct) {
   const std::vector<std::size_t> places = results_in(line).places;
   std::vector<Point> points(places.size());
   std::ranges::transform(places, points.begin(), [&](std::size_t place) { return *line[place]; });
@@ -79,18 +70,16 @@ Json case_ledger(const Case& subject, const Line& line, const Round& means,
   Json json = case_fields(subject);
   double total_ms = points.back().steady - points.front().steady;
   json["start_ms"] = points.front().steady;
-  json["scopes"] = scopes_json(ledger.scopes);
+  json["scopes"] = ledger.scopes;
   json["direct"] = false;
-  for (const Json& change : direct) {
-    if (change["metric"] != ledger_metric || read_case_fields(change) != subject ||
-        !change["change"].is_number()) {
-      continue;
-    }
-    // From the tip's end, because the tag may be older than the first result.
-    const double start_ms = points.back().steady / (1 + change["change"].get<double>());
+  for (const Change& change : direct) {
+    const std::optional<double> growth = change.relative(change.delta);
+    if (change.metric.label() != ledger_metric || change.subject != subject || !growth) continue;
+// From the tip's end, because the tag may be older than the first result.
+    const double start_ms = points.back().steady / (1 + *growth);
     json["start_ms"] = start_ms;
     total_ms = points.back().steady - start_ms;
-    json["scopes"] = change["causes"];
+    json["scopes"] = change.causes;
     json["direct"] = true;
   }
   json["total_ms"] = total_ms;
@@ -98,7 +87,7 @@ Json case_ledger(const Case& subject, const Line& line, const Round& means,
   for (const LedgerEntry& entry : ledger.entries) {
     Json& item = json["commits"].emplace_back(document(results[places[entry.index]].commit));
     item["delta_ms"] = entry.delta_ms;
-    item["scopes"] = scopes_json(entry.scopes);
+    item["scopes"] = entry.scopes;
     total_ms -= entry.delta_ms;
   }
   json["unattributed_ms"] = total_ms;
@@ -119,12 +108,12 @@ Json ledger_document(const Connection& db, const Branch& branch, const std::stri
             {"first_result", results.front().commit.hash},
             {"until", until},
             {"comparison", nullptr}};
-  Json direct = Json::array();
+  std::vector<Change> direct;
   for (const StoredComparison& comparison : comparisons_of(db, since, until)) {
     if (comparison.suite != branch.suite || comparison.machine_class != branch.machine_class)
       continue;
     json["comparison"] = comparison.id;
-    direct = parse_json(comparison_report(db, comparison.id))["changes"];
+    parse_json(comparison_report(db, comparison.id)).at("changes").get_to(direct);
     break;
   }
 

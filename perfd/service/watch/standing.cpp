@@ -23,12 +23,6 @@ constexpr double least_move = 0.03;
 
 using Checks = std::set<std::pair<Metric, Case>>;
 
-void add_broken_checks(Checks& checks, const Alert& alert) {
-  const Json changes = parse_json(alert.evidence)["changes"];
-  for (const Json& change : changes)
-    checks.emplace(metric_of_change(change), read_case_fields(change));
-}
-
 /// A limit that was broken from the start has no step, and so never gets an alert.
 bool stays_broken(const Connection& db, const Budget& budget, const Case& subject,
                   std::span<const HistoryEntry> results) {
@@ -157,11 +151,11 @@ Json standing_document(const Connection& db, WatchedProject& project, const Bran
     }
     json["alerts"].push_back(alert.id);
     first_spender = std::min(first_spender, landed);
-    add_broken_checks(confirmed, alert);
+    for (const Change& broken : alert.changes) confirmed.emplace(broken.metric, broken.subject);
   }
-  std::vector<HistoryEntry> ends =
-      history_of(db, branch, {branch.machine, 1, 0, first_spender - 1, true});
-  if (json["alerts"].empty() && !ends.empty() && last_closed > ends[0].position) ends = {newest};
+  std::vector<HistoryEntry> ends;
+ if (const auto base = result_up_to(db, branch, first_spender - 1)) ends = {*base};
+if (json["alerts"].empty() && !ends.empty() && last_closed > ends[0].position) ends = {newest};
   if (!ends.empty()) json["since"] = ends[0].commit.hash;
   ends.push_back(newest);
   json["budgets"] =

@@ -1,0 +1,101 @@
+#include "perfd/formats/change_json.hpp"
+
+#include <cmath>
+
+#include <nlohmann/json.hpp>
+
+#include "perfd/formats/run_file.hpp"
+
+namespace perfd {
+namespace {
+
+constexpr std::string_view fraction_suffix = "_fraction";
+
+/// Null where an end is unknown or infinite.
+Json range(std::optional<double> low, std::optional<double> high) {
+  if (!low || !high || !std::isfinite(*low) || !std::isfinite(*high)) return nullptr;
+  return Json::array({*low, *high});
+}
+
+std::optional<double> number_at(const Json& json, const char* key) {
+  return json.at(key).is_null() ? std::nullopt : std::optional{json[key].get<double>()};
+}
+
+std::optional<Interval> read_range(const Json& json, const char* key) {
+  const Json ends = json.value(key, Json());
+  return ends.is_null() ? std::nullopt : std::optional{Interval{ends.at(0), ends.at(1)}};
+}
+
+Json budget_json(const Budget& budget) {
+  const std::string key = spelling(budget.kind) + std::string{budget.is_fraction ? fraction_suffix : ""};
+  return {{key, budget.limit}, {"origin", budget.origin}};
+}
+
+Budget read_budget(const Json& json, const Metric& metric) {
+  for (const auto& [key, limit] : json.items()) {
+    const std::string kind = key.substr(0, key.find(fraction_suffix));
+    if (const auto known = parse_spelling<Budget::Kind>(kind))
+      return {.metric = metric, .kind = *known, .limit = limit, .is_fraction = kind != key, .origin = json.at("origin")};
+  }
+  throw Error{"the budget on {} has no limit", metric.label()};
+}
+
+}  // namespace
+
+void to_json(Json& json, const Cause& cause) {
+  json = {{"scope", cause.scope}, {"delta_ms", cause.delta_ms}};
+}
+
+void to_json(Json& json, const Change& change) {
+  json = case_fields(change.subject);
+  json["metric"] = change.metric.name();
+  if (change.metric.is_scope()) json["scope"] = change.metric.series;
+  json["unit"] = change.metric.quantity.unit;
+  json["better"] = spelling(change.metric.quantity.better);
+  json["verdict"] = spelling(change.verdict);
+  json["budget"] = change.budget ? budget_json(*change.budget) : Json();
+  json["base"] = or_null(change.base);
+  json["head"] = or_null(change.head);
+  json["change"] = or_null(change.relative(change.delta));
+  json["delta"] = change.base && change.head ? Json(change.delta) : Json();
+  json["interval"] = json["delta_interval"] = nullptr;
+  if (const auto& bounds = change.delta_bounds) {
+    json["interval"] = range(change.relative(bounds->low), change.relative(bounds->high));
+    json["delta_interval"] = range(bounds->low, bounds->high);
+  }
+  if (const auto& bounds = change.head_bounds) {
+    json["head_interval"] = range(bounds->low, bounds->high);
+  }
+  json["drift"] = change.drift;
+  json["rounds"] = change.rounds;
+  json["exact"] = change.exact;
+  json["moved"] = change.moved;
+  if (!change.note.empty()) json["note"] = change.note;
+  if (change.recurring_tail)
+    json["steady"] = {{"base", change.recurring_tail->base}, {"head", change.recurring_tail->head}};
+  json["causes"] = change.causes;
+}
+
+void from_json(const Json& json, Change& change) {
+  change = {.subject = read_case_fields(json),
+            .metric = Metric::parse(json.at("metric").get<std::string>(), json.value("scope", "")),
+            .verdict = read_spelling(json, "verdict", Verdict::inconclusive),
+            .base = number_at(json, "base"),
+            .head = number_at(json, "head"),
+            .delta = number_at(json, "delta").value_or(0),
+            .delta_bounds = read_range(json, "delta_interval"),
+            .head_bounds = read_range(json, "head_interval"),
+            .drift = json.at("drift"),
+            .rounds = json.at("rounds"),
+            .exact = json.at("exact"),
+            .moved = json.at("moved"),
+            .note = json.value("note", "")};
+  Quantity& quantity = change.metric.quantity;
+  quantity.unit = json.value("unit", quantity.unit);
+  quantity.better = read_spelling(json, "better", quantity.better);
+  if (!json.at("budget").is_null()) change.budget = read_budget(json["budget"], change.metric);
+  if (json.contains("steady")) change.recurring_tail = {json["steady"].at("base"), json["steady"].at("head")};
+  for (const Json& cause : json.at("causes")) change.causes.push_back({cause.at("scope"), cause.at("delta_ms")});
+}
+
+}  // namespace perfd
