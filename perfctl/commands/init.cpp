@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <regex>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -127,17 +126,12 @@ std::string time_budgets_text(const RunPair& runs) {
   return text;
 }
 
-/// For a channel whose name says that it is a rate, where more is better. Otherwise empty.
 std::string rate_text(const std::string& channel) {
-  static const std::regex rate{
-      R"((?:^|[\W_])(?:(fps|frame_?rate)|hz|per_?s(?:ec(?:ond)?)?)(?:$|[\W_]))", std::regex::icase};
-  std::smatch match;
-  if (!std::regex_search(channel, match, rate)) return {};
-  return fmt::format(
+return fmt::format(
       "\n# By its name, this is a rate, so higher is better.\n[channels.{}]\nbetter = "
       "\"higher\"\nunit = \"{}\"\n\n"
       "[[budgets]]\nmetric = {}\nmax_decrease = \"10%\"\n",
-      toml_string(channel), match[1].matched ? "fps" : "1/s", toml_string(channel + ".median"));
+      toml_string(channel), rate_unit(channel), toml_string(channel + ".median"));
 }
 
 std::string counter_budgets_text(const Run& run) {
@@ -146,8 +140,8 @@ std::string counter_budgets_text(const Run& run) {
   for (const auto& [channel, frames] : run.cases.begin()->second.any_round().channels) {
     const Metric metric{&kinds::channel, channel, Statistic::mean};
     if (!metric.is_counter()) continue;
-    if (const std::string rate = rate_text(channel); !rate.empty()) {
-      text += rate;
+    if (!rate_unit(channel).empty()) {
+ text += rate_text(channel);
       continue;
     }
     bool repeats = true;
@@ -161,7 +155,7 @@ std::string counter_budgets_text(const Run& run) {
         fmt::format("{0}[[budgets]]\n{0}metric = {1}\n{0}max_increase = {2}\n", repeats ? "" : "# ",
                     toml_string(metric.name()), most > 0 ? "\"10%\"" : "0");
     text += fmt::format("\n# Up to {} a frame today. It {}.\n{}", format_number(most),
-                        repeats ? "repeats exactly, so five rounds decide it"
+                        repeats ? "repeats exactly, so a few rounds decide it"
                                 : "varies from round to round, so try this before relying on it",
                         budget);
   }

@@ -61,7 +61,8 @@ GameInfo read_game_info(const Json& object) {
 
 Quantity read_quantity(const std::string& channel, const Json& object) {
   Quantity quantity = Quantity::in(object.value("unit", describe_channel(channel).unit));
-  quantity.better = read_spelling(object, "better", quantity.better);
+  if (quantity.unit.empty()) quantity.measured = Quantity::in(rate_unit(channel)).measured;
+ quantity.better = read_spelling(object, "better", quantity.better);
   quantity.measured = read_spelling(object, "measured", quantity.measured);
   return quantity;
 }

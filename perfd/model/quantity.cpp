@@ -1,6 +1,7 @@
 #include "perfd/model/quantity.hpp"
 
 #include <algorithm>
+#include <regex>
 
 namespace perfd {
 
@@ -13,6 +14,13 @@ Quantity Quantity::in(const std::string& unit) {
 Quantity describe_channel(const std::string& name, const Channels& described) {
   if (const auto found = described.find(name); found != described.end()) return found->second;
   return Quantity::in(name.ends_with("_ms") ? "ms" : "");
+}
+
+std::string rate_unit(const std::string& name) {
+  static const std::regex rate{
+      R"((?:^|[\W_])(?:(fps|frame_?rate)|hz|per_?s(?:ec(?:ond)?)?)(?:$|[\W_]))", std::regex::icase};
+  std::smatch match;
+  return !std::regex_search(name, match, rate) ? "" : match[1].matched ? "fps" : "1/s";
 }
 
 }  // namespace perfd

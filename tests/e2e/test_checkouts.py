@@ -34,6 +34,28 @@ def test_a_commit_is_built_once(repo):
     assert builds.read_text().split() == commits
 
 
+def test_a_commit_is_built_afresh_when_the_compiler_or_its_flags_change(repo):
+    compiler, builds = repo.scratch / "tools/cc", repo.scratch / "builds"
+    compiler.parent.mkdir()
+    repo.env["PATH"] = f"{compiler.parent}:{repo.env['PATH']}"
+    repo.commit(files={"perf.toml": config('build = "test -e object.run.json || cc"')})
+
+    def install(version):
+        compiler.write_text(f"#!/bin/sh\necho {version}$CFLAGS | tee -a {builds} >object.run.json")
+        compiler.chmod(0o755)
+
+    def builds_after_a_run():
+        repo.perfctl("run", "--rev", "HEAD", "--rounds", 1)
+        return builds.read_text().split()
+
+    install("old")
+    assert builds_after_a_run() == builds_after_a_run() == ["old"]
+    install("newer")
+    assert builds_after_a_run() == ["old", "newer"]
+    repo.env["CFLAGS"] = "-O3"
+    assert builds_after_a_run() == ["old", "newer", "newer-O3"]
+
+
 def test_the_working_tree_is_built_each_time_on_top_of_the_last(repo):
     counts = repo.scratch / "counts"
     build = f'build = "echo >> ignored.run.json; wc -l < ignored.run.json >> {counts}"'

@@ -79,7 +79,9 @@ def frame(case, index):
     draw = 2 + case["width"] * case["height"] * script.get("pixel_ns", 0) / 1e6
     channels = {"frame_ms": ai + 0.5 + draw, "update_ms": ai + 0.5, "draw_ms": draw}
     channels = {name: ms * slowdown for name, ms in channels.items()}
-    return {**channels, **script.get("counters", {"draw_calls": 9})}, ai * slowdown
+    counters = {name: value[launch % len(value)] if isinstance(value, list) else value
+                for name, value in script.get("counters", {"draw_calls": 9}).items()}
+    return {**channels, **counters}, ai * slowdown
 
 
 def capture(request):
@@ -108,7 +110,7 @@ if not misbehave("start"):
     reply({"protocol": 1, "game": "scripted", "renderer": "script", "scenes": scenes,
            **script.get("greeting", {})})
 
-setups = 0
+setups, hoard = 0, []
 for line in sys.stdin:
     request = json.loads(line)
     op = request["op"]
@@ -118,6 +120,7 @@ for line in sys.stdin:
         continue
     if op == "setup":
         case, played, setups = request, 0, setups + 1
+        hoard.append(b"x" * (script.get("leaks_mb", {}).get(case["scene"], 0) << 20))
         scale = script.get("scale", 1)
         reply({"width": case["width"] * scale, "height": case["height"] * scale})
     elif op == "step":

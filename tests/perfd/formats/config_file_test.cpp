@@ -43,6 +43,21 @@ max = 1
   EXPECT_EQ(config.budgets[1].metric.label(), "update/ai scope_ms.p95");
 }
 
+TEST(ConfigFile, AChannelsTableDescribesItsMetrics) {
+  const Config config = parse_config(start + R"([[budgets]]
+metric = "fps.median"
+max_decrease = "3%"
+[channels]
+fps = { better = "higher" }
+wait = { unit = "us" }
+hits = { better = "higher", measured = "exact" }
+)");
+  EXPECT_EQ(config.budgets.at(0).describe_limit(), "-3%");
+  EXPECT_EQ(config.budgets[0].metric.quantity, (Quantity{"", Better::higher, Measured::time}));
+  EXPECT_EQ(config.channels.at("wait"), (Quantity{"us", Better::lower, Measured::time}));
+  EXPECT_EQ(config.channels.at("hits"), (Quantity{"", Better::higher, Measured::exact}));
+}
+
 TEST(ConfigFile, AByteOrderMarkAndCrLfChangeNothing) {
   const Config config =
       parse_config("\xEF\xBB\xBFname = 'game'\r\nrun = 'x'\r\n\r\n[suites.a]\r\nframes = 7\r\n");
@@ -81,7 +96,11 @@ TEST(ConfigFile, AMistakeNamesItsLineItsKeyAndAWayForward) {
       {"[[budgets]]\nmetric = 'setup_sm'\nmax = 1", "try \"setup_ms\""},
       {"[[budgets]]\nmetric = 'scope_ms.max'\nmax = 1", "needs a scope"},
       {"[[budgets]]\nmetric = 'smooth_60_up_to'\nmax_increase = 1", "use `min`"},
-      {"run = 'again'", "perf.toml:3: "},
+      {"[[budgets]]\nmetric = 'fps.mean'\nmax_decrease = 1", R"(set better = "higher" in [channels.fps])"},
+{"[channels.fps]\nbetter = 'higher'\n[[budgets]]\nmetric = 'fps.mean'\nmax_increase = 1", ":7: higher is better for fps.mean"},
+{"[channels.fps]\nbetter = 'more'", ":4: channels.fps.better is \"more\""},
+{"[channels.frame_ms]\nbetter = 'higher'", ":3: frame_ms is always a time"},
+{"run = 'again'", "perf.toml:3: "},
       {"x = " + std::string(100, '[') + std::string(100, ']'), "nested over"},
       {std::string(300'000, '#'), "over the limit"},
       {dotted_key(9'000) + " = 1", "nested over"},

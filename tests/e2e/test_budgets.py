@@ -1,0 +1,79 @@
+"""What breaks a budget, for each way in which a metric is measured."""
+import tomllib
+
+import pytest
+
+from harness import config, failures
+
+FPS = '[channels.fps]\nbetter = "higher"\nunit = "fps"\n'
+
+
+def budget(metric, limit):
+    return f'[[budgets]]\nmetric = "{metric}"\n{limit}\n'
+
+
+def gate(repo, budgets, base, head, *options, status):
+    repo.commit(files={"perf.toml": config(budgets=budgets)}, script=base)
+    repo.write(script=head)
+    return repo.json("gate", "--base", "HEAD", *options, status=status)
+
+
+@pytest.mark.parametrize("fps, status", [(30, 1), (59, 0), (120, 0)])
+def test_a_rate_may_rise_but_not_fall(repo, fps, status):
+    report = gate(repo, FPS + budget("fps.median", 'max_decrease = "3%"'),
+                  {"counters": {"fps": 60}}, {"counters": {"fps": fps}}, status=status)
+    change = next(change for change in report["changes"] if change["budget"])
+    assert (change["unit"], change["better"], change["head"]) == ("fps", "higher", fps)
+
+
+def test_init_guards_a_rate_against_falling(repo):
+    repo.write(script={"counters": {"fps": 60}})
+    repo.perfctl("init", "--force", "--run", "python3 -S game.py")
+    written = tomllib.loads((repo.path / "perf.toml").read_text())
+    assert written["channels"] == {"fps": {"better": "higher", "unit": "fps"}}
+    assert {"metric": "fps.median", "max_decrease": "10%"} in written["budgets"]
+
+
+def test_a_fall_in_a_rate_raises_an_alert_that_its_fix_resolves(repo, serve):
+    toml = config(budgets=FPS + budget("fps.median", 'max_decrease = "3%"'))
+    repo.commit(files={"perf.toml": toml}, script={"counters": {"fps": 60}})
+    repo.commit(script={"counters": {"fps": 90}})
+    culprit = repo.commit(script={"counters": {"fps": 45}})
+    server = serve(repo)
+    server.settle(culprit)
+    [alert] = server.get("alerts")["alerts"]
+    assert (alert["culprit"]["hash"], alert["state"]) == (culprit, "open")
+
+    fix = repo.commit(script={"counters": {"fps": 90}})
+    server.settle(fix)
+    assert server.get(f"alerts/{alert['id']}")["fixed_by"] == fix
+
+
+def test_a_count_that_differs_by_chance_in_the_first_rounds_does_not_fail(repo):
+    report = gate(repo, budget("voices.max", "max_increase = 0"),
+                  {"counters": {"voices": [2, 2, 2, 3, 3, 3]}},
+                  {"counters": {"voices": [3, 3, 3, 2, 2, 2]}}, "--max-rounds", 12, status=3)
+    assert not report["changes"][0]["exact"]
+
+
+def test_a_count_that_repeats_fails_on_one_more_within_a_few_rounds(repo):
+    report = gate(repo, budget("draw_calls.max", "max_increase = 0"),
+                  {}, {"counters": {"draw_calls": 10}}, status=1)
+    assert all(change["exact"] and change["rounds"] <= 8 for change in failures(report))
+
+
+@pytest.mark.parametrize("limit, worse", [("min = 100", 45), ("max = 10", 55)])
+def test_a_limit_that_the_base_breaks_still_fails_a_worse_head(repo, limit, worse):
+    base = {"counters": {"level": [49.9, 50, 50.1]}}
+    head = {"counters": {"level": [worse - 0.1, worse, worse + 0.1]}}
+    report = gate(repo, budget("level.mean", limit), base, head, status=1)
+    assert failures(report)[0]["note"] == "the base already breaks this limit"
+    repo.write(script={**base, "name": "no worse"})
+    repo.perfctl("gate", "--base", "HEAD")
+
+
+def test_memory_is_charged_to_the_case_that_took_it(repo):
+    report = gate(repo, budget("peak_rss_kb", "max_increase = 20000"),
+                  {}, {"leaks_mb": {"horde": 50}}, status=1)
+    assert {change["scene"] for change in failures(report)} == {"horde"}
+    assert all(change["delta"] < 60_000 for change in failures(report))

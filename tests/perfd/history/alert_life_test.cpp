@@ -1,0 +1,91 @@
+#include "perfd/history/alert_life.hpp"
+
+#include <gmock/gmock.h>
+
+#include "tests/support/runs.hpp"
+
+namespace perfd {
+namespace {
+
+using testing::ElementsAre;
+
+/// Each test runs on a time that rose, and on a rate that fell, by 20 from 100.
+class AlertLife : public testing::TestWithParam<Budget::Kind> {
+ public:
+  /// A comparison's finding, with its interval given as so much worse than the good commit.
+  Change check(Verdict verdict, double least, double most) const {
+    const double delta = budget.direction() * (least + most) / 2, reach = (most - least) / 2;
+    return {.subject = horde(), .metric = budget.metric, .budget = budget, .verdict = verdict,
+            .base = 100, .head = 100 + delta, .delta = delta, .delta_bounds = Interval{delta - reach, delta + reach}};
+  }
+
+  std::vector<std::size_t> fixed_among(const std::vector<double>& worse_by, std::optional<double> good = 100) const {
+    Line since;
+    for (const double amount : worse_by) since.emplace_back(Point{.steady = 100 + budget.direction() * amount});
+    return seemingly_fixed(alert, {&budget, 1}, since.size(), [&](const Change&) { return CheckHistory{good, since}; });
+  }
+
+  bool verify(const Change& now) { return resolve_if_fixed(alert, "fix", {&now, 1}); }
+
+  Budget budget{.metric = Metric::parse("speed.median"), .kind = GetParam(), .limit = 0.03, .is_fraction = true};
+  Alert alert{.branch = "topic", .landed_in = "culprit", .changes = {check(Verdict::fail, 18, 22)}};
+};
+INSTANTIATE_TEST_SUITE_P(EitherWay, AlertLife, testing::Values(Budget::Kind::max_increase, Budget::Kind::max_decrease));
+
+TEST_P(AlertLife, ItIsTriagedResolvedByAFixAndReopenedWithoutIt) {
+  EXPECT_TRUE(triage(alert, {AlertState::acknowledged, "ci", "on it"}));
+  EXPECT_FALSE(verify(check(Verdict::fail, 4, 6)));
+  EXPECT_TRUE(verify(check(Verdict::pass, -1, 1)));
+  EXPECT_EQ(std::tie(alert.state, alert.fixed_by), std::tuple(AlertState::resolved, "fix"));
+  EXPECT_FALSE(triage(alert, {AlertState::accepted, "ci"}));
+
+  reopen(alert, "main");
+  EXPECT_EQ(std::tie(alert.state, alert.fixed_by, alert.branch), std::tuple(AlertState::open, "", "main"));
+  EXPECT_TRUE(triage(alert, {AlertState::accepted, "ci"}));
+  EXPECT_EQ(alert.note, "on it");
+  EXPECT_FALSE(verify(check(Verdict::pass, -1, 1)));
+}
+
+TEST_P(AlertLife, AnInconclusiveCheckResolvesItOnlyIfOverHalfHasSurelyGone) {
+  EXPECT_FALSE(verify(check(Verdict::inconclusive, -5, 11)));
+  EXPECT_TRUE(verify(check(Verdict::inconclusive, -5, 9)));
+}
+
+TEST_P(AlertLife, AnotherCasesFailureDoesNotKeepItOpen) {
+  Change other = check(Verdict::fail, 18, 22);
+  other.subject = horde(1000);
+  const std::array changes{other, check(Verdict::pass, 0, 0)};
+  EXPECT_TRUE(resolve_if_fixed(alert, "fix", changes));
+}
+
+TEST_P(AlertLife, AResultSeemsFixedWhenOverHalfHasGoneOrTheHistoryCannotTell) {
+  EXPECT_THAT(fixed_among({20, 11, 9, 0, 25, -5}), ElementsAre(2, 3, 5));
+  EXPECT_THAT(fixed_among({20, 20}, std::nullopt), ElementsAre(0, 1));
+}
+
+TEST_P(AlertLife, ItFollowsItsCulpritToABranchThatMattersMoreOrWhenItsOwnHasGone) {
+  const Alert merged{.branch = "main", .landed_in = "merge"};
+  EXPECT_FALSE(follow_culprit(alert, merged, false));
+  EXPECT_EQ(alert.branch, "topic");
+  Alert orphan{.orphaned = true};
+  EXPECT_TRUE(follow_culprit(orphan, merged, false));
+  EXPECT_TRUE(follow_culprit(alert, merged, true));
+  EXPECT_EQ(std::tie(alert.branch, alert.landed_in), std::tuple("main", "merge"));
+}
+
+TEST(AlertVerification, OneRunsAtATimeAndEachThatDisagreesDoublesTheWait) {
+  const std::vector<std::size_t> fixed{10, 11, 12, 13, 14, 15, 16, 17, 18};
+  std::map<std::size_t, Verification> states;
+  const auto next = [&] { return next_to_verify(fixed, [&](std::size_t index) { return states[index]; }); };
+  std::vector<std::size_t> tried;
+  while (const auto index = next()) {
+    states[*index] = Verification::under_way;
+    EXPECT_EQ(next(), std::nullopt);
+    states[*index] = Verification::ended;
+    tried.push_back(*index);
+  }
+  EXPECT_THAT(tried, ElementsAre(10, 11, 13, 17));
+}
+
+}  // namespace
+}  // namespace perfd
