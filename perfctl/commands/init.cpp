@@ -127,7 +127,7 @@ std::string time_budgets_text(const RunPair& runs) {
 }
 
 std::string rate_text(const std::string& channel) {
-return fmt::format(
+  return fmt::format(
       "\n# By its name, this is a rate, so higher is better.\n[channels.{}]\nbetter = "
       "\"higher\"\nunit = \"{}\"\n\n"
       "[[budgets]]\nmetric = {}\nmax_decrease = \"10%\"\n",
@@ -141,7 +141,7 @@ std::string counter_budgets_text(const Run& run) {
     const Metric metric{&kinds::channel, channel, Statistic::mean};
     if (!metric.is_counter()) continue;
     if (!rate_unit(channel).empty()) {
- text += rate_text(channel);
+      text += rate_text(channel);
       continue;
     }
     bool repeats = true;

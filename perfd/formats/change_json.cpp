@@ -27,7 +27,8 @@ std::optional<Interval> read_range(const Json& json, const char* key) {
 }
 
 Json budget_json(const Budget& budget) {
-  const std::string key = spelling(budget.kind) + std::string{budget.is_fraction ? fraction_suffix : ""};
+  const std::string key =
+      spelling(budget.kind) + std::string{budget.is_fraction ? fraction_suffix : ""};
   return {{key, budget.limit}, {"origin", budget.origin}};
 }
 
@@ -35,7 +36,11 @@ Budget read_budget(const Json& json, const Metric& metric) {
   for (const auto& [key, limit] : json.items()) {
     const std::string kind = key.substr(0, key.find(fraction_suffix));
     if (const auto known = parse_spelling<Budget::Kind>(kind))
-      return {.metric = metric, .kind = *known, .limit = limit, .is_fraction = kind != key, .origin = json.at("origin")};
+      return {.metric = metric,
+              .kind = *known,
+              .limit = limit,
+              .is_fraction = kind != key,
+              .origin = json.at("origin")};
   }
   throw Error{"the budget on {} has no limit", metric.label()};
 }
@@ -94,8 +99,10 @@ void from_json(const Json& json, Change& change) {
   quantity.unit = json.value("unit", quantity.unit);
   quantity.better = read_spelling(json, "better", quantity.better);
   if (!json.at("budget").is_null()) change.budget = read_budget(json["budget"], change.metric);
-  if (json.contains("steady")) change.recurring_tail = {json["steady"].at("base"), json["steady"].at("head")};
-  for (const Json& cause : json.at("causes")) change.causes.push_back({cause.at("scope"), cause.at("delta_ms")});
+  if (json.contains("steady"))
+    change.recurring_tail = {json["steady"].at("base"), json["steady"].at("head")};
+  for (const Json& cause : json.at("causes"))
+    change.causes.push_back({cause.at("scope"), cause.at("delta_ms")});
 }
 
 }  // namespace perfd

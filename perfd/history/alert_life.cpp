@@ -47,7 +47,8 @@ bool triage(Alert& alert, const Triage& decision) {
   return true;
 }
 
-std::vector<std::size_t> seemingly_fixed(const Alert& alert, std::span<const Budget> budgets, std::size_t results,
+std::vector<std::size_t> seemingly_fixed(
+    const Alert& alert, std::span<const Budget> budgets, std::size_t results,
     const std::function<CheckHistory(const Change&)>& history_of) {
   std::vector<std::size_t> fixed(results);
   std::iota(fixed.begin(), fixed.end(), 0);
@@ -55,7 +56,8 @@ std::vector<std::size_t> seemingly_fixed(const Alert& alert, std::span<const Bud
     if (fixed.empty()) break;
     const CheckHistory history = history_of(broken);
     for (const Budget& budget : budgets) {
-      if (!history.good || budget.metric != broken.metric || !covers_line(budget, broken.subject)) continue;
+      if (!history.good || budget.metric != broken.metric || !covers_line(budget, broken.subject))
+        continue;
       std::erase_if(fixed, [&](std::size_t index) {
         const std::optional<Point>& point = history.since[index];
         return point && looks_broken(broken, budget, *history.good, point->steady);
@@ -65,7 +67,8 @@ std::vector<std::size_t> seemingly_fixed(const Alert& alert, std::span<const Bud
   return fixed;
 }
 
-std::optional<std::size_t> next_to_verify(std::span<const std::size_t> fixed,
+std::optional<std::size_t> next_to_verify(
+    std::span<const std::size_t> fixed,
     const std::function<Verification(std::size_t)>& verification_of) {
   // Where the comparison keeps disagreeing with the history, it is asked ever more rarely.
   for (std::size_t number = 1; number <= fixed.size(); number *= 2) {
@@ -79,7 +82,8 @@ std::optional<std::size_t> next_to_verify(std::span<const std::size_t> fixed,
 bool resolve_if_fixed(Alert& alert, const std::string& commit, std::span<const Change> changes) {
   const auto is_in_doubt = [&](const Change& now) {
     return std::ranges::any_of(alert.changes, [&](const Change& broken) {
-      return broken.subject == now.subject && broken.metric == now.metric && !is_undone(broken, now);
+      return broken.subject == now.subject && broken.metric == now.metric &&
+             !is_undone(broken, now);
     });
   };
   if (!alert.awaits_fix() || std::ranges::any_of(changes, is_in_doubt)) return false;

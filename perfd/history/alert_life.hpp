@@ -37,13 +37,15 @@ struct CheckHistory {
 
 /// The indexes of the results since the culprit in which none of its checks looks broken. What the
 /// history cannot show, as on a new machine, is left for the comparison to decide.
-std::vector<std::size_t> seemingly_fixed(const Alert& alert, std::span<const Budget> budgets, std::size_t results,
+std::vector<std::size_t> seemingly_fixed(
+    const Alert& alert, std::span<const Budget> budgets, std::size_t results,
     const std::function<CheckHistory(const Change&)>& history_of);
 
 enum class Verification { not_tried, under_way, ended };
 
 /// Which of the results that seem `fixed` to compare with the good commit now, if any.
-std::optional<std::size_t> next_to_verify(std::span<const std::size_t> fixed,
+std::optional<std::size_t> next_to_verify(
+    std::span<const std::size_t> fixed,
     const std::function<Verification(std::size_t)>& verification_of);
 
 /// `changes` are from the good commit to `commit`. Returns whether they resolved it.

@@ -1,5 +1,5 @@
-#include "perfd/http/api.hpp"
 #include "perfd/history/alert_life.hpp"
+#include "perfd/http/api.hpp"
 
 namespace perfd::http {
 namespace {
@@ -29,8 +29,9 @@ Response post_triage(Service& service, const Request& request) {
   if (body.contains("note")) decision.note = body["note"];
   const Alert triaged = service.store.write([&](Connection& db) {
     Alert alert = alert_of(db, request);
-    if (!triage(alert, decision)) throw Refusal{409, fmt::format("alert {} has been resolved by a fix", alert.id)};
-update_alert(db, alert);
+    if (!triage(alert, decision))
+      throw Refusal{409, fmt::format("alert {} has been resolved by a fix", alert.id)};
+    update_alert(db, alert);
     return alert_of(db, request);
   });
   service.wake();

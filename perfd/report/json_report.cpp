@@ -1,11 +1,10 @@
 #include "perfd/report/json_report.hpp"
 
-
 #include <nlohmann/json.hpp>
 
+#include "perfd/formats/change_json.hpp"
 #include "perfd/formats/run_file.hpp"
 #include "perfd/report/phrases.hpp"
-#include "perfd/formats/change_json.hpp"
 
 namespace perfd {
 namespace {
@@ -85,7 +84,7 @@ Json verdict_json(const Report& report) {
   if (!report.settle.empty()) json["settle"] = report.settle;
   add_explanations(json, report);
   json["changes"] = comparison.changes;
-return json;
+  return json;
 }
 
 }  // namespace perfd

@@ -11,7 +11,10 @@ Json number_or_null(std::int64_t number) {
 }
 
 Json document(const Commit& commit) {
-  return {{"hash", commit.hash}, {"author", commit.author}, {"committed_at", commit.committed_at}, {"subject", commit.subject}};
+  return {{"hash", commit.hash},
+          {"author", commit.author},
+          {"committed_at", commit.committed_at},
+          {"subject", commit.subject}};
 }
 
 Json document(const RunListing& run) {
@@ -58,23 +61,23 @@ Json document(const Job& job) {
 
 Json document(const Alert& alert) {
   return {{"id", alert.id},
-            {"project", alert.project},
-            {"branch", alert.branch},
-            {"class", text_or_null(alert.machine_class)},
-            {"state", spelling(alert.state)},
-            {"culprit", document(alert.culprit)},
-            {"landed_in", alert.landed_in},
-            {"good", alert.good},
-            {"comparison", alert.comparison},
-            {"summary", alert.summary},
-            {"created_at", alert.created_at},
-            {"updated_at", alert.updated_at},
-            {"triaged_by", text_or_null(alert.triaged_by)},
-            {"note", text_or_null(alert.note)},
-            {"fixed_by", text_or_null(alert.fixed_by)},
-            {"orphaned", alert.orphaned},
-{"changes", alert.changes},
-{"suspects", alert.suspects}};
+          {"project", alert.project},
+          {"branch", alert.branch},
+          {"class", text_or_null(alert.machine_class)},
+          {"state", spelling(alert.state)},
+          {"culprit", document(alert.culprit)},
+          {"landed_in", alert.landed_in},
+          {"good", alert.good},
+          {"comparison", alert.comparison},
+          {"summary", alert.summary},
+          {"created_at", alert.created_at},
+          {"updated_at", alert.updated_at},
+          {"triaged_by", text_or_null(alert.triaged_by)},
+          {"note", text_or_null(alert.note)},
+          {"fixed_by", text_or_null(alert.fixed_by)},
+          {"orphaned", alert.orphaned},
+          {"changes", alert.changes},
+          {"suspects", alert.suspects}};
 }
 
 Json document(const StoredComparison& comparison) {

@@ -21,15 +21,15 @@ std::string select_alerts(const std::string& rest) {
 
 void read_row(Rows& rows, Alert& alert) {
   Commit& culprit = alert.culprit;
- std::string evidence;
- rows >> alert.id >> alert.project >> alert.branch >> culprit.hash >> culprit.author >>
+  std::string evidence;
+  rows >> alert.id >> alert.project >> alert.branch >> culprit.hash >> culprit.author >>
       culprit.committed_at >> culprit.subject >> alert.landed_in >> alert.good >>
       alert.comparison >> alert.summary >> evidence >> alert.created_at >> alert.updated_at >>
       alert.state >> alert.triaged_by >> alert.note >> alert.fixed_by >> alert.machine_class >>
       alert.orphaned;
- const Json json = parse_json(evidence);
- json.at("changes").get_to(alert.changes);
- json.at("suspects").get_to(alert.suspects);
+  const Json json = parse_json(evidence);
+  json.at("changes").get_to(alert.changes);
+  json.at("suspects").get_to(alert.suspects);
 }
 
 Id add_alert(Connection& db, const Alert& alert) {
@@ -40,7 +40,8 @@ Id add_alert(Connection& db, const Alert& alert) {
     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, unixepoch(), unixepoch()))sql",
                    alert.project, alert.branch, culprit.hash, culprit.author, culprit.committed_at,
                    culprit.subject, alert.landed_in, alert.good, alert.comparison, alert.summary,
-                   to_text({{"changes", alert.changes}, {"suspects", alert.suspects}}), alert.machine_class);
+                   to_text({{"changes", alert.changes}, {"suspects", alert.suspects}}),
+                   alert.machine_class);
 }
 
 void update_alert(Connection& db, const Alert& alert) {

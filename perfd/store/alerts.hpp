@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "perfd/store/branches.hpp"
 #include "perfd/model/alert.hpp"
+#include "perfd/store/branches.hpp"
 
 namespace perfd {
 

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "perfd/store/store.hpp"
 #include "perfd/model/comparison.hpp"
+#include "perfd/store/store.hpp"
 
 namespace perfd {
 
@@ -16,7 +16,7 @@ struct StoredComparison {
   std::string project, suite, base, head;
   Id base_run = 0, head_run = 0;
   Verdict verdict = Verdict::pass;
- std::string summary, machine_class;
+  std::string summary, machine_class;
 };
 
 /// `report` is the text of `verdict_json`.

@@ -87,8 +87,10 @@ std::vector<HistoryEntry> newest_results(const Connection& db, const Branch& bra
   return history_of(db, branch, {.machine = branch.machine, .limit = count, .results_only = true});
 }
 
-std::optional<HistoryEntry> result_up_to(const Connection& db, const Branch& branch, Position place) {
-  const auto found = history_of(db, branch, {.machine = branch.machine, .limit = 1, .newest = place, .results_only = true});
+std::optional<HistoryEntry> result_up_to(const Connection& db, const Branch& branch,
+                                         Position place) {
+  const auto found = history_of(
+      db, branch, {.machine = branch.machine, .limit = 1, .newest = place, .results_only = true});
   return found.empty() ? std::nullopt : std::optional{found.front()};
 }
 

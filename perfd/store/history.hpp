@@ -42,7 +42,8 @@ std::vector<HistoryEntry> newest_results(const Connection& db, const Branch& bra
                                          std::size_t count);
 
 /// The last of those at or before a place.
-std::optional<HistoryEntry> result_up_to(const Connection& db, const Branch& branch, Position place);
+std::optional<HistoryEntry> result_up_to(const Connection& db, const Branch& branch,
+                                         Position place);
 
 /// A line for each wanted case that has the metric, with a place for each entry.
 std::map<Case, Line> lines_of(const Connection& db, std::span<const HistoryEntry> entries,

@@ -17,8 +17,8 @@
 #include <type_traits>
 #include <vector>
 
-#include "perfd/support/error.hpp"
 #include "perfd/model/id.hpp"
+#include "perfd/support/error.hpp"
 
 namespace perfd {
 

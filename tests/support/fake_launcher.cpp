@@ -12,7 +12,10 @@ namespace perfd {
 class FakeLauncher::Process final : public Transport, public ProcessControl, public Probes {
  public:
   Process(FakeLauncher& launcher, const std::string& build)
-      : launcher_{launcher}, build_{build}, game_{launcher.games_.at(build)}, number_{++launcher.launches_} {
+      : launcher_{launcher},
+        build_{build},
+        game_{launcher.games_.at(build)},
+        number_{++launcher.launches_} {
     launcher_.is_running_[number_] = true;
     Json scenes = Json::array();
     for (const std::string& name : game_.scenes) scenes.push_back({{"name", name}});
@@ -25,8 +28,10 @@ class FakeLauncher::Process final : public Transport, public ProcessControl, pub
     const std::string op = request["op"];
     const int frames = request.value("frames", 0);
     int others_running = 0;
-    for (const auto& [number, is_running] : launcher_.is_running_) others_running += number != number_ && is_running ? 1 : 0;
-    launcher_.journal_.push_back({build_, op, number_, frames, launcher_.alive() - 1, others_running});
+    for (const auto& [number, is_running] : launcher_.is_running_)
+      others_running += number != number_ && is_running ? 1 : 0;
+    launcher_.journal_.push_back(
+        {build_, op, number_, frames, launcher_.alive() - 1, others_running});
 
     if (op == game_.crashes_at) {
       exit_ = Event{Event::failed, "was killed by SIGSEGV"};
@@ -61,7 +66,9 @@ class FakeLauncher::Process final : public Transport, public ProcessControl, pub
   double cpu_wait_ms() const override { return 0; }
 
  private:
-  void reply(const Json& value) { unsent_ += std::string{protocol::reply_marker} + to_text(value) + '\n'; }
+  void reply(const Json& value) {
+    unsent_ += std::string{protocol::reply_marker} + to_text(value) + '\n';
+  }
 
   FakeLauncher& launcher_;
   std::string build_;
@@ -83,7 +90,8 @@ std::vector<FakeLauncher::Request> FakeLauncher::requests(const std::string& op)
   return found;
 }
 
-GameProcess FakeLauncher::launch(const Build& build, const Settings& /*settings*/, std::stop_token /*stop*/) {
+GameProcess FakeLauncher::launch(const Build& build, const Settings& /*settings*/,
+                                 std::stop_token /*stop*/) {
   const auto process = std::make_shared<Process>(*this, build.name);
   return {process, process, process};
 }

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <set>
 
+#include "perfd/history/alert_life.hpp"
 #include "perfd/history/suspects.hpp"
 #include "perfd/service/notify/notifier.hpp"
+#include "perfd/store/alerts.hpp"
 #include "perfd/store/history.hpp"
-#include "perfd/history/alert_life.hpp"
+#include "perfd/store/jobs.hpp"
 
 namespace perfd {
 namespace {
@@ -114,9 +116,10 @@ class BranchReview {
   std::vector<std::size_t> fixed_results(const Alert& alert) const {
     const Position landed = position_of(db_, branch_, alert.landed_in).value();
     const std::span<const HistoryEntry> since = results_from(landed + 1);
-    return seemingly_fixed(alert, project_.config_at(alert.good)->budgets, since.size(), [&](const Change& broken) {
-      return CheckHistory{level_before(alert, landed, broken), line_of(broken, since)};
-    });
+    return seemingly_fixed(
+        alert, project_.config_at(alert.good)->budgets, since.size(), [&](const Change& broken) {
+          return CheckHistory{level_before(alert, landed, broken), line_of(broken, since)};
+        });
   }
 
   Line line_of(const Change& check, std::span<const HistoryEntry> entries) const {
@@ -128,8 +131,11 @@ class BranchReview {
 
   /// The steady value just before the culprit. If that commit was skipped, it is worked back from
   /// the first result after it.
-  std::optional<double> level_before(const Alert& alert, Position landed, const Change& broken) const {
-    const auto point_in = [&](const HistoryEntry& result) { return line_of(broken, {&result, 1})[0]; };
+  std::optional<double> level_before(const Alert& alert, Position landed,
+                                     const Change& broken) const {
+    const auto point_in = [&](const HistoryEntry& result) {
+      return line_of(broken, {&result, 1})[0];
+    };
     const Position good = position_of(db_, branch_, alert.good).value_or(landed - 1);
     if (const auto own = result_up_to(db_, branch_, good); own && own->position == good) {
       if (const auto point = point_in(*own)) return point->steady;
@@ -175,7 +181,7 @@ void review(Store& store, const ServerSettings& settings, WatchedProject& projec
       for (const JobRequest& request : requests) add_job(db, request);
       for (Alert& alert : returned) {
         reopen(alert, branch.name);
-update_alert(db, alert);
+        update_alert(db, alert);
         notify(db, settings, "alert.raised", alert.id);
       }
     });

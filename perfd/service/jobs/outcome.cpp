@@ -4,13 +4,13 @@
 
 #include <nlohmann/json.hpp>
 
+#include "perfd/formats/change_json.hpp"
 #include "perfd/formats/run_file.hpp"
+#include "perfd/history/alert_life.hpp"
 #include "perfd/model/summary.hpp"
 #include "perfd/service/notify/notifier.hpp"
 #include "perfd/store/history.hpp"
 #include "perfd/support/text.hpp"
-#include "perfd/formats/change_json.hpp"
-#include "perfd/history/alert_life.hpp"
 
 namespace perfd {
 namespace {
@@ -115,12 +115,14 @@ struct Bisection {
   std::vector<std::string> carried;
 };
 
-Bisection bisection_of(const WatchedProject& project, const Job& job, const std::vector<std::string>& suspects,
-                       const StoredComparison& step, std::vector<Change> changes) {
+Bisection bisection_of(const WatchedProject& project, const Job& job,
+                       const std::vector<std::string>& suspects, const StoredComparison& step,
+                       std::vector<Change> changes) {
   const std::string& culprit = suspects.front();
   if (std::ranges::count(project.clone().commits_between(job.base, job.head), culprit) == 0)
     throw Error{"the worker's culprit is not among the job's commits"};
-  std::erase_if(changes, [](const Change& one) { return one.verdict != Verdict::fail || !one.budget; });
+  std::erase_if(changes,
+                [](const Change& one) { return one.verdict != Verdict::fail || !one.budget; });
   return {{.project = job.project,
            .branch = job.branch,
            .machine_class = job.machine_class,
@@ -141,7 +143,8 @@ void raise_alert(Connection& db, const ServerSettings& settings, const WatchedPr
     std::optional<Alert> known = find_alert(db, alert.project, alert.machine_class, commit);
     if (!known) continue;
     job.alert = known->id;
-    if (follow_culprit(*known, alert, project.outranks(alert.branch, known->branch))) update_alert(db, *known);
+    if (follow_culprit(*known, alert, project.outranks(alert.branch, known->branch)))
+      update_alert(db, *known);
     return;
   }
   alert.comparison = job.comparison;
@@ -156,7 +159,8 @@ void investigate_after(Connection& db, JobRequest rest, const std::string& landi
   if (rest.base != rest.head && !find_equivalent(db, rest)) add_job(db, rest);
 }
 
-void record_verification(Connection& db, const ServerSettings& settings, const Job& job, std::span<const Change> changes) {
+void record_verification(Connection& db, const ServerSettings& settings, const Job& job,
+                         std::span<const Change> changes) {
   Alert alert = find_alert(db, job.alert).value();
   if (!resolve_if_fixed(alert, job.head, changes)) return;
   update_alert(db, alert);
@@ -186,8 +190,9 @@ Recording prepare_comparison(const ServerSettings& settings, const WatchedProjec
   std::optional<Bisection> found;
   if (has_bisected) found = bisection_of(project, ended, result.suspects, stored, changes);
 
-  return [&settings, &project, found, stored, changes = std::move(changes), report = result.report, markdown = result.markdown,
-          base = std::move(base), head = std::move(head)](Connection& db, Job& job) mutable {
+  return [&settings, &project, found, stored, changes = std::move(changes), report = result.report,
+          markdown = result.markdown, base = std::move(base),
+          head = std::move(head)](Connection& db, Job& job) mutable {
     stored.base_run = add_run(db, base, {RunSource::compared, job.project});
     stored.head_run = add_run(db, head, {RunSource::compared, job.project});
     stored.id = job.comparison = add_comparison(db, stored, report);

@@ -49,8 +49,10 @@ Json announce_comparison(const StoredComparison& comparison, const std::string& 
       .blocks = comparison.verdict == Verdict::fail,
       .all_is_well = comparison.verdict == Verdict::pass,
       .summary = fmt::format("{}: {}", spelling(comparison.verdict), comparison.summary),
-      .markdown = machine_class.empty() ? markdown : fmt::format("Measured{}.\n\n{}", on_class(machine_class), markdown),
-.link = link};
+      .markdown = machine_class.empty()
+                      ? markdown
+                      : fmt::format("Measured{}.\n\n{}", on_class(machine_class), markdown),
+      .link = link};
 }
 
 void tell_github(const Json& stored, const Webhook& github, const std::stop_token& stop) {

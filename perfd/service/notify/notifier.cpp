@@ -88,9 +88,11 @@ void notify(Connection& db, const ServerSettings& settings, const std::string& e
                        announce_alert(stored, link));
 }
 
-void notify_of_comparison(Connection& db, const ServerSettings& settings, const StoredComparison& comparison, const std::string& markdown) {
+void notify_of_comparison(Connection& db, const ServerSettings& settings,
+                          const StoredComparison& comparison, const std::string& markdown) {
   enqueue_for_webhooks(
-      db, settings, comparison.project, nullptr, announce_comparison(comparison, markdown, link_to(settings, "compare", comparison.id)));
+      db, settings, comparison.project, nullptr,
+      announce_comparison(comparison, markdown, link_to(settings, "compare", comparison.id)));
 }
 
 bool deliver_notifications(Store& store, const ServerSettings& settings,

@@ -13,7 +13,8 @@ namespace perfd {
 /// `alert.raised` or `alert.resolved`.
 void notify(Connection& db, const ServerSettings& settings, const std::string& event, Id alert);
 /// Only GitHub hears of these.
-void notify_of_comparison(Connection& db, const ServerSettings& settings, const StoredComparison& comparison, const std::string& markdown);
+void notify_of_comparison(Connection& db, const ServerSettings& settings,
+                          const StoredComparison& comparison, const std::string& markdown);
 
 /// Tries the notifications that are due. A notification is removed only after its answer, so it may
 /// arrive twice, with the same `id`. Returns whether any were due.

@@ -3,13 +3,13 @@
 #include <nlohmann/json.hpp>
 
 #include "perfd/explain/causes.hpp"
+#include "perfd/formats/change_json.hpp"
 #include "perfd/formats/run_file.hpp"
 #include "perfd/history/ledger.hpp"
 #include "perfd/model/samples.hpp"
 #include "perfd/service/documents.hpp"
 #include "perfd/store/history.hpp"
 #include "perfd/support/text.hpp"
-#include "perfd/formats/change_json.hpp"
 
 namespace perfd {
 namespace {
@@ -24,8 +24,12 @@ std::vector<HistoryEntry> results_since(const Connection& db, const Branch& bran
   if (!start)
     throw Error{"{} is not among the first parents of {}", short_hash(since), branch.name};
   const auto before = result_up_to(db, branch, *start);
-  std::vector<HistoryEntry> results = history_of(db, branch, {.machine = branch.machine, .limit = most_ledger_results + 1, .oldest = before ? before->position : *start, .results_only = true});
-if (results.empty()) throw Error{"{} has no results yet", branch.name};
+  std::vector<HistoryEntry> results = history_of(db, branch,
+                                                 {.machine = branch.machine,
+                                                  .limit = most_ledger_results + 1,
+                                                  .oldest = before ? before->position : *start,
+                                                  .results_only = true});
+  if (results.empty()) throw Error{"{} has no results yet", branch.name};
   if (results.size() > most_ledger_results) {
     throw Error{"there are over {} results since {}; pick a later tag", most_ledger_results,
                 short_hash(since)};
@@ -75,7 +79,7 @@ Json case_ledger(const Case& subject, const Line& line, const Round& means,
   for (const Change& change : direct) {
     const std::optional<double> growth = change.relative(change.delta);
     if (change.metric.label() != ledger_metric || change.subject != subject || !growth) continue;
-// From the tip's end, because the tag may be older than the first result.
+    // From the tip's end, because the tag may be older than the first result.
     const double start_ms = points.back().steady / (1 + *growth);
     json["start_ms"] = start_ms;
     total_ms = points.back().steady - start_ms;

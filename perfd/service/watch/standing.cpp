@@ -154,8 +154,8 @@ Json standing_document(const Connection& db, WatchedProject& project, const Bran
     for (const Change& broken : alert.changes) confirmed.emplace(broken.metric, broken.subject);
   }
   std::vector<HistoryEntry> ends;
- if (const auto base = result_up_to(db, branch, first_spender - 1)) ends = {*base};
-if (json["alerts"].empty() && !ends.empty() && last_closed > ends[0].position) ends = {newest};
+  if (const auto base = result_up_to(db, branch, first_spender - 1)) ends = {*base};
+  if (json["alerts"].empty() && !ends.empty() && last_closed > ends[0].position) ends = {newest};
   if (!ends.empty()) json["since"] = ends[0].commit.hash;
   ends.push_back(newest);
   json["budgets"] =

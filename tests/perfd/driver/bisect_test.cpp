@@ -73,7 +73,9 @@ TEST(Bisect, NamesTheCommitsBeforeTheCulpritThatCouldNotBeJudged) {
 }
 
 TEST(Bisect, AnInvestigationPlaysOnlyWhatFailedAndFindsTheSlowCommit) {
-  const Config config = parse_config("name = 'fake'\nrun = 'fake'\n[[budgets]]\nscene = 'town'\nmetric = 'frame_ms.mean'\nmax_increase = '3%'");
+  const Config config = parse_config(
+      "name = 'fake'\nrun = 'fake'\n[[budgets]]\nscene = 'town'\nmetric = "
+      "'frame_ms.mean'\nmax_increase = '3%'");
   FakeLauncher launcher;
   const auto build = [&](const std::string& commit) {
     return launcher.build(commit, config, {.frame_ms = std::stoi(commit) >= 6 ? 5.0 : 4.0});

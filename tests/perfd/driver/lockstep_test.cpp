@@ -12,13 +12,16 @@ namespace {
 class LockstepTest : public testing::Test {
  public:
   static Plan plan_with(const std::string& budget, const std::string& top = "") {
-    const Config config = parse_config("name = 'fake'\nrun = 'fake'\n" + top +
-        "\n[suites.default]\nsizes = ['320x180']\nwarmup_frames = 2\nframes = 40\n[[budgets]]\n" + budget);
+    const Config config = parse_config(
+        "name = 'fake'\nrun = 'fake'\n" + top +
+        "\n[suites.default]\nsizes = ['320x180']\nwarmup_frames = 2\nframes = 40\n[[budgets]]\n" +
+        budget);
     return {config, config.suite("default")};
   }
 
   RunPair gate(const FakeGame& base = {}, const FakeGame& head = {}) {
-    return measure_until_decided(launcher.build("base", plan.config, base), launcher.build("head", plan.config, head), plan, testbed);
+    return measure_until_decided(launcher.build("base", plan.config, base),
+                                 launcher.build("head", plan.config, head), plan, testbed);
   }
 
   /// The steps after the warm-up.
@@ -49,7 +52,8 @@ TEST_F(LockstepTest, BothBuildsPlayEachFewFramesBeforeEitherGoesOnInEitherOrder)
 
 TEST_F(LockstepTest, TheOtherBuildIsSuspendedUnlessTheConfigSaysNotTo) {
   gate();
-  for (const auto& turn : turns()) EXPECT_EQ(std::pair(turn.others_alive, turn.others_running), std::pair(1, 0));
+  for (const auto& turn : turns())
+    EXPECT_EQ(std::pair(turn.others_alive, turn.others_running), std::pair(1, 0));
   plan = plan_with("metric = 'frame_ms.median'\nmax_increase = '3%'", "suspend = false");
   gate();
   EXPECT_EQ(turns().back().others_running, 1);
@@ -90,7 +94,8 @@ TEST_F(LockstepTest, ACaseIsNotChargedWithTheMemoryThatAnEarlierOneLeft) {
 
   plan.config.budgets.clear();
   EXPECT_EQ(gate({}, leaky).head.cases.at(town).any_round().peak_rss_kb, std::nullopt);
-  const auto alone = measure_alone(launcher.build("head", plan.config, leaky), plan.suite, 2, testbed);
+  const auto alone =
+      measure_alone(launcher.build("head", plan.config, leaky), plan.suite, 2, testbed);
   EXPECT_EQ(alone.cases.at(town).any_round().peak_rss_kb, FakeLauncher::fresh_kb);
 }
 

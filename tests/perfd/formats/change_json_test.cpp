@@ -44,7 +44,8 @@ unit = 'fps')");
 }
 
 TEST(ChangeJson, EvidenceWithNoUnitOrDirectionGetsTheUsualOnes) {
-  const Change change = parse_json(R"({"scene": "camp", "size": "320x180", "metric": "frame_ms.mean",
+  const Change change =
+      parse_json(R"({"scene": "camp", "size": "320x180", "metric": "frame_ms.mean",
     "verdict": "fail", "budget": {"max_increase_fraction": 0.03, "origin": "perf.toml:9"},
     "base": 4, "head": 5, "delta": 1, "change": 0.25, "interval": null, "delta_interval": null,
     "drift": 0, "rounds": 3, "exact": false, "moved": true, "causes": []})");

@@ -15,22 +15,35 @@ class AlertLife : public testing::TestWithParam<Budget::Kind> {
   /// A comparison's finding, with its interval given as so much worse than the good commit.
   Change check(Verdict verdict, double least, double most) const {
     const double delta = budget.direction() * (least + most) / 2, reach = (most - least) / 2;
-    return {.subject = horde(), .metric = budget.metric, .budget = budget, .verdict = verdict,
-            .base = 100, .head = 100 + delta, .delta = delta, .delta_bounds = Interval{delta - reach, delta + reach}};
+    return {.subject = horde(),
+            .metric = budget.metric,
+            .budget = budget,
+            .verdict = verdict,
+            .base = 100,
+            .head = 100 + delta,
+            .delta = delta,
+            .delta_bounds = Interval{delta - reach, delta + reach}};
   }
 
-  std::vector<std::size_t> fixed_among(const std::vector<double>& worse_by, std::optional<double> good = 100) const {
+  std::vector<std::size_t> fixed_among(const std::vector<double>& worse_by,
+                                       std::optional<double> good = 100) const {
     Line since;
-    for (const double amount : worse_by) since.emplace_back(Point{.steady = 100 + budget.direction() * amount});
-    return seemingly_fixed(alert, {&budget, 1}, since.size(), [&](const Change&) { return CheckHistory{good, since}; });
+    for (const double amount : worse_by)
+      since.emplace_back(Point{.steady = 100 + budget.direction() * amount});
+    return seemingly_fixed(alert, {&budget, 1}, since.size(),
+                           [&](const Change&) { return CheckHistory{good, since}; });
   }
 
   bool verify(const Change& now) { return resolve_if_fixed(alert, "fix", {&now, 1}); }
 
-  Budget budget{.metric = Metric::parse("speed.median"), .kind = GetParam(), .limit = 0.03, .is_fraction = true};
+  Budget budget{.metric = Metric::parse("speed.median"),
+                .kind = GetParam(),
+                .limit = 0.03,
+                .is_fraction = true};
   Alert alert{.branch = "topic", .landed_in = "culprit", .changes = {check(Verdict::fail, 18, 22)}};
 };
-INSTANTIATE_TEST_SUITE_P(EitherWay, AlertLife, testing::Values(Budget::Kind::max_increase, Budget::Kind::max_decrease));
+INSTANTIATE_TEST_SUITE_P(EitherWay, AlertLife,
+                         testing::Values(Budget::Kind::max_increase, Budget::Kind::max_decrease));
 
 TEST_P(AlertLife, ItIsTriagedResolvedByAFixAndReopenedWithoutIt) {
   EXPECT_TRUE(triage(alert, {AlertState::acknowledged, "ci", "on it"}));
@@ -40,7 +53,8 @@ TEST_P(AlertLife, ItIsTriagedResolvedByAFixAndReopenedWithoutIt) {
   EXPECT_FALSE(triage(alert, {AlertState::accepted, "ci"}));
 
   reopen(alert, "main");
-  EXPECT_EQ(std::tie(alert.state, alert.fixed_by, alert.branch), std::tuple(AlertState::open, "", "main"));
+  EXPECT_EQ(std::tie(alert.state, alert.fixed_by, alert.branch),
+            std::tuple(AlertState::open, "", "main"));
   EXPECT_TRUE(triage(alert, {AlertState::accepted, "ci"}));
   EXPECT_EQ(alert.note, "on it");
   EXPECT_FALSE(verify(check(Verdict::pass, -1, 1)));
@@ -76,7 +90,9 @@ TEST_P(AlertLife, ItFollowsItsCulpritToABranchThatMattersMoreOrWhenItsOwnHasGone
 TEST(AlertVerification, OneRunsAtATimeAndEachThatDisagreesDoublesTheWait) {
   const std::vector<std::size_t> fixed{10, 11, 12, 13, 14, 15, 16, 17, 18};
   std::map<std::size_t, Verification> states;
-  const auto next = [&] { return next_to_verify(fixed, [&](std::size_t index) { return states[index]; }); };
+  const auto next = [&] {
+    return next_to_verify(fixed, [&](std::size_t index) { return states[index]; });
+  };
   std::vector<std::size_t> tried;
   while (const auto index = next()) {
     states[*index] = Verification::under_way;
