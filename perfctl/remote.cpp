@@ -5,6 +5,7 @@
 #include <fmt/chrono.h>
 
 #include "perfd/client/dashboard.hpp"
+#include "perfd/support/retry.hpp"
 #include "perfd/support/text.hpp"
 
 namespace perfd::cli {
@@ -15,14 +16,7 @@ constexpr std::chrono::milliseconds poll_interval{250};
 constexpr Seconds timeout{60};
 
 Json get_with_retries(const ApiClient& server, const std::string& route) {
-  for (const Clock::time_point deadline = deadline_in(timeout);;
-       std::this_thread::sleep_for(poll_interval)) {
-    try {
-      return server.get(route);
-    } catch (const Error&) {
-      if (Clock::now() >= deadline) throw;
-    }
-  }
+  return retry_for(timeout, poll_interval, [&] { return server.get(route); });
 }
 
 }  // namespace

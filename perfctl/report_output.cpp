@@ -13,11 +13,7 @@
 #include "perfd/formats/file.hpp"
 #include "perfd/formats/run_file.hpp"
 #include "perfd/model/picture.hpp"
-#include "perfd/report/csv.hpp"
-#include "perfd/report/json_report.hpp"
-#include "perfd/report/junit.hpp"
-#include "perfd/report/markdown.hpp"
-#include "perfd/report/verdict_text.hpp"
+#include "perfd/report/render.hpp"
 
 namespace perfd::cli {
 namespace {

@@ -10,8 +10,7 @@
 #include "perfd/formats/file.hpp"
 #include "perfd/formats/run_file.hpp"
 #include "perfd/formats/summary_file.hpp"
-#include "perfd/report/csv.hpp"
-#include "perfd/report/run_text.hpp"
+#include "perfd/report/render.hpp"
 
 namespace perfd::cli {
 namespace {

@@ -5,6 +5,7 @@
 #include "perfd/formats/file.hpp"
 #include "perfd/formats/run_file.hpp"
 #include "perfd/model/shards.hpp"
+#include "perfd/support/collect.hpp"
 
 namespace perfd {
 
@@ -18,9 +19,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GateTerms, base, head, config, config_origin,
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShardFile, terms, number, has_base, has_head, sides, warnings)
 
 GateTerms::Side GateTerms::Side::of(const Run& run) {
-  Side side{run.commit, run.dirty};
-  for (const SceneInfo& scene : run.game.scenes) side.scenes.push_back(scene.name);
-  return side;
+  return {run.commit, run.dirty, collect(run.game.scenes, &SceneInfo::name)};
 }
 
 void write_shard_file(const std::filesystem::path& folder, const ShardFile& shard) {

@@ -72,7 +72,7 @@ std::string as_json(const std::vector<Sensitivity>& found, Seconds round_time) {
       entry["tightest"].push_back(
           {{"rounds", calibration_rounds.at(at)}, {"budget", one.tightest[at]}});
     }
-    if (one.budget) entry["rounds_needed"] = one.rounds_needed ? Json(*one.rounds_needed) : Json();
+    if (one.budget) entry["rounds_needed"] = one.rounds_needed;
   }
   return to_page(json);
 }

@@ -12,6 +12,7 @@
 #include "perfd/formats/file.hpp"
 #include "perfd/model/samples.hpp"
 #include "perfd/report/numbers.hpp"
+#include "perfd/support/collect.hpp"
 #include "perfd/support/text.hpp"
 #include "perfd/verdict/calibration.hpp"
 
@@ -77,8 +78,7 @@ std::string toml_string(const std::string& text) {
 }
 
 std::string suite_text(const Suite& suite, Seconds round_time) {
-  std::vector<std::string> scenes(suite.scenes.size());
-  std::ranges::transform(suite.scenes, scenes.begin(), toml_string);
+  const auto scenes = collect(suite.scenes, toml_string);
   std::string text = fmt::format(
       "\n# A round of every case took {:.1f} s here, and a gate takes 3 to 80 rounds.\n"
       "[suites.default]\nscenes = [{}]\n",

@@ -3,6 +3,7 @@
 #include "perfctl/remote.hpp"
 #include "perfd/formats/run_file.hpp"
 #include "perfd/report/numbers.hpp"
+#include "perfd/support/collect.hpp"
 #include "perfd/support/text.hpp"
 
 namespace perfd::cli {
@@ -14,10 +15,9 @@ struct LedgerOptions : RemoteOptions {
 };
 
 std::string scopes_text(const Json& scopes) {
-  std::vector<std::string> parts;
-  for (const Json& scope : scopes) {
-    parts.push_back(plain(scope.at("scope")) + ' ' + format_delta(scope.at("delta_ms")));
-  }
+  const auto parts = collect(scopes, [](const Json& scope) {
+    return plain(scope.at("scope")) + ' ' + format_delta(scope.at("delta_ms"));
+  });
   return fmt::to_string(fmt::join(parts, ", "));
 }
 

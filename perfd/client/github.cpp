@@ -91,13 +91,13 @@ void GitHub::for_each_item(const std::string& path,
 
 Reply GitHub::call(const char* method, const std::string& path, const Json& body) const {
   const std::string text = to_text(body);
-  Transfer transfer{url_ + path,
-                    token_,
-                    {},
-                    max_page_bytes,
-                    stop_,
-                    method,
-                    {"Accept: application/vnd.github+json", "X-GitHub-Api-Version: 2022-11-28"}};
+  Transfer transfer{
+      .url = url_ + path,
+      .token = token_,
+      .max_reply_bytes = max_page_bytes,
+      .stop = stop_,
+      .method = method,
+      .headers = {"Accept: application/vnd.github+json", "X-GitHub-Api-Version: 2022-11-28"}};
   if (!body.is_null()) transfer.body = text;
   Reply reply = perform(transfer);
   if (reply.status / 100 == 2) return reply;

@@ -22,11 +22,6 @@ struct RateLimited : Error {
   std::chrono::seconds wait;
 };
 
-/// Asking again would be refused again.
-struct Rejected : Error {
-  using Error::Error;
-};
-
 struct Announcement {
   /// Names the status, and tells our comment from that of another gate.
   std::string context;

@@ -5,6 +5,7 @@
 
 #include "perfd/formats/frames.hpp"
 #include "perfd/model/shards.hpp"
+#include "perfd/support/collect.hpp"
 #include "perfd/verdict/judge.hpp"
 
 namespace perfd {
@@ -48,8 +49,7 @@ void Lockstep::play(const CaseFilter& wanted, Pace pace, std::size_t rounds_left
   const std::string name =
       fmt::format("{}round {} of {}{}", compares && pace == Pace::alone ? "solo " : "", number,
                   compares ? "at least " : "", number + rounds_left);
-  std::vector<Side*> sides;
-  for (Side& side : sides_) sides.push_back(&side);
+  std::vector<Side*> sides = collect(sides_, [](Side& side) { return &side; });
   std::ranges::shuffle(sides, random_);
   if (pace == Pace::lockstep) return play_together(sides, wanted, {name, pace, rounds_left});
   std::size_t repeats_left = sides.size() * (rounds_left + 1);

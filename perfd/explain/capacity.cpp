@@ -4,6 +4,7 @@
 
 #include "perfd/explain/hitches.hpp"
 #include "perfd/model/samples.hpp"
+#include "perfd/support/collect.hpp"
 #include "perfd/verdict/difference.hpp"
 
 namespace perfd {
@@ -11,14 +12,12 @@ namespace {
 
 std::vector<RungTime> rung_times(const Run& run, std::span<const Case> rungs, Pace pace) {
   const Metric metric = Metric::frame_ms(Statistic::p95);
-  std::vector<RungTime> times;
-  for (const Case& rung : rungs) {
+  return collect(rungs, [&](const Case& rung) {
     const Samples samples{run, rung, pace};
     const std::optional<Series> medians = median_frames(samples.rounds(), metric);
-    times.push_back(
-        {*rung.entities, medians ? compute(metric.statistic, *medians) : samples.pooled(metric)});
-  }
-  return times;
+    return RungTime{*rung.entities,
+                    medians ? compute(metric.statistic, *medians) : samples.pooled(metric)};
+  });
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "perfd/stats/paired_median.hpp"
+#include "perfd/support/collect.hpp"
 #include "perfd/verdict/difference.hpp"
 
 namespace perfd {
@@ -56,9 +57,7 @@ Estimate shift_of(FramesByRound before, FramesByRound after, Statistic statistic
       return Estimate::of_mean(shifts);
   }
   const auto per_round = [&](FramesByRound rounds) {
-    std::vector<double> values(rounds.size());
-    std::ranges::transform(rounds, values.begin(), std::bind_front(compute, statistic));
-    return values;
+    return collect(rounds, std::bind_front(compute, statistic));
   };
   return paired ? Estimate::of_mean(differences(per_round(before), per_round(after)))
                 : Estimate::of_shift(per_round(before), per_round(after));

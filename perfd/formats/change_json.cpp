@@ -7,6 +7,9 @@
 #include "perfd/formats/run_file.hpp"
 
 namespace perfd {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Change::Tail, base, head)
+
 namespace {
 
 constexpr std::string_view fraction_suffix = "_fraction";
@@ -17,13 +20,8 @@ Json range(std::optional<double> low, std::optional<double> high) {
   return Json::array({*low, *high});
 }
 
-std::optional<double> number_at(const Json& json, const char* key) {
-  return json.at(key).is_null() ? std::nullopt : std::optional{json[key].get<double>()};
-}
-
-std::optional<Interval> read_range(const Json& json, const char* key) {
-  const Json ends = json.value(key, Json());
-  return ends.is_null() ? std::nullopt : std::optional{Interval{ends.at(0), ends.at(1)}};
+Interval read_range(const Json& ends) {
+  return ends.is_null() ? Interval{-HUGE_VAL, HUGE_VAL} : Interval{ends.at(0), ends.at(1)};
 }
 
 Json budget_json(const Budget& budget) {
@@ -59,9 +57,9 @@ void to_json(Json& json, const Change& change) {
   json["better"] = spelling(change.metric.quantity.better);
   json["verdict"] = spelling(change.verdict);
   json["budget"] = change.budget ? budget_json(*change.budget) : Json();
-  json["base"] = or_null(change.base);
-  json["head"] = or_null(change.head);
-  json["change"] = or_null(change.relative(change.delta));
+  json["base"] = change.base;
+  json["head"] = change.head;
+  json["change"] = change.relative(change.delta);
   json["delta"] = change.base && change.head ? Json(change.delta) : Json();
   json["interval"] = json["delta_interval"] = nullptr;
   if (const auto& bounds = change.delta_bounds) {
@@ -76,8 +74,7 @@ void to_json(Json& json, const Change& change) {
   json["exact"] = change.exact;
   json["moved"] = change.moved;
   if (!change.note.empty()) json["note"] = change.note;
-  if (change.recurring_tail)
-    json["steady"] = {{"base", change.recurring_tail->base}, {"head", change.recurring_tail->head}};
+  if (change.recurring_tail) json["steady"] = *change.recurring_tail;
   json["causes"] = change.causes;
 }
 
@@ -85,22 +82,21 @@ void from_json(const Json& json, Change& change) {
   change = {.subject = read_case_fields(json),
             .metric = Metric::parse(json.at("metric").get<std::string>(), json.value("scope", "")),
             .verdict = read_spelling(json, "verdict", Verdict::inconclusive),
-            .base = number_at(json, "base"),
-            .head = number_at(json, "head"),
-            .delta = number_at(json, "delta").value_or(0),
-            .delta_bounds = read_range(json, "delta_interval"),
-            .head_bounds = read_range(json, "head_interval"),
+            .base = json.at("base").get<std::optional<double>>(),
+            .head = json.at("head").get<std::optional<double>>(),
+            .delta = json.at("delta").get<std::optional<double>>().value_or(0),
+            .delta_bounds = read_range(json.at("delta_interval")),
             .drift = json.at("drift"),
             .rounds = json.at("rounds"),
             .exact = json.at("exact"),
             .moved = json.at("moved"),
             .note = json.value("note", "")};
+  if (json.contains("head_interval")) change.head_bounds = read_range(json["head_interval"]);
   Quantity& quantity = change.metric.quantity;
   quantity.unit = json.value("unit", quantity.unit);
   quantity.better = read_spelling(json, "better", quantity.better);
   if (!json.at("budget").is_null()) change.budget = read_budget(json["budget"], change.metric);
-  if (json.contains("steady"))
-    change.recurring_tail = {json["steady"].at("base"), json["steady"].at("head")};
+  if (json.contains("steady")) json["steady"].get_to(change.recurring_tail);
   for (const Json& cause : json.at("causes"))
     change.causes.push_back({cause.at("scope"), cause.at("delta_ms")});
 }

@@ -55,10 +55,6 @@ std::string reason_of(const std::exception& json_error) {
   return abridged(message.substr(message.find(']') + 2), 200);
 }
 
-Json or_null(std::optional<double> number) {
-  return number ? Json(*number) : Json();
-}
-
 Json text_or_null(const std::string& text) {
   return text.empty() ? Json() : Json(text);
 }

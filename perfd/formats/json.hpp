@@ -34,9 +34,17 @@ Enum read_spelling(const auto& object, const char* key, Enum fallback) {
   return parse_spelling<Enum>(object.value(key, "")).value_or(fallback);
 }
 
-/// Null for no number.
-Json or_null(std::optional<double> number);
 /// Null for no text.
 Json text_or_null(const std::string& text);
 
 }  // namespace perfd
+
+template <typename Value>
+struct nlohmann::adl_serializer<std::optional<Value>> {
+  static void to_json(auto& json, const std::optional<Value>& value) {
+    if (value) json = *value;
+  }
+  static void from_json(const auto& json, std::optional<Value>& value) {
+    value = json.is_null() ? std::nullopt : std::optional{json.template get<Value>()};
+  }
+};

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "perfd/stats/changepoints.hpp"
+#include "perfd/support/collect.hpp"
 
 namespace perfd {
 namespace {
@@ -59,8 +60,7 @@ std::vector<Stretch> level_stretches(std::span<const Point> points,
 }  // namespace
 
 Ledger make_ledger(std::span<const Point> frame_ms, const NamedSeries& self_times) {
-  std::vector<double> values(frame_ms.size());
-  std::ranges::transform(frame_ms, values.begin(), &Point::steady);
+  const std::vector<double> values = collect(frame_ms, &Point::steady);
   const std::vector<Stretch> stretches = level_stretches(frame_ms, values);
   if (stretches.size() < 2) return {};
 

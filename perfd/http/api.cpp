@@ -42,7 +42,7 @@ std::int64_t number_parameter(const Request& request, const std::string& name,
   const std::string& text = request.query.at(name);
   const std::optional<std::int64_t> number = parse_number<std::int64_t>(text);
   if (!number || *number < least || *number > most) {
-    throw Refusal{400, fmt::format("{} is \"{}\"; expected {} to {}", name, text, least, most)};
+    throw Refusal{400, "{} is \"{}\"; expected {} to {}", name, text, least, most};
   }
   return *number;
 }
@@ -70,7 +70,7 @@ Json body_of(const Request& request, const std::string& schema) {
     request_schema(schema).require(json);
     return json;
   } catch (const Error& error) {
-    throw Refusal{400, fmt::format("the body is not valid: {}", error.what())};
+    throw Refusal{400, "the body is not valid: {}", error.what()};
   }
 }
 
@@ -83,15 +83,15 @@ WatchedProject& project_named(Service& service, const std::string& name) {
   for (WatchedProject& project : service.projects) {
     if (name.empty() || name == names.emplace_back(project.settings().name)) return project;
   }
-  throw Refusal{404, fmt::format("there is no project \"{}\"{}", name, suggestion(name, names))};
+  throw Refusal{404, "there is no project \"{}\"{}", name, suggestion(name, names)};
 }
 
 std::string class_named(const WatchedProject& project, const std::string& name) {
   const std::vector<std::string>& classes = project.settings().classes;
   if (name.empty()) return classes.front();
   if (project.has_class(name)) return name;
-  throw Refusal{404, fmt::format("{} has no class \"{}\"{}", project.settings().name, name,
-                                 project.has_class("") ? "" : suggestion(name, classes))};
+  throw Refusal{404, "{} has no class \"{}\"{}", project.settings().name, name,
+                project.has_class("") ? "" : suggestion(name, classes)};
 }
 
 std::string resolve_revision(WatchedProject& project, const std::string& revision) {
@@ -105,8 +105,8 @@ std::string resolve_revision(WatchedProject& project, const std::string& revisio
                         });
   if (const auto commit = is_plain ? project.clone().find_commit(revision) : std::nullopt)
     return *commit;
-  throw Refusal{400, fmt::format("\"{}\" is not a commit, branch or tag of {}; has it been pushed?",
-                                 abridged(revision, 100), project.settings().name)};
+  throw Refusal{400, "\"{}\" is not a commit, branch or tag of {}; has it been pushed?",
+                abridged(revision, 100), project.settings().name};
 }
 
 }  // namespace perfd::http

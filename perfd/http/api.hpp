@@ -32,14 +32,6 @@ Response json_response(const Json& json);
 /// With its report.
 Response comparison_response(const Connection& db, const StoredComparison& comparison);
 
-/// `{name: [...]}`.
-template <typename Item>
-Response list_response(const char* name, const std::vector<Item>& items) {
-  Json list = Json::array();
-  for (const Item& item : items) list.push_back(document(item));
-  return json_response({{name, std::move(list)}});
-}
-
 // Each of the rest throws a Refusal that says what was expected.
 
 std::string parameter(const Request& request, const std::string& name,
@@ -54,8 +46,8 @@ template <Spelled Enum>
 std::optional<Enum> choice_parameter(const Request& request, const std::string& name) {
   const std::string text = parameter(request, name);
   if (const auto choice = parse_spelling<Enum>(text); choice || text.empty()) return choice;
-  throw Refusal{400, fmt::format("{} is \"{}\"; expected one of {}", name, text,
-                                 fmt::join(spellings_of(Enum{}), ", "))};
+  throw Refusal{400, "{} is \"{}\"; expected one of {}", name, text,
+                fmt::join(spellings_of(Enum{}), ", ")};
 }
 
 /// Whether it matches `scene`, `size` and `entities`, as far as they are given.
@@ -70,7 +62,7 @@ Id id_of(const Request& request);
 /// What was found for `id_of`, or else a 404.
 template <typename Thing>
 Thing or_not_found(std::optional<Thing> thing, const char* noun, const Request& request) {
-  if (!thing) throw Refusal{404, fmt::format("there is no {} {}", noun, request.path.at(3))};
+  if (!thing) throw Refusal{404, "there is no {} {}", noun, request.path.at(3)};
   return std::move(*thing);
 }
 

@@ -14,13 +14,11 @@ Response get_alerts(Service& service, const Request& request) {
   const AlertFilter filter{parameter(request, "project"),
                            choice_parameter<AlertState>(request, "state"), before_of(request),
                            limit_of(request)};
-  return list_response("alerts",
-                       service.store.read([&](auto& db) { return list_alerts(db, filter); }));
+  return json_response({{"alerts", service.store.read(list_alerts, filter)}});
 }
 
 Response get_alert(Service& service, const Request& request) {
-  return json_response(
-      document(service.store.read([&](auto& db) { return alert_of(db, request); })));
+  return json_response(service.store.read(alert_of, request));
 }
 
 Response post_triage(Service& service, const Request& request) {
@@ -30,12 +28,12 @@ Response post_triage(Service& service, const Request& request) {
   const Alert triaged = service.store.write([&](Connection& db) {
     Alert alert = alert_of(db, request);
     if (!triage(alert, decision))
-      throw Refusal{409, fmt::format("alert {} has been resolved by a fix", alert.id)};
+      throw Refusal{409, "alert {} has been resolved by a fix", alert.id};
     update_alert(db, alert);
     return alert_of(db, request);
   });
   service.wake();
-  return json_response(document(triaged));
+  return json_response(triaged);
 }
 
 }  // namespace perfd::http

@@ -4,23 +4,19 @@
 #include "perfd/formats/summary_file.hpp"
 #include "perfd/http/api.hpp"
 #include "perfd/model/picture.hpp"
-#include "perfd/report/csv.hpp"
-#include "perfd/report/json_report.hpp"
-#include "perfd/report/trace.hpp"
+#include "perfd/report/render.hpp"
 #include "perfd/support/text.hpp"
 
 namespace perfd::http {
 namespace {
 
 Run run_with_frames(const Service& service, const std::string& id) {
-  const auto file =
-      service.store.read([&](auto& db) { return run_file(db, parse_number<Id>(id).value_or(0)); });
-  if (!file) throw Refusal{404, fmt::format("there is no run {}", id)};
+  const auto file = service.store.read(run_file, parse_number<Id>(id).value_or(0));
+  if (!file) throw Refusal{404, "there is no run {}", id};
   // It passed its schema when it was stored.
   const Json json = parse_json(*file);
   if (json.value("thinned", false)) {
-    throw Refusal{
-        409, fmt::format("retention has dropped the frames of run {}; queue its commit again", id)};
+    throw Refusal{409, "retention has dropped the frames of run {}; queue its commit again", id};
   }
   return read_run(json, "the stored run");
 }
@@ -29,23 +25,23 @@ CaseRecord case_of_run(const Service& service, const std::string& id, const Requ
   Run run = run_with_frames(service, id);
   const auto found = std::ranges::find_if(
       run.cases, [&](auto& entry) { return is_asked_for(entry.first, request); });
-  if (found == run.cases.end()) throw Refusal{404, fmt::format("run {} has no such case", id)};
+  if (found == run.cases.end()) throw Refusal{404, "run {} has no such case", id};
   return std::move(found->second);
 }
 
 std::string picture_of_run(const Service& service, const std::string& id, const Request& request) {
   std::string png = case_of_run(service, id, request).picture;
-  if (png.empty()) throw Refusal{404, fmt::format("run {} has no picture of this case", id)};
+  if (png.empty()) throw Refusal{404, "run {} has no picture of this case", id};
   return png;
 }
 
 /// One that perfd has made of the same two commits is far better evidence than two runs.
-std::optional<Id> paired_comparison(const Connection& db, const RunListing& base,
-                                    const RunListing& head) {
+std::optional<Response> paired_comparison(const Connection& db, const RunListing& base,
+                                          const RunListing& head) {
   if (base.dirty || head.dirty) return std::nullopt;
   for (const StoredComparison& one : comparisons_of(db, base.commit, head.commit)) {
     if (one.suite == head.suite && find_run(db, one.head_run)->machine == head.machine)
-      return one.id;
+      return comparison_response(db, one);
   }
   return std::nullopt;
 }
@@ -63,13 +59,10 @@ Response get_trace(Service& service, const Request& request) {
 Response get_picture(Service& service, const Request& request) {
   std::string png = picture_of_run(service, request.path.at(3), request);
   if (const std::string against = parameter(request, "against"); !against.empty()) {
-    try {
-      png = highlight_changes(Picture::decode(picture_of_run(service, against, request)),
-                              Picture::decode(png))
-                .to_png();
-    } catch (const Error& error) {
-      throw Refusal{409, error.what()};
-    }
+    const std::string before = picture_of_run(service, against, request);
+    png = refusing_with(409, [&] {
+      return highlight_changes(Picture::decode(before), Picture::decode(png)).to_png();
+    });
   }
   return {200, std::move(png), "image/png"};
 }
@@ -83,16 +76,12 @@ Response get_run_csv(Service& service, const Request& request) {
 Response get_diff(Service& service, const Request& request) {
   const auto listing = [&](const char* side) {
     const Id id = number_parameter(request, side, 0, 1, INT64_MAX);
-    if (auto run = service.store.read([&](auto& db) { return find_run(db, id); })) return *run;
-    throw Refusal{404, fmt::format("{} must be the id of a run, and there is no run {}", side, id)};
+    if (auto run = service.store.read(find_run, id)) return *run;
+    throw Refusal{404, "{} must be the id of a run, and there is no run {}", side, id};
   };
   const RunListing base = listing("base");
   const RunListing head = listing("head");
-  if (const auto id =
-          service.store.read([&](auto& db) { return paired_comparison(db, base, head); })) {
-    return service.store.read(
-        [&](auto& db) { return comparison_response(db, *find_comparison(db, *id)); });
-  }
+  if (auto paired = service.store.read(paired_comparison, base, head)) return std::move(*paired);
 
   std::vector<Budget> budgets;
   for (WatchedProject& project : service.projects) {
@@ -100,21 +89,18 @@ Response get_diff(Service& service, const Request& request) {
   }
   const Run before = run_with_frames(service, std::to_string(base.id));
   const Run after = run_with_frames(service, std::to_string(head.id));
-  try {
-    const auto commit = [](const RunListing& run) {
-      return text_or_null(run.dirty ? "" : run.commit);
-    };
-    return json_response(
-        {{"project", head.project},
-         {"class", text_or_null(head.machine_class)},
-         {"base", commit(base)},
-         {"head", commit(head)},
-         {"base_run", base.id},
-         {"head_run", head.id},
-         {"report", verdict_json({before, after, compare(before, after, budgets)})}});
-  } catch (const Error& error) {
-    throw Refusal{409, error.what()};
-  }
+  const Report report{before, after,
+                      refusing_with(409, [&] { return compare(before, after, budgets); })};
+  const auto commit = [](const RunListing& run) {
+    return text_or_null(run.dirty ? "" : run.commit);
+  };
+  return json_response({{"project", head.project},
+                        {"class", text_or_null(head.machine_class)},
+                        {"base", commit(base)},
+                        {"head", commit(head)},
+                        {"base_run", base.id},
+                        {"head_run", head.id},
+                        {"report", verdict_json(report)}});
 }
 
 }  // namespace perfd::http

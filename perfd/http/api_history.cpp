@@ -25,20 +25,19 @@ Branch branch_of(const Connection& db, const WatchedProject& project, const Requ
                         : live.front();
   }
   if (auto branch = find_branch(db, project.settings().name, name, machine_class)) return *branch;
-  throw Refusal{404,
-                fmt::format("{} has not followed a branch \"{}\"", project.settings().name, name)};
+  throw Refusal{404, "{} has not followed a branch \"{}\"", project.settings().name, name};
 }
 
 /// The cases that are asked for, up to the limit on points.
-std::function<bool(const Case&)> case_filter(const Request& request, std::size_t commits) {
+CaseFilter case_filter(const Request& request, std::size_t commits) {
   return [&request, commits, points = std::size_t{0}](const Case& subject) mutable {
     if (!is_asked_for(subject, request)) return false;
     points += commits;
     if (points <= max_history_points) return true;
     throw Refusal{400,
-                  fmt::format("that is over the limit of {} points; lower the limit, or narrow "
-                              "it by scene, size or entities",
-                              max_history_points)};
+                  "that is over the limit of {} points; lower the limit, or narrow "
+                  "it by scene, size or entities",
+                  max_history_points};
   };
 }
 
@@ -79,10 +78,10 @@ struct Chart {
   }
 
   /// Lists the newest run's cases, and picks the one asked for, or else the first scene's heaviest.
-  std::function<bool(const Case&)> choose_one(const Connection& db, const Request& request) {
+  CaseFilter choose_one(const Connection& db, const Request& request) {
     json["cases"] = Json::array();
     std::optional<Case> asked_for, heaviest;
-    for (const auto& [subject, line] : lines_of(db, newest, metric, [](auto&) { return true; })) {
+    for (const auto& [subject, line] : lines_of(db, newest, metric, any_case)) {
       json["cases"].push_back(case_fields(subject));
       if (!heaviest || heaviest->scene == subject.scene) heaviest = subject;
       if (request.query.contains("scene") && is_asked_for(subject, request)) asked_for = subject;
@@ -214,9 +213,7 @@ Response get_history(Service& service, const Request& request) {
                    (usual_commit_bytes + usual_point_bytes * chart.lines.size()));
   out.open(chart.json);
   if (in_detail) {
-    write_commits(out, chart,
-                  service.store.read([&](auto& db) { return alerts_on(db, chart.branch); }),
-                  chart.project.tags());
+    write_commits(out, chart, service.store.read(alerts_on, chart.branch), chart.project.tags());
   } else {
     write_commits(out, chart, {}, {});
   }
@@ -246,12 +243,10 @@ Response get_ledger(Service& service, const Request& request) {
   if (parameter(request, "since").empty()) throw Refusal{400, "since must name a tag or a commit"};
   const std::string since = resolve_revision(project, parameter(request, "since"));
   return service.store.read([&](const Connection& db) {
-    try {
-      return json_response(ledger_document(db, branch_of(db, project, request), since,
-                                           std::bind_front(case_filter, std::cref(request))));
-    } catch (const Error& error) {
-      throw Refusal{400, error.what()};
-    }
+    const auto choose = std::bind_front(case_filter, std::cref(request));
+    const Branch branch = branch_of(db, project, request);
+    return json_response(
+        refusing_with(400, [&] { return ledger_document(db, branch, since, choose); }));
   });
 }
 

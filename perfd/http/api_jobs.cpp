@@ -12,7 +12,7 @@ Job move_job(Service& service, const Request& request, bool must_have_ended, Job
   return service.store.write([&](Connection& db) {
     Job job = job_of(db, request);
     if (job.has_ended() != must_have_ended || job.state == JobState::done) {
-      throw Refusal{409, fmt::format("job {} is {}", job.id, spelling(job.state))};
+      throw Refusal{409, "job {} is {}", job.id, spelling(job.state)};
     }
     job.state = state;
     job.crashes = 0;
@@ -28,7 +28,7 @@ Response get_jobs(Service& service, const Request& request) {
   const JobFilter filter{parameter(request, "project"),
                          choice_parameter<JobState>(request, "state"), before_of(request),
                          limit_of(request)};
-  return list_response("jobs", service.store.read([&](auto& db) { return list_jobs(db, filter); }));
+  return json_response({{"jobs", service.store.read(list_jobs, filter)}});
 }
 
 Response post_job(Service& service, const Request& request) {
@@ -60,8 +60,8 @@ Response post_job(Service& service, const Request& request) {
                     .requested_by = request.caller.name,
                     .machine_class = class_named(project, body.value("class", ""))};
   if (wanted.time_limit_s > project.settings().job_limit_s) {
-    throw Refusal{400, fmt::format("time_limit_s is over the project's limit of {}",
-                                   project.settings().job_limit_s)};
+    throw Refusal{400, "time_limit_s is over the project's limit of {}",
+                  project.settings().job_limit_s};
   }
   const Job job = service.store.write([&](Connection& db) {
     for (const Branch& branch : project.branches(db, wanted.machine_class)) {
@@ -77,20 +77,19 @@ Response post_job(Service& service, const Request& request) {
     return same && !same->has_ended() ? *same : find_job(db, add_job(db, wanted)).value();
   });
   service.wake();
-  return json_response(document(job));
+  return json_response(job);
 }
 
 Response get_job(Service& service, const Request& request) {
-  return json_response(document(service.store.read([&](auto& db) { return job_of(db, request); })));
+  return json_response(service.store.read(job_of, request));
 }
 
 Response get_job_log(Service& service, const Request& request) {
   const std::size_t offset = number_parameter(request, "offset", 0, 0, INT64_MAX);
   // In this order, a job that is seen to have ended has its whole log.
-  const Job job = service.store.read([&](auto& db) { return job_of(db, request); });
-  std::optional<JobLog> live = service.dispatcher.live_log(job.id);
-  const JobLog log =
-      live ? std::move(*live) : service.store.read([&](auto& db) { return job_log(db, job.id); });
+  const Job job = service.store.read(job_of, request);
+  std::optional<LogTail> live = service.dispatcher.live_log(job.id);
+  const LogTail log = live ? std::move(*live) : service.store.read(job_log, job.id);
 
   const std::size_t end = log.skipped_bytes + log.text.size();
   // Past the end, it was an offset into an earlier attempt's log.
@@ -105,13 +104,13 @@ Response post_cancel(Service& service, const Request& request) {
   const Job job = move_job(service, request, false, JobState::cancelled);
   service.here.interrupt(job.id);
   service.wake();
-  return json_response(document(job));
+  return json_response(job);
 }
 
 Response post_retry(Service& service, const Request& request) {
   const Job job = move_job(service, request, true, JobState::queued);
   service.wake();
-  return json_response(document(job));
+  return json_response(job);
 }
 
 }  // namespace perfd::http

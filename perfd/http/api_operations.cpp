@@ -3,6 +3,7 @@
 #include "perfd/http/api.hpp"
 #include "perfd/process/self.hpp"
 #include "perfd/store/outbox.hpp"
+#include "perfd/support/collect.hpp"
 
 namespace perfd::http {
 namespace {
@@ -58,14 +59,11 @@ Response get_status(Service& service, const Request& request) {
   Json projects = Json::array();
   service.store.read([&](const Connection& db) {
     for (const WatchedProject& one : service.projects) {
-      Json branches = Json::array();
-      for (const Branch& branch : one.branches(db, class_named(one, "")))
-        branches.push_back(branch.name);
       projects.push_back(
           {{"name", one.settings().name},
            {"commit_url", text_or_null(one.settings().commit_url)},
            {"classes", one.has_class("") ? Json::array() : Json(one.settings().classes)},
-           {"branches", std::move(branches)}});
+           {"branches", collect(one.branches(db, class_named(one, "")), &Branch::name)}});
     }
   });
   const Token& caller = request.caller;
@@ -108,7 +106,7 @@ Response get_metrics(const Service& service, const ResponseCounts& responses) {
 }
 
 Response get_tokens(Service& service, const Request&) {
-  return list_response("tokens", service.store.read(list_tokens));
+  return json_response({{"tokens", service.store.read(list_tokens)}});
 }
 
 Response post_token(Service& service, const Request& request) {

@@ -1,44 +1,30 @@
 #include "perfd/http/api.hpp"
 
 namespace perfd::http {
-namespace {
-
-PreparedRun prepare_upload(const Request& request) {
-  try {
-    return {request.body, "the body"};
-  } catch (const Error& error) {
-    throw Refusal{400, error.what()};
-  }
-}
-
-}  // namespace
 
 Response get_runs(Service& service, const Request& request) {
   const RunFilter filter{parameter(request, "project"), parameter(request, "commit"),
                          choice_parameter<RunSource>(request, "source"), before_of(request),
                          limit_of(request)};
-  return list_response("runs", service.store.read([&](auto& db) { return list_runs(db, filter); }));
+  return json_response({{"runs", service.store.read(list_runs, filter)}});
 }
 
 Response post_run(Service& service, const Request& request) {
-  const PreparedRun run = prepare_upload(request);
+  const PreparedRun run = refusing_with(400, [&] { return PreparedRun{request.body, "the body"}; });
   return json_response(
       {{"id", service.store.write([&](auto& db) { return add_run(db, run, {}); })}});
 }
 
 Response get_run(Service& service, const Request& request) {
-  auto file = service.store.read([&](auto& db) { return run_file(db, id_of(request)); });
-  return {.body = or_not_found(std::move(file), "run", request)};
+  return {.body = or_not_found(service.store.read(run_file, id_of(request)), "run", request)};
 }
 
 Response get_run_listing(Service& service, const Request& request) {
-  auto run = service.store.read([&](auto& db) { return find_run(db, id_of(request)); });
-  return json_response(document(or_not_found(std::move(run), "run", request)));
+  return json_response(or_not_found(service.store.read(find_run, id_of(request)), "run", request));
 }
 
 Response get_run_summary(Service& service, const Request& request) {
-  auto summary = service.store.read([&](auto& db) { return run_summary(db, id_of(request)); });
-  return {.body = or_not_found(std::move(summary), "run", request)};
+  return {.body = or_not_found(service.store.read(run_summary, id_of(request)), "run", request)};
 }
 
 Response post_exclusion(Service& service, const Request& request) {
@@ -48,17 +34,17 @@ Response post_exclusion(Service& service, const Request& request) {
     return or_not_found(find_run(db, id_of(request)), "run", request);
   });
   service.wake();
-  return json_response(document(run));
+  return json_response(run);
 }
 
 Response get_comparisons(Service& service, const Request& request) {
   const std::string base = parameter(request, "base");
   const std::string head = parameter(request, "head");
   if (base.empty() != head.empty()) throw Refusal{400, "base and head go together"};
-  return list_response("comparisons", service.store.read([&](auto& db) {
-    return base.empty() ? newest_comparisons(db, limit_of(request))
-                        : comparisons_of(db, base, head);
-  }));
+  return json_response({{"comparisons", service.store.read([&](auto& db) {
+                           return base.empty() ? newest_comparisons(db, limit_of(request))
+                                               : comparisons_of(db, base, head);
+                         })}});
 }
 
 Response get_comparison(Service& service, const Request& request) {
@@ -69,7 +55,7 @@ Response get_comparison(Service& service, const Request& request) {
 }
 
 Response comparison_response(const Connection& db, const StoredComparison& comparison) {
-  Json json = document(comparison);
+  Json json = comparison;
   json["report"] = parse_json(comparison_report(db, comparison.id));
   return json_response(json);
 }

@@ -37,8 +37,8 @@ Token Guard::admit(const Request& request, Role needed) const {
   if (needed == Role::job) return admit_worker(request, token);
   if (token && token->role >= needed) return *token;
   if (token) {
-    throw Refusal{403, fmt::format("this needs the {} role, and the token \"{}\" has {}",
-                                   spelling(needed), token->name, spelling(token->role))};
+    throw Refusal{403, "this needs the {} role, and the token \"{}\" has {}", spelling(needed),
+                  token->name, spelling(token->role)};
   }
   const bool is_local = on_loopback_ && names_loopback(request.host) && !request.forwarded &&
                         settings_.public_url.empty();
@@ -46,9 +46,10 @@ Token Guard::admit(const Request& request, Role needed) const {
   if (!access_.has_tokens()) {
     throw Refusal{401, "this needs a token, and there is none: start perfd with PERFD_TOKEN"};
   }
-  throw Refusal{401, fmt::format("this needs a valid token with the {} role, as "
-                                 "`Authorization: Bearer TOKEN`",
-                                 spelling(needed))};
+  throw Refusal{401,
+                "this needs a valid token with the {} role, as "
+                "`Authorization: Bearer TOKEN`",
+                spelling(needed)};
 }
 
 bool Guard::is_own_origin(const Request& request) const {

@@ -32,9 +32,22 @@ struct Response {
 
 /// What a handler throws to answer with an error.
 struct Refusal {
+  template <typename... Args>
+  Refusal(unsigned code, fmt::format_string<Args...> text, Args&&... args)
+      : status{code}, message{fmt::format(text, std::forward<Args>(args)...)} {}
+
   unsigned status;
   std::string message;
 };
+
+/// For work whose Error is the caller's fault.
+auto refusing_with(unsigned status, auto work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    throw Refusal{status, "{}", error.what()};
+  }
+}
 
 /// `{"error": message}`.
 Response error_response(unsigned status, const std::string& message);

@@ -1,9 +1,11 @@
 #include "perfd/model/config.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include <fmt/format.h>
 
+#include "perfd/support/collect.hpp"
 #include "perfd/support/error.hpp"
 #include "perfd/support/text.hpp"
 
@@ -17,8 +19,7 @@ bool offers(std::span<const SceneInfo> offered, const std::string& scene) {
 }
 
 std::string no_such_scene(std::span<const SceneInfo> offered, const std::string& scene) {
-  std::vector<std::string> names;
-  for (const SceneInfo& info : offered) names.push_back(info.name);
+  const auto names = collect(offered, &SceneInfo::name);
   return fmt::format("the game has no scene \"{}\"{}", scene, suggestion(scene, names));
 }
 
@@ -61,9 +62,7 @@ void Suite::require_scenes(std::span<const SceneInfo> offered) const {
 
 const Suite& Config::suite(const std::string& suite_name) const {
   if (const auto found = suites.find(suite_name); found != suites.end()) return found->second;
-  std::vector<std::string> names;
-  names.reserve(suites.size());
-  for (const auto& [known, suite] : suites) names.push_back(known);
+  const auto names = collect(std::views::keys(suites));
   throw Error{"perf.toml has no suite \"{}\"{}", suite_name, suggestion(suite_name, names)};
 }
 

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <cassert>
 #include <cmath>
+#include <ranges>
 #include <set>
+
+#include "perfd/support/collect.hpp"
 
 namespace perfd {
 namespace {
@@ -32,11 +35,9 @@ bool Samples::has(const Metric& metric) const {
 
 double Samples::read_ladder(const Metric& metric, const RungReader& time_of) const {
   const OfLadder& ladder = *metric.source<OfLadder>();
-  std::vector<RungTime> times;
-  times.reserve(rungs_.size());
-  for (const Rung& rung : rungs_)
-    times.push_back({rung.entities, time_of(Samples{{rung}}, Metric::frame_ms(ladder.statistic))});
-  return ladder.read(times);
+  return ladder.read(collect(rungs_, [&](const Rung& rung) {
+    return RungTime{rung.entities, time_of(Samples{{rung}}, Metric::frame_ms(ladder.statistic))};
+  }));
 }
 
 double Samples::pooled(const Metric& metric) const {
@@ -134,10 +135,7 @@ std::map<Case, std::vector<Case>> ladders_of(std::span<const Case> cases) {
 }
 
 std::vector<Case> cases_of(const Run& run) {
-  std::vector<Case> cases;
-  cases.reserve(run.cases.size());
-  for (const auto& [subject, record] : run.cases) cases.push_back(subject);
-  return cases;
+  return collect(std::views::keys(run.cases));
 }
 
 std::vector<Case> common_cases(const Run& base, const Run& head) {

@@ -1,8 +1,10 @@
 #include "perfd/model/shards.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
+#include "perfd/support/collect.hpp"
 #include "perfd/support/error.hpp"
 #include "perfd/support/text.hpp"
 
@@ -21,9 +23,7 @@ Shard parse_shard(std::string_view text) {
 std::map<Case, int> assign_shards(std::span<const Case> cases, int shards) {
   std::map<Case, std::set<Case>> ladders;
   for (const Case& subject : cases) ladders[subject.ladder()].insert(subject);
-  std::vector<std::set<Case>> groups;
-  groups.reserve(ladders.size());
-  for (auto& [ladder, rungs] : ladders) groups.push_back(std::move(rungs));
+  std::vector<std::set<Case>> groups = collect(std::views::values(ladders));
   // The longest first, each to the shard that has least so far.
   std::ranges::stable_sort(groups, std::greater{}, &std::set<Case>::size);
   std::vector<std::size_t> loads(shards);

@@ -1,10 +1,9 @@
-#include "perfd/report/csv.hpp"
-
 #include <cmath>
 #include <set>
 
 #include <fmt/format.h>
 
+#include "perfd/report/render.hpp"
 #include "perfd/support/text.hpp"
 
 namespace perfd {

@@ -7,6 +7,7 @@
 
 #include "perfd/report/numbers.hpp"
 #include "perfd/report/phrases.hpp"
+#include "perfd/support/collect.hpp"
 #include "perfd/support/text.hpp"
 
 namespace perfd {
@@ -30,14 +31,6 @@ std::string from_to(double before, double after) {
   const std::string from = format_number(before);
   const std::string to = format_number(after);
   return from == to ? from : from + " -> " + to;
-}
-
-std::string scopes_of(const Change& change) {
-  Phrases phrases;
-  for (const Cause& cause : change.causes) {
-    phrases.push_back(fmt::format("{} {} ms", cause.scope, format_delta(cause.delta_ms)));
-  }
-  return listed(phrases);
 }
 
 std::string counters_beside(const Change& lead, const Comparison& comparison) {
@@ -105,7 +98,7 @@ std::string stray_hitches(const HitchChange& hitches) {
 }
 
 void explain(const Change& lead, const Comparison& comparison, std::vector<Finding>& found) {
-  found.push_back({"Scopes", scopes_of(lead)});
+  found.push_back({"Scopes", listed(collect(lead.causes, describe_cause))});
   if (lead.recurring_tail) {
     found.push_back({"Recurring tail",
                      fmt::format("{} ms without what varies from round to round",

@@ -1,20 +1,15 @@
-#include "perfd/report/json_report.hpp"
-
 #include <nlohmann/json.hpp>
 
 #include "perfd/formats/change_json.hpp"
 #include "perfd/formats/run_file.hpp"
 #include "perfd/report/phrases.hpp"
+#include "perfd/report/render.hpp"
 
 namespace perfd {
-namespace {
 
-Json cost_json(const Cost& cost) {
-  return {{"fixed_ms", cost.fixed_ms},
-          {"per_entity_us", or_null(cost.per_entity_us)},
-          {"per_pixel_ns", or_null(cost.per_pixel_ns)},
-          {"superlinear", cost.superlinear}};
-}
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cost, fixed_ms, per_entity_us, per_pixel_ns, superlinear)
+
+namespace {
 
 Json divergence_json(const Divergence& divergence, const Report& report) {
   Json json = case_fields(divergence.subject);
@@ -38,15 +33,13 @@ void add_explanations(Json& json, const Report& report) {
     json["divergences"].push_back(divergence_json(divergence, report));
   }
   for (const auto& [scene, metric, base, head] : comparison.costs) {
-    json["costs"].push_back({{"scene", scene},
-                             {"metric", metric.name()},
-                             {"base", cost_json(base)},
-                             {"head", cost_json(head)}});
+    json["costs"].push_back(
+        {{"scene", scene}, {"metric", metric.name()}, {"base", base}, {"head", head}});
   }
   for (const auto& [ladder, top_rung, base, head] : comparison.capacities) {
     json["entities_at_60_fps"]
         .emplace_back(case_fields(ladder))
-        .update({{"top_rung", top_rung}, {"base", or_null(base)}, {"head", or_null(head)}});
+        .update({{"top_rung", top_rung}, {"base", base}, {"head", head}});
   }
   for (const auto& [subject, hitches] : comparison.hitches) {
     json["hitches"]
@@ -70,20 +63,20 @@ Json hitches_json(const Hitches& hitches) {
 
 Json verdict_json(const Report& report) {
   const Comparison& comparison = report.comparison;
-  Json json;
-  json["verdict"] = spelling(comparison.verdict);
-  json["summary"] = headline(comparison);
-  json["base"] = run_header(report.base);
-  json["head"] = run_header(report.head);
-  json["paired"] = comparison.paired;
-  json["added"] = comparison.added;
-  json["removed"] = comparison.removed;
-  json["warnings"] = comparison.warnings;
+  Json json{{"verdict", spelling(comparison.verdict)},
+            {"summary", headline(comparison)},
+            {"base", run_header(report.base)},
+            {"head", run_header(report.head)},
+            {"paired", comparison.paired},
+            {"changes", comparison.changes},
+            {"added", comparison.added},
+            {"removed", comparison.removed},
+            {"warnings", comparison.warnings}};
   if (!report.accepted.empty()) json["accepted"] = report.accepted;
   if (!report.reproduce.empty()) json["reproduce"] = report.reproduce;
   if (!report.settle.empty()) json["settle"] = report.settle;
   add_explanations(json, report);
-  json["changes"] = comparison.changes;
+
   return json;
 }
 

@@ -1,9 +1,7 @@
-#include "perfd/report/junit.hpp"
-
 #include <fmt/core.h>
 
 #include "perfd/report/phrases.hpp"
-#include "perfd/report/verdict_text.hpp"
+#include "perfd/report/render.hpp"
 #include "perfd/support/text.hpp"
 
 namespace perfd {

@@ -1,11 +1,10 @@
-#include "perfd/report/markdown.hpp"
-
 #include <algorithm>
 
 #include <fmt/format.h>
 
 #include "perfd/report/findings.hpp"
 #include "perfd/report/phrases.hpp"
+#include "perfd/report/render.hpp"
 #include "perfd/report/table.hpp"
 #include "perfd/support/text.hpp"
 

@@ -48,12 +48,6 @@ std::string describe_outcome(const Change& change) {
                                                                                  : "worse";
 }
 
-std::string describe_reason(const Change& change) {
-  if (!change.note.empty() || change.causes.empty()) return change.note;
-  const Cause& cause = change.causes.front();
-  return fmt::format("{} {} ms", cause.scope, format_delta(cause.delta_ms));
-}
-
 std::string what_happened(const Change& change) {
   if (!change.head) return "cannot be measured";
   const std::string head = with_unit(*change.head, change.metric);
@@ -96,6 +90,10 @@ std::size_t count_budgets(const Comparison& comparison, Verdict verdict) {
 
 }  // namespace
 
+std::string describe_cause(const Cause& cause) {
+  return fmt::format("{} {} ms", cause.scope, format_delta(cause.delta_ms));
+}
+
 std::string describe_run(const Run& run) {
   std::vector<std::string> parts;
   if (!run.label.empty()) parts.push_back('"' + run.label + '"');
@@ -128,11 +126,16 @@ std::string describe_sides(const Report& report) {
 
 std::vector<std::string> describe_columns(const Change& change) {
   const auto value = [](std::optional<double> side) { return side ? format_number(*side) : "-"; };
-  return {describe_outcome(change),  to_string(change.subject),
-          change.metric.label(),     value(change.base),
-          value(change.head),        describe_amount(change),
-          describe_interval(change), change.budget ? change.budget->describe_limit() : "",
-          describe_reason(change)};
+  return {describe_outcome(change),
+          to_string(change.subject),
+          change.metric.label(),
+          value(change.base),
+          value(change.head),
+          describe_amount(change),
+          describe_interval(change),
+          change.budget ? change.budget->describe_limit() : "",
+          change.note.empty() && !change.causes.empty() ? describe_cause(change.causes[0])
+                                                        : change.note};
 }
 
 std::string sentence(const Change& change) {

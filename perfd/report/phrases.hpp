@@ -10,6 +10,8 @@ namespace perfd {
 
 /// `1a2b3c4d5e with uncommitted changes`.
 std::string describe_run(const Run& run);
+/// `update/ai +0.360 ms`.
+std::string describe_cause(const Cause& cause);
 /// Which builds were compared, and how.
 std::string describe_sides(const Report& report);
 

@@ -1,5 +1,3 @@
-#include "perfd/report/run_text.hpp"
-
 #include <set>
 
 #include <fmt/core.h>
@@ -7,6 +5,7 @@
 #include "perfd/model/metric.hpp"
 #include "perfd/report/numbers.hpp"
 #include "perfd/report/phrases.hpp"
+#include "perfd/report/render.hpp"
 #include "perfd/support/text.hpp"
 
 namespace perfd {

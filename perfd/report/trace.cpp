@@ -1,12 +1,10 @@
-#include "perfd/report/trace.hpp"
-
 #include <algorithm>
 
 #include <nlohmann/json.hpp>
 
 #include "perfd/explain/causes.hpp"
 #include "perfd/explain/hitches.hpp"
-#include "perfd/report/json_report.hpp"
+#include "perfd/report/render.hpp"
 
 namespace perfd {
 namespace {

@@ -1,9 +1,9 @@
-#include "perfd/report/verdict_text.hpp"
-
 #include <fmt/format.h>
 
 #include "perfd/report/findings.hpp"
 #include "perfd/report/phrases.hpp"
+#include "perfd/report/render.hpp"
+#include "perfd/support/collect.hpp"
 
 namespace perfd {
 namespace {
@@ -60,12 +60,9 @@ std::string finding_lines(const std::vector<Finding>& found, Painter paint) {
 
 std::string verdict_text(const Report& report, bool every_metric, Painter paint) {
   const Comparison& comparison = report.comparison;
-  std::vector<const Change*> rows;
-  if (every_metric) {
-    for (const Change& change : comparison.changes) rows.push_back(&change);
-  } else {
-    rows = notable_changes(comparison);
-  }
+  const std::vector<const Change*> rows =
+      every_metric ? collect(comparison.changes, [](const Change& one) { return &one; })
+                   : notable_changes(comparison);
 
   std::string text =
       banner(comparison.verdict, paint) + "  " + paint(headline(comparison), Tone::strong) + '\n';

@@ -10,15 +10,15 @@ Json number_or_null(std::int64_t number) {
   return number == 0 ? Json() : Json(number);
 }
 
-Json document(const Commit& commit) {
-  return {{"hash", commit.hash},
+void to_json(Json& json, const Commit& commit) {
+  json = {{"hash", commit.hash},
           {"author", commit.author},
           {"committed_at", commit.committed_at},
           {"subject", commit.subject}};
 }
 
-Json document(const RunListing& run) {
-  return {{"id", run.id},
+void to_json(Json& json, const RunListing& run) {
+  json = {{"id", run.id},
           {"project", run.project},
           {"suite", run.suite},
           {"label", run.label},
@@ -36,8 +36,8 @@ Json document(const RunListing& run) {
           {"orphaned", run.orphaned}};
 }
 
-Json document(const Job& job) {
-  return {{"id", job.id},
+void to_json(Json& json, const Job& job) {
+  json = {{"id", job.id},
           {"project", job.project},
           {"class", text_or_null(job.machine_class)},
           {"nomad_job", text_or_null(job.nomad_job)},
@@ -59,13 +59,13 @@ Json document(const Job& job) {
           {"alert", number_or_null(job.alert)}};
 }
 
-Json document(const Alert& alert) {
-  return {{"id", alert.id},
+void to_json(Json& json, const Alert& alert) {
+  json = {{"id", alert.id},
           {"project", alert.project},
           {"branch", alert.branch},
           {"class", text_or_null(alert.machine_class)},
           {"state", spelling(alert.state)},
-          {"culprit", document(alert.culprit)},
+          {"culprit", alert.culprit},
           {"landed_in", alert.landed_in},
           {"good", alert.good},
           {"comparison", alert.comparison},
@@ -80,8 +80,8 @@ Json document(const Alert& alert) {
           {"suspects", alert.suspects}};
 }
 
-Json document(const StoredComparison& comparison) {
-  return {{"id", comparison.id},
+void to_json(Json& json, const StoredComparison& comparison) {
+  json = {{"id", comparison.id},
           {"project", comparison.project},
           {"class", text_or_null(comparison.machine_class)},
           {"suite", comparison.suite},
@@ -93,8 +93,8 @@ Json document(const StoredComparison& comparison) {
           {"summary", comparison.summary}};
 }
 
-Json document(const Token& token) {
-  return {{"id", token.id},
+void to_json(Json& json, const Token& token) {
+  json = {{"id", token.id},
           {"name", token.name},
           {"role", spelling(token.role)},
           {"created_at", token.created_at},

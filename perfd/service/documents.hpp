@@ -13,11 +13,11 @@ namespace perfd {
 /// For an id or a time, where 0 is none.
 Json number_or_null(std::int64_t number);
 
-Json document(const Commit& commit);
-Json document(const RunListing& run);
-Json document(const Job& job);
-Json document(const Alert& alert);
-Json document(const StoredComparison& comparison);
-Json document(const Token& token);
+void to_json(Json& json, const Commit& commit);
+void to_json(Json& json, const RunListing& run);
+void to_json(Json& json, const Job& job);
+void to_json(Json& json, const Alert& alert);
+void to_json(Json& json, const StoredComparison& comparison);
+void to_json(Json& json, const Token& token);
 
 }  // namespace perfd

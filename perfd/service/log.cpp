@@ -2,12 +2,11 @@
 
 #include <atomic>
 #include <cstdio>
-#include <ctime>
 
-#include <fmt/chrono.h>
 #include <nlohmann/json.hpp>
 
 #include "perfd/formats/json.hpp"
+#include "perfd/support/clock.hpp"
 
 namespace perfd {
 namespace {
@@ -27,7 +26,7 @@ void set_log_format(LogFormat format) {
 }
 
 void log_event(Severity severity, std::string_view event, LogFields fields) {
-  const std::string time = fmt::format("{:%Y-%m-%dT%H:%M:%S}Z", fmt::gmtime(std::time(nullptr)));
+  const std::string time = utc_now();
   const char* level = severity == Severity::error ? "error" : "info";
   Json entry{{"time", time}, {"level", level}, {"event", event}};
   std::string text = fmt::format("{} {} {}", time, level, event);

@@ -84,8 +84,7 @@ std::vector<std::string> Service::problems() const {
 bool Service::apply_retention() {
   // Or what large requests have freed would never go back to the system.
   malloc_trim(0);
-  const std::vector<Id> old =
-      store.read([&](const Connection& db) { return runs_to_thin(db, settings.keep_frames); });
+  const std::vector<Id> old = store.read(runs_to_thin, settings.keep_frames);
   if (old.empty()) return false;
   store.write([&](Connection& db) {
     for (const Id run : old) thin_run(db, run);

@@ -94,11 +94,11 @@ Webhook read_github(const TomlDocument& document, const std::string& project) {
   const std::string url =
       fmt::format("{}/repos/{}", json.value("api_url", "https://api.github.com"),
                   json["repo"].get<std::string>());
-  return {"GitHub for " + project,
-          url,
-          WebhookFormat::github,
-          {project},
-          read_token(document, json, {"projects", project, "github"})};
+  return {.name = "GitHub for " + project,
+          .url = url,
+          .format = WebhookFormat::github,
+          .projects = {project},
+          .token = read_token(document, json, {"projects", project, "github"})};
 }
 
 NomadSettings read_nomad(const TomlDocument& document, const Json& json) {

@@ -5,21 +5,13 @@
 
 namespace perfd {
 
-void JobLog::append(std::string_view bytes) {
-  constexpr std::size_t kept_bytes = std::size_t{256} << 10U;
-  text += bytes;
-  if (text.size() <= 2 * kept_bytes) return;
-  skipped_bytes += text.size() - kept_bytes;
-  text.erase(0, text.size() - kept_bytes);
-}
-
-void set_job_log(Connection& db, Id job, const JobLog& log) {
+void set_job_log(Connection& db, Id job, const LogTail& log) {
   db.execute("REPLACE INTO job_logs VALUES (?, ?, ?)", job, log.skipped_bytes,
              Bytes{compress(log.text)});
 }
 
-JobLog job_log(const Connection& db, Id job) {
-  JobLog log;
+LogTail job_log(const Connection& db, Id job) {
+  LogTail log;
   Rows rows = db.query("SELECT skipped_bytes, content FROM job_logs WHERE job_id = ?", job);
   if (!rows.next()) return log;
   rows >> log.skipped_bytes >> log.text;

@@ -35,10 +35,10 @@ class Store {
   explicit Store(std::filesystem::path file);
   ~Store();
 
-  /// Gives `work` a snapshot, as a `const Connection&`, and returns its result.
-  template <typename Work>
-  auto read(Work work) const {
-    return passing_result(work, [this](const Step& step) { in_snapshot(step); });
+  /// Gives `work` a snapshot, as a `const Connection&`, and the arguments. Returns its result.
+  auto read(auto work, const auto&... arguments) const {
+    return passing_result([&](const Connection& db) { return work(db, arguments...); },
+                          [this](const Step& step) { in_snapshot(step); });
   }
   /// Gives `work` a `Connection&`. All that it does is on disk when this returns, or else none.
   template <typename Work>
@@ -54,7 +54,7 @@ class Store {
   using Step = std::function<void(Connection&)>;
 
   template <typename Work, typename Run>
-  static auto passing_result(Work& work, Run run) {
+  static auto passing_result(Work work, Run run) {
     using Result = std::invoke_result_t<Work&, Connection&>;
     if constexpr (std::is_void_v<Result>) {
       run(work);

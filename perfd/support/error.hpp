@@ -16,6 +16,11 @@ class Error : public std::runtime_error {
       : std::runtime_error{fmt::format(message, std::forward<Args>(args)...)} {}
 };
 
+/// Asking again would be refused again.
+struct Rejected : Error {
+  using Error::Error;
+};
+
 /// Work ended because its stop token asked it to.
 struct Cancelled : Error {
   Cancelled() : Error{"cancelled"} {}

@@ -7,20 +7,22 @@
 namespace perfd {
 namespace {
 
-constexpr std::size_t kept_bytes = std::size_t{16} << 10U;
+constexpr std::size_t kept_bytes = std::size_t{256} << 10U;
 constexpr std::size_t shown_lines = 20;
 constexpr std::size_t shown_line_bytes = 300;
 
 }  // namespace
 
 void LogTail::append(std::string_view bytes) {
-  text_ += bytes;
-  if (text_.size() > 2 * kept_bytes) text_.erase(0, text_.size() - kept_bytes);
+  text += bytes;
+  if (text.size() <= 2 * kept_bytes) return;
+  skipped_bytes += text.size() - kept_bytes;
+  text.erase(0, text.size() - kept_bytes);
 }
 
 std::string LogTail::excerpt() const {
   std::deque<std::string> lines;
-  for (std::string& line : split_records(printable(text_), '\n')) {
+  for (std::string& line : split_records(printable(text), '\n')) {
     line.erase(line.find_last_not_of(' ') + 1);
     if (line.empty()) continue;
     lines.push_back(abridged(line, shown_line_bytes));

@@ -21,13 +21,14 @@ double Interval::* best_end(double direction) {
   return worst_end(-direction);
 }
 
-void conclude(Change& change, Verdict verdict, Pace pace, const std::optional<Tie>& tie = {}) {
+void conclude(Change& change, Verdict verdict, Pace pace, bool is_provisional = false) {
   change.verdict = verdict;
-  // Such a pass stands if there are no more rounds to be had, since nothing has spoken against it.
-  const bool is_early = tie && tie->step > 0 && change.rounds < rounds_to_trust_a_tie;
-  const bool wants_more =
-      verdict == Verdict::inconclusive || (verdict == Verdict::pass && is_early);
+  const bool wants_more = verdict == Verdict::inconclusive || is_provisional;
   change.wants = wants_more ? std::optional{pace} : std::nullopt;
+}
+
+bool is_early(const std::optional<Tie>& tie, const Change& change) {
+  return tie && tie->step > 0 && change.rounds < rounds_to_trust_a_tie;
 }
 
 }  // namespace
@@ -117,16 +118,17 @@ void Checker::judge_change(Change& change, const Difference& difference,
   const auto breaks = [&](double delta) { return allowance.is_broken_by(*allowance.from + delta); };
   Interval& bounds = change.delta_bounds.emplace(difference.bounds(rates_.pass));
   if (!breaks(bounds.*worst_end(direction) + direction * change.drift))
-    return conclude(change, Verdict::pass, pace, difference.tie());
+    return conclude(change, Verdict::pass, pace, is_early(difference.tie(), change));
 
   const auto best = best_end(direction);
-  const double forgiven = direction * (change.drift + doubt_of(difference.tie(), change.metric));
+  const double doubt = doubt_of(difference.tie(), change.metric);
+  const double forgiven = direction * (change.drift + doubt);
   bounds.*best = difference.bounds(rates_.fail).*best;
   // Half the budget, not zero: or a real but affordable cost would fail whenever noise lifted it.
   const bool fails = breaks(difference.bounds(past_budget_tail).*best - forgiven) &&
                      breaks(2 * (bounds.*best - forgiven));
   change.moved |= fails;
-  conclude(change, fails ? Verdict::fail : Verdict::inconclusive, pace);
+  conclude(change, fails ? Verdict::fail : Verdict::inconclusive, pace, doubt > 0);
 }
 
 void Checker::judge_level(Change& change, const std::optional<Tie>& with_base) const {
@@ -137,7 +139,8 @@ void Checker::judge_level(Change& change, const std::optional<Tie>& with_base) c
   change.head = head.typical(metric);
   change.rounds = values.size();
   std::optional<Tie> tie = Tie::among(values, metric);
-  if (tie && with_base) tie->rounds = with_base->rounds;
+  if (tie && with_base)
+    tie = {std::max(tie->rounds, with_base->rounds), std::min(tie->step, with_base->step)};
 
   // A rung has no amount to forgive, so the drift goes into the times that choose it.
   const double rung_drift = metric.is_rung() && !are_paired(base_, head_) ? least_drift : 0;
@@ -146,13 +149,13 @@ void Checker::judge_level(Change& change, const std::optional<Tie>& with_base) c
   const double direction = stated.direction;
   Interval& bounds = change.head_bounds.emplace(bounds_at(rates_.pass));
   if (!stated.is_broken_by(bounds.*worst_end(direction) + direction * change.drift))
-    return conclude(change, Verdict::pass, pace, tie);
+    return conclude(change, Verdict::pass, pace, is_early(tie, change));
 
   const auto best = best_end(direction);
   bounds.*best = bounds_at(rates_.fail).*best;
-  const bool fails =
-      stated.is_broken_by(bounds.*best - direction * (change.drift + doubt_of(tie, metric)));
-  conclude(change, fails ? Verdict::fail : Verdict::inconclusive, pace);
+  const double doubt = doubt_of(tie, metric);
+  const bool fails = stated.is_broken_by(bounds.*best - direction * (change.drift + doubt));
+  conclude(change, fails ? Verdict::fail : Verdict::inconclusive, pace, doubt > 0);
 }
 
 double Checker::doubt_of(const std::optional<Tie>& tie, const Metric& metric) const {

@@ -4,16 +4,15 @@
 #include <cmath>
 
 #include "perfd/stats/paired_median.hpp"
+#include "perfd/support/collect.hpp"
 
 namespace perfd {
 namespace {
 
 double cpu_wait_per_frame_ms(const Samples& samples) {
-  std::vector<double> waits;
-  for (const Round& round : samples.rounds()) {
-    waits.push_back(round.cpu_wait_ms.value_or(0) / static_cast<double>(round.frame_count()));
-  }
-  return median(std::move(waits));
+  return median(collect(samples.rounds(), [](const Round& round) {
+    return round.cpu_wait_ms.value_or(0) / static_cast<double>(round.frame_count());
+  }));
 }
 
 /// A constant neighbour slows every round alike, but shows as time spent waiting for a CPU.
@@ -51,7 +50,9 @@ bool are_paired(const Run& base, const Run& head) {
 
 std::optional<Tie> Tie::among(std::span<const double> per_round, const Metric& metric) {
   if (!all_equal(per_round) || (per_round.size() == 1 && !metric.is_counter())) return {};
-  if (metric.quantity.measured == Measured::count) return Tie{per_round.size(), HUGE_VAL};
+  constexpr double wildest_flicker = 10;
+  if (metric.quantity.measured == Measured::count)
+    return Tie{per_round.size(), wildest_flicker * (1 + std::abs(per_round[0]))};
   const bool ticks = metric.is_timed() && metric.is_of_frames() && std::fmod(per_round[0], 1) == 0;
   return Tie{per_round.size(), ticks ? 1.0 : 0.0};
 }

@@ -22,7 +22,7 @@ constexpr double least_drift = 0.10;
 struct Tie {
   /// Of both builds together.
   std::size_t rounds = 0;
-  /// How far off the answer may be if they agreed by chance: by any amount for a count, by one tick
+  /// How far off the answer may be if they agreed by chance: tenfold for a count, by one tick
   /// for a clock that shows whole units, and not at all for a finer one.
   double step = 0;
 

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "perfd/model/samples.hpp"
+#include "perfd/support/collect.hpp"
 #include "perfd/support/error.hpp"
 #include "perfd/support/text.hpp"
 #include "perfd/verdict/checker.hpp"
@@ -58,13 +59,9 @@ struct Sides {
 /// What a budget is applied to: each case that it covers, or each ladder.
 std::vector<Cases> groups_of(const Budget& budget, Cases cases) {
   std::erase_if(cases, [&](const Case& subject) { return !budget.covers(subject); });
-  std::vector<Cases> groups;
-  if (budget.metric.is_per_ladder()) {
-    for (auto& [ladder, rungs] : ladders_of(cases)) groups.push_back(std::move(rungs));
-  } else {
-    for (const Case& subject : cases) groups.push_back({subject});
-  }
-  return groups;
+  if (!budget.metric.is_per_ladder())
+    return collect(cases, [](const Case& one) { return Cases{one}; });
+  return collect(ladders_of(cases), [](const auto& ladder) { return ladder.second; });
 }
 
 std::vector<Check> checks_of(const Budget& budget, const Sides& sides, const Cases& cases) {

@@ -46,7 +46,10 @@ void play_until_decided(RoundSource& source, std::span<const Budget> budgets,
 
   for (;;) {
     const std::vector<Change> changes = judge(source.base(), source.head(), budgets);
-    if (rule.stop_at_failure && worst_of(changes) == Verdict::fail) return;
+    const auto is_final_failure = [](const Change& one) {
+      return one.verdict == Verdict::fail && !one.wants;
+    };
+    if (rule.stop_at_failure && std::ranges::any_of(changes, is_final_failure)) return;
 
     std::map<Pace, Orders> orders;
     for (const Change& change : changes) {

@@ -11,7 +11,7 @@ namespace perfd {
 
 struct FakeGame {
   std::vector<std::string> scenes{"camp", "town"};
-  double frame_ms = 4;
+  double frame_ms = 4.25;
   /// By scene: the memory that it takes, and never gives back.
   std::map<std::string, double> leaks_kb;
   /// The request at which it dies.

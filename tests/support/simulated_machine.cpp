@@ -30,8 +30,11 @@ void SimulatedMachine::play(const CaseFilter& wanted, Pace pace, std::size_t /*r
 Round SimulatedMachine::next_round(double work, int entities) {
   const double level = work * std::exp(next_noise());
   Round round;
-  if (simulation_.flicker > 0)
-    round.channels["flicker"] = {work * (uniform() < simulation_.flicker ? 3 : 2)};
+  if (simulation_.flicker > 0) {
+    const bool is_up = uniform() < simulation_.flicker;
+    round.channels["flicker"] = {work * (is_up ? 3 : 2)};
+    round.channels["spike"] = {is_up ? 1000.0 : 0.0};
+  }
   Series& frame_ms = round.channels["frame_ms"];
   if (simulation_.frames == 1) {
     frame_ms = {level};

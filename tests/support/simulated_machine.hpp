@@ -26,7 +26,7 @@ struct Simulation {
   std::vector<double> slowdowns;
   /// With more than one, the frames differ and jitter, and a round has every kind of metric.
   std::size_t frames = 1;
-  /// How often the counter `flicker` is 3 and not 2, for a whole round.
+  /// How often the counter `flicker` is 3 and not 2, and `spike` 1000 and not 0, for a whole round.
   double flicker = 0;
 };
 

@@ -9,6 +9,7 @@
 #include "perfd/store/alerts.hpp"
 #include "perfd/store/history.hpp"
 #include "perfd/store/jobs.hpp"
+#include "perfd/support/collect.hpp"
 
 namespace perfd {
 namespace {
@@ -83,8 +84,7 @@ class BranchReview {
 
   /// Each step by the budgets from before it, so that a commit cannot loosen its own.
   std::vector<Suspicion> suspicions() const {
-    std::vector<std::string> commits(results_.size());
-    std::ranges::transform(results_, commits.begin(), [](auto& one) { return one.commit.hash; });
+    const auto commits = collect(results_, [](auto& one) { return one.commit.hash; });
     std::map<SharedConfig, std::set<std::size_t>> judged_by;
     for (std::size_t index = 0; const SharedConfig& config : project_.config_at(commits)) {
       judged_by[config].insert(index++);

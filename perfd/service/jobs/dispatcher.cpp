@@ -1,10 +1,12 @@
 #include "perfd/service/jobs/dispatcher.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "perfd/service/alerts/review.hpp"
 #include "perfd/service/jobs/disk_space.hpp"
 #include "perfd/service/jobs/outcome.hpp"
+#include "perfd/support/collect.hpp"
 #include "perfd/support/spelling.hpp"
 #include "perfd/support/text.hpp"
 
@@ -129,7 +131,7 @@ void Dispatcher::release(const Job& job) {
 }
 
 void Dispatcher::end(const Job& job, const std::function<void(Connection&, Job&)>& edit) {
-  const std::optional<JobLog> log = live_log(job.id);
+  const std::optional<LogTail> log = live_log(job.id);
   log_job(store_.write([&](Connection& db) {
     // The log of an attempt is worth more than that of one that never began.
     if (log && !log->text.empty()) set_job_log(db, job.id, *log);
@@ -153,13 +155,11 @@ WatchedProject* Dispatcher::project_of(const Job& job) const {
 
 std::vector<Dispatcher::Activity> Dispatcher::activities() const {
   const std::scoped_lock lock{mutex_};
-  std::vector<Activity> all;
-  all.reserve(activities_.size());
-  for (const auto& [id, activity] : activities_) all.push_back({activity.job, {}, activity.stage});
-  return all;
+  return collect(std::views::values(activities_),
+                 [](const Activity& one) { return Activity{one.job, {}, one.stage}; });
 }
 
-std::optional<JobLog> Dispatcher::live_log(Id job) const {
+std::optional<LogTail> Dispatcher::live_log(Id job) const {
   const std::scoped_lock lock{mutex_};
   if (!activities_.contains(job)) return std::nullopt;
   return activities_.at(job).log;
@@ -172,7 +172,7 @@ void Dispatcher::append_log(const Job& job, std::string_view bytes) {
   follow_stages(bytes, activity.stage);
 }
 
-void Dispatcher::replace_log(const Job& job, JobLog log) {
+void Dispatcher::replace_log(const Job& job, LogTail log) {
   const std::scoped_lock lock{mutex_};
   Activity& activity = activity_of(job);
   activity.log = std::move(log);

@@ -49,14 +49,14 @@ class Dispatcher {
 
   struct Activity {
     Job job;
-    JobLog log;
+    LogTail log;
     std::string stage;
   };
   /// The running jobs, oldest first, without their logs.
   std::vector<Activity> activities() const;
-  std::optional<JobLog> live_log(Id job) const;
+  std::optional<LogTail> live_log(Id job) const;
   void append_log(const Job& job, std::string_view bytes);
-  void replace_log(const Job& job, JobLog log);
+  void replace_log(const Job& job, LogTail log);
   void set_stage(const Job& job, std::string stage);
   /// Drops its live log.
   void forget(Id job);

@@ -5,38 +5,35 @@
 #include "perfd/support/spelling.hpp"
 
 namespace perfd {
+namespace {
+
+/// All but the kind.
+void for_each_field(auto& spec, auto visit) {
+  visit("folder", spec.folder);
+  visit("origin", spec.origin);
+  visit("class", spec.machine_class);
+  visit("checkouts", spec.checkouts);
+  visit("base", spec.base);
+  visit("head", spec.head);
+  visit("tip", spec.tip);
+  visit("suite", spec.suite);
+  visit("rounds", spec.rounds);
+  visit("solo_rounds", spec.solo_rounds);
+  visit("time_limit_s", spec.time_limit_s);
+}
+
+}  // namespace
 
 void to_json(Json& json, const JobSpec& spec) {
-  json = {{"kind", spelling(spec.kind)},
-          {"folder", spec.folder},
-          {"origin", spec.origin},
-          {"class", spec.machine_class},
-          {"checkouts", spec.checkouts},
-          {"base", spec.base},
-          {"head", spec.head},
-          {"tip", spec.tip},
-          {"suite", spec.suite},
-          {"rounds", spec.rounds},
-          {"solo_rounds", spec.solo_rounds},
-          {"time_limit_s", spec.time_limit_s}};
+  json = {{"kind", spelling(spec.kind)}};
+  for_each_field(spec, [&](const char* key, const auto& value) { json[key] = value; });
 }
 
 void from_json(const Json& json, JobSpec& spec) {
-  const std::string kind = json.at("kind");
-  if (!parse_spelling<JobKind>(kind))
-    throw Error{"this perfd knows no \"{}\" job; upgrade it", kind};
-  spec = {*parse_spelling<JobKind>(kind),
-          json.at("folder").get<std::string>(),
-          json.at("origin"),
-          json.at("class"),
-          json.at("checkouts"),
-          json.at("base"),
-          json.at("head"),
-          json.at("tip"),
-          json.at("suite"),
-          json.at("rounds"),
-          json.at("solo_rounds"),
-          json.at("time_limit_s")};
+  const std::optional<JobKind> kind = parse_spelling<JobKind>(unquoted(json.at("kind")));
+  if (!kind) throw Error{"this perfd knows no {} job; upgrade it", to_text(json["kind"])};
+  spec.kind = *kind;
+  for_each_field(spec, [&](const char* key, auto& value) { json.at(key).get_to(value); });
 }
 
 void to_json(Json& json, const JobResult& result) {
@@ -47,13 +44,13 @@ void to_json(Json& json, const JobResult& result) {
 }
 
 void from_json(const Json& json, JobResult& result) {
-  result = {json.value("failure", ""),
-            json.value("base_run", ""),
-            json.value("head_run", ""),
-            json.value("under_load", false),
-            json.contains("report") ? to_text(json["report"]) : "",
-            json.value("markdown", ""),
-            json.value("suspects", Json::array())};
+  result = {.failure = json.value("failure", ""),
+            .base_run = json.value("base_run", ""),
+            .head_run = json.value("head_run", ""),
+            .under_load = json.value("under_load", false),
+            .report = json.contains("report") ? to_text(json["report"]) : "",
+            .markdown = json.value("markdown", ""),
+            .suspects = json.value("suspects", Json::array())};
 }
 
 void to_json(Json& json, const Ticket& ticket) {

@@ -16,7 +16,7 @@ bool LocalExecutor::run_next(const std::stop_token& stop) {
   if (next.empty()) return false;
   // If it was skipped, the one after it may be ready.
   if (!dispatcher_.is_ready(next[0])) {
-    return store_.read([&](const Connection& db) { return find_job(db, next[0].id)->has_ended(); });
+    return store_.read(find_job, next[0].id)->has_ended();
   }
 
   std::stop_source interruption;

@@ -11,9 +11,8 @@
 #include "perfd/process/file_lock.hpp"
 #include "perfd/process/machine.hpp"
 #include "perfd/process/self.hpp"
-#include "perfd/report/json_report.hpp"
-#include "perfd/report/markdown.hpp"
 #include "perfd/report/phrases.hpp"
+#include "perfd/report/render.hpp"
 #include "perfd/service/jobs/disk_space.hpp"
 #include "perfd/support/text.hpp"
 

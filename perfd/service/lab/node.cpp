@@ -2,7 +2,6 @@
 
 #include <iostream>
 #include <mutex>
-#include <thread>
 
 #include <nlohmann/json.hpp>
 
@@ -13,6 +12,7 @@
 #include "perfd/service/periodic_task.hpp"
 #include "perfd/store/job_logs.hpp"
 #include "perfd/support/on_exit.hpp"
+#include "perfd/support/retry.hpp"
 #include "perfd/support/text.hpp"
 
 namespace perfd {
@@ -25,12 +25,8 @@ constexpr Seconds longest_silence{5};
 constexpr Seconds start_timeout{60}, result_timeout{3600};
 
 /// The job has been cancelled, or given to another worker.
-struct JobRevoked : Error {
-  using Error::Error;
-};
-/// Asking the same again would not help.
-struct RequestRefused : Error {
-  using Error::Error;
+struct JobRevoked : Rejected {
+  using Rejected::Rejected;
 };
 
 /// A worker's line to the server.
@@ -73,18 +69,7 @@ class ServerConnection {
 
   std::string post_with_retries(Seconds timeout, const char* route, const Json& body) const {
     const std::string text = to_text(body);
-    for (const Clock::time_point deadline = deadline_in(timeout);;
-         std::this_thread::sleep_for(report_interval)) {
-      try {
-        return post(route, text, {});
-      } catch (const JobRevoked&) {
-        throw;
-      } catch (const RequestRefused&) {
-        throw;
-      } catch (const Error&) {
-        if (Clock::now() >= deadline) throw;
-      }
-    }
+    return retry_for(timeout, report_interval, [&] { return post(route, text, {}); });
   }
 
   std::string post(const char* route, const std::string& body, const std::stop_token& stop) const {
@@ -97,14 +82,14 @@ class ServerConnection {
     const std::string why =
         fmt::format("{} answered {}: {}", url, reply.status, abridged(reply.body, 500));
     if (reply.status == 401 || reply.status == 409) throw JobRevoked{"{}", why};
-    if (reply.status / 100 == 4) throw RequestRefused{"{}", why};
+    if (reply.status / 100 == 4) throw Rejected{"{}", why};
     throw Error{"{}", why};
   }
 
   const NodeSettings& settings_;
   Ticket ticket_;
   std::mutex mutex_;
-  JobLog log_;
+  LogTail log_;
   Clock::time_point report_due_;
 };
 
@@ -131,7 +116,9 @@ void run_job(const NodeSettings& settings, ServerConnection& server) {
   server.append_log(fmt::format("{}on {}\n", stage_marker, settings.name));
   try {
     server.report_result(work_and_report(spec, server));
-  } catch (const RequestRefused& refusal) {
+  } catch (const JobRevoked&) {
+    throw;
+  } catch (const Rejected& refusal) {
     server.report_result({fmt::format("the result was refused: {}", refusal.what())});
   } catch (const WorkerLost& loss) {
     // Nomad will know only our exit code. The lines after the first are from the log already.

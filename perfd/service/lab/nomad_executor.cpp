@@ -53,8 +53,7 @@ bool NomadExecutor::follow(const Job& job) {
     if (progress == Nomad::Progress::waiting && job.state == JobState::running)
       dispatcher_.set_stage(job, "waiting for another node");
     if (progress != Nomad::Progress::over) return true;
-    LogTail log;
-    log.append(dispatcher_.live_log(job.id).value_or(JobLog{}).text);
+    const LogTail log = dispatcher_.live_log(job.id).value_or(LogTail{});
     const std::string why = fmt::format("Nomad gave the job up ({}){}",
                                         nomad_.failure_reason(job.nomad_job), log.excerpt());
     const std::scoped_lock lock{assignment_mutex_};
@@ -103,10 +102,10 @@ std::optional<JobSpec> NomadExecutor::start(Id id, const std::string& worker) {
   return assignment->spec;
 }
 
-bool NomadExecutor::report(Id id, const std::string& worker, JobLog log,
+bool NomadExecutor::report(Id id, const std::string& worker, LogTail log,
                            const std::optional<JobResult>& result) {
   const std::scoped_lock lock{assignment_mutex_};
-  const Job job = store_.read([&](const Connection& db) { return find_job(db, id).value(); });
+  const Job job = store_.read(find_job, id).value();
   if (job.state != JobState::running || job.worker != worker) return false;
   dispatcher_.replace_log(job, std::move(log));
   if (result) dispatcher_.finish(job, *result);

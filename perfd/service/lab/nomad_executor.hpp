@@ -33,7 +33,8 @@ class NomadExecutor {
   /// Nothing if the job has ended.
   std::optional<JobSpec> start(Id id, const std::string& worker);
   /// False, and nothing is kept, if the job is not that worker's any more.
-  bool report(Id id, const std::string& worker, JobLog log, const std::optional<JobResult>& result);
+  bool report(Id id, const std::string& worker, LogTail log,
+              const std::optional<JobResult>& result);
 
  private:
   /// Whether Nomad still has it.

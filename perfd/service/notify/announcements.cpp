@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "perfd/client/github.hpp"
-#include "perfd/report/markdown.hpp"
+#include "perfd/report/render.hpp"
 #include "perfd/support/text.hpp"
 
 namespace perfd {

@@ -84,7 +84,7 @@ void notify(Connection& db, const ServerSettings& settings, const std::string& e
   const Alert stored = find_alert(db, alert).value();
   const std::string link = link_to(settings, "alerts", alert);
   enqueue_for_webhooks(db, settings, stored.project,
-                       {{"event", event}, {"alert", document(stored)}, {"url", text_or_null(link)}},
+                       {{"event", event}, {"alert", stored}, {"url", text_or_null(link)}},
                        announce_alert(stored, link));
 }
 

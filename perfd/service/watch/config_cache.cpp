@@ -1,6 +1,7 @@
 #include "perfd/service/watch/config_cache.hpp"
 
 #include "perfd/formats/config_file.hpp"
+#include "perfd/support/collect.hpp"
 
 namespace perfd {
 namespace {
@@ -40,10 +41,7 @@ std::vector<SharedConfig> ConfigCache::at(std::span<const std::string> commits) 
       by_commit_[unknown[index]] = config;
     }
   }
-  std::vector<SharedConfig> found;
-  found.reserve(commits.size());
-  for (const std::string& commit : commits) found.push_back(by_commit_.at(commit));
-  return found;
+  return collect(commits, [&](const std::string& commit) { return by_commit_.at(commit); });
 }
 
 }  // namespace perfd

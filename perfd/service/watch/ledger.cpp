@@ -9,6 +9,7 @@
 #include "perfd/model/samples.hpp"
 #include "perfd/service/documents.hpp"
 #include "perfd/store/history.hpp"
+#include "perfd/support/collect.hpp"
 #include "perfd/support/text.hpp"
 
 namespace perfd {
@@ -67,8 +68,7 @@ std::map<Case, Round> means_by_result(const Connection& db, std::span<const Hist
 Json case_ledger(const Case& subject, const Line& line, const Round& means,
                  std::span<const HistoryEntry> results, std::span<const Change> direct) {
   const std::vector<std::size_t> places = results_in(line).places;
-  std::vector<Point> points(places.size());
-  std::ranges::transform(places, points.begin(), [&](std::size_t place) { return *line[place]; });
+  const auto points = collect(places, [&](std::size_t place) { return *line[place]; });
   const Ledger ledger = make_ledger(points, self_times(means));
 
   Json json = case_fields(subject);
@@ -89,7 +89,7 @@ Json case_ledger(const Case& subject, const Line& line, const Round& means,
   json["total_ms"] = total_ms;
   json["commits"] = Json::array();
   for (const LedgerEntry& entry : ledger.entries) {
-    Json& item = json["commits"].emplace_back(document(results[places[entry.index]].commit));
+    Json& item = json["commits"].emplace_back(results[places[entry.index]].commit);
     item["delta_ms"] = entry.delta_ms;
     item["scopes"] = entry.scopes;
     total_ms -= entry.delta_ms;

@@ -9,7 +9,7 @@
 namespace perfd {
 
 /// Given how many results there are, says which cases are wanted.
-using CaseChooser = std::function<std::function<bool(const Case&)>(std::size_t)>;
+using CaseChooser = std::function<CaseFilter(std::size_t)>;
 
 /// Which commits and scopes have changed each case's mean frame time since a commit of the branch,
 /// as `GET ledger` gives it. Throws an Error if the history cannot say.

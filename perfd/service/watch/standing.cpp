@@ -58,7 +58,7 @@ Json budgets_json(const Connection& db, std::span<const Budget> budgets,
                  {"state", headroom->is_broken() ? beyond : "within"},
                  {"value", headroom->value},
                  {"limit", headroom->allowance.limit},
-                 {"base", or_null(headroom->allowance.from)},
+                 {"base", headroom->allowance.from},
                  {"used", headroom->used()}});
   }
   return list;
@@ -84,7 +84,7 @@ Json capacities_json(const Connection& db, const HistoryEntry& newest) {
     if (rungs.size() < 2) continue;
     const std::optional<double> count = entities_at_60_fps(rungs);
     list.emplace_back(case_fields(ladder))
-        .update({{"count", or_null(count)}, {"top_rung", rungs.back().entities}});
+        .update({{"count", count}, {"top_rung", rungs.back().entities}});
   }
   return list;
 }
@@ -104,7 +104,7 @@ Json moves_json(std::span<const HistoryEntry> results, const std::map<Case, Line
     if (moves.empty()) continue;
     const auto& [change, subject] =
         *std::ranges::max_element(moves, {}, [](auto& move) { return std::abs(move.first); });
-    list.emplace_back(document(results[index].commit))
+    list.emplace_back(results[index].commit)
         .update({{"run", results[index].run},
                  {"before_run", results[index - 1].run},
                  {"change", change},
@@ -132,7 +132,7 @@ Json standing_document(const Connection& db, WatchedProject& project, const Bran
   const std::vector<HistoryEntry> results = newest_results(db, branch, recent_results);
   if (results.empty()) return json;
   const HistoryEntry& newest = results.back();
-  (json["newest"] = document(newest.commit))["run"] = newest.run;
+  (json["newest"] = newest.commit)["run"] = newest.run;
 
   const std::vector<HistoryEntry> later =
       history_of(db, branch, {.machine = branch.machine, .oldest = newest.position + 1});

@@ -74,7 +74,7 @@ TEST_F(LockstepTest, AFastGameTakesLongerTurns) {
 
 TEST_F(LockstepTest, ALimitOnTimeIsPlayedWithNoOtherGameAlive) {
   plan = plan_with("metric = 'frame_ms.median'\nmax = 5");
-  const RunPair runs = gate({}, {.frame_ms = 6});
+  const RunPair runs = gate({.frame_ms = 4}, {.frame_ms = 6});
   EXPECT_EQ(compare(runs.base, runs.head, plan.config.budgets).verdict, Verdict::fail);
   EXPECT_EQ(std::pair(turns().back().frames, turns().back().others_alive), std::pair(40, 0));
 }

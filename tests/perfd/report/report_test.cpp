@@ -1,11 +1,10 @@
 #include <nlohmann/json.hpp>
 
 #include "perfd/explain/compare.hpp"
-#include "perfd/report/csv.hpp"
 #include "perfd/report/numbers.hpp"
 #include "perfd/report/phrases.hpp"
+#include "perfd/report/render.hpp"
 #include "perfd/report/table.hpp"
-#include "perfd/report/trace.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/runs.hpp"
 

@@ -136,7 +136,7 @@ TEST_F(Stored, ANewerOrForeignDatabaseIsRefused) {
 
 TEST(JobLogs, OneBytePastTwiceTheLimitLeavesOnlyTheEnd) {
   constexpr std::size_t limit = std::size_t{256} << 10U;
-  JobLog log;
+  LogTail log;
   log.append(std::string(2 * limit, 'a'));
   EXPECT_EQ(log.skipped_bytes, 0);
   log.append("z");

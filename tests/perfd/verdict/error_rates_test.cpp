@@ -65,7 +65,7 @@ INSTANTIATE_TEST_SUITE_P(
 TEST_P(EveryBudget, IsSeldomWrongAndSeldomUndecided) {
   const std::vector budgets{budget()};
   EXPECT_LE(share_of_gates(Verdict::fail, slower_by(0.015), budgets, 200), 0.01);
-  EXPECT_LE(share_of_gates(Verdict::pass, slower_by(0.0315), budgets, 100), 0.05);
+  EXPECT_LE(share_of_gates(Verdict::pass, slower_by(0.0315), budgets, 200), 0.05);
   EXPECT_GE(share_of_gates(Verdict::pass, slower_by(0), budgets, 100), 0.95);
   EXPECT_GE(share_of_gates(Verdict::fail, slower_by(0.06), budgets, 100), 0.95);
 }
@@ -81,6 +81,13 @@ TEST(SimulatedCounter, OneThatIsTwoOrThreeByChanceSeldomFailsIdenticalBuilds) {
       }
     }
   }
+}
+
+TEST(SimulatedCounter, OneThatFlickersWildlySeldomFailsIdenticalBuilds) {
+  const auto list = budgets("metric = 'spike.mean'\nmax_increase = '10%'");
+  EXPECT_LE(share_of_gates(Verdict::fail, {.slowdowns = {0}, .flicker = 0.5}, list, 1000,
+                           {.max_rounds = 12, .stop_at_failure = true}),
+            0.01);
 }
 
 TEST(SimulatedCounter, OneThatFlickersStillFailsWhenItGrows) {
