@@ -10,6 +10,7 @@
 #include "perfd/formats/environment.hpp"
 #include "perfd/process/machine.hpp"
 #include "perfd/report/numbers.hpp"
+#include "perfd/support/error.hpp"
 #include "perfd/support/text.hpp"
 
 namespace perfd::cli {

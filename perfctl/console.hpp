@@ -1,7 +1,6 @@
 // Results go to standard output; progress and errors go to standard error.
 #pragma once
 
-#include <string>
 #include <string_view>
 
 #include "perfd/driver/testbed.hpp"

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <string>
-
 #include "perfctl/options.hpp"
 #include "perfctl/project.hpp"
 

@@ -3,7 +3,6 @@
 #include <nlohmann/json.hpp>
 
 #include "perfd/formats/file.hpp"
-#include "perfd/formats/run_file.hpp"
 #include "perfd/model/shards.hpp"
 #include "perfd/support/collect.hpp"
 

@@ -2,7 +2,6 @@
 #include <cstdlib>
 #include <iostream>
 
-#include <CLI/CLI.hpp>
 #include <malloc.h>
 
 #include "perfd/http/routes.hpp"

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <span>
+#include <utility>
 
 #include "perfctl/console.hpp"
 #include "perfctl/subcommand.hpp"

@@ -11,6 +11,7 @@
 #include "perfd/formats/config_file.hpp"
 #include "perfd/formats/file.hpp"
 #include "perfd/model/samples.hpp"
+#include "perfd/model/summary.hpp"
 #include "perfd/report/numbers.hpp"
 #include "perfd/support/collect.hpp"
 #include "perfd/support/text.hpp"

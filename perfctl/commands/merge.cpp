@@ -10,6 +10,7 @@
 #include "perfd/formats/file.hpp"
 #include "perfd/formats/run_file.hpp"
 #include "perfd/model/shards.hpp"
+#include "perfd/model/summary.hpp"
 
 namespace perfd::cli {
 namespace {

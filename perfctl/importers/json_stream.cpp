@@ -8,7 +8,6 @@
 #include <nlohmann/json.hpp>
 
 #include "perfd/support/error.hpp"
-#include "perfd/support/text.hpp"
 
 namespace perfd::importers {
 namespace {

@@ -2,9 +2,6 @@
 #include <algorithm>
 #include <map>
 
-#include <boost/algorithm/string.hpp>
-#include <fmt/format.h>
-
 #include "perfctl/importers/frame_log.hpp"
 #include "perfd/support/error.hpp"
 #include "perfd/support/text.hpp"

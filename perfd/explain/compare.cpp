@@ -14,7 +14,6 @@
 #include "perfd/explain/hitches.hpp"
 #include "perfd/model/summary.hpp"
 #include "perfd/support/error.hpp"
-#include "perfd/support/text.hpp"
 #include "perfd/verdict/checker.hpp"
 #include "perfd/verdict/difference.hpp"
 #include "perfd/verdict/judge.hpp"

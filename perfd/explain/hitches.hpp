@@ -2,7 +2,6 @@
 // machine's do not.
 #pragma once
 
-#include <cstddef>
 #include <optional>
 #include <span>
 

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include <nlohmann/json.hpp>
-#include <toml++/toml.h>
 
 #include "perfd/support/error.hpp"
 

@@ -1,7 +1,6 @@
 #include "perfd/history/points.hpp"
 
 #include <cmath>
-#include <set>
 
 #include "perfd/verdict/difference.hpp"
 

@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "perfd/formats/run_file.hpp"
 #include "perfd/history/suspects.hpp"
 #include "perfd/http/api.hpp"

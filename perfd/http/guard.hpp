@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "perfd/http/message.hpp"
 #include "perfd/service/access.hpp"
 #include "perfd/service/settings.hpp"

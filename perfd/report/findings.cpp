@@ -8,7 +8,6 @@
 #include "perfd/report/numbers.hpp"
 #include "perfd/report/phrases.hpp"
 #include "perfd/support/collect.hpp"
-#include "perfd/support/text.hpp"
 
 namespace perfd {
 namespace {

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include "perfd/report/findings.hpp"
 #include "perfd/report/phrases.hpp"
 #include "perfd/report/render.hpp"

@@ -10,7 +10,6 @@
 #include "perfd/formats/file.hpp"
 #include "perfd/formats/toml_document.hpp"
 #include "perfd/process/self.hpp"
-#include "perfd/support/error.hpp"
 #include "perfd/support/spelling.hpp"
 #include "perfd/support/text.hpp"
 #include "schemas/schemas.hpp"

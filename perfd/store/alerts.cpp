@@ -2,7 +2,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "perfd/formats/change_json.hpp"
 #include "perfd/store/connection.hpp"
 
 namespace perfd {

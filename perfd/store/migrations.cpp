@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include <SQLiteCpp/SQLiteCpp.h>
-
 #include "perfd/support/error.hpp"
 
 namespace perfd {

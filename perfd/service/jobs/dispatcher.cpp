@@ -1,6 +1,5 @@
 #include "perfd/service/jobs/dispatcher.hpp"
 
-#include <algorithm>
 #include <ranges>
 
 #include "perfd/service/alerts/review.hpp"

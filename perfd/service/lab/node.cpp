@@ -10,7 +10,6 @@
 #include "perfd/process/self.hpp"
 #include "perfd/service/jobs/worker_process.hpp"
 #include "perfd/service/periodic_task.hpp"
-#include "perfd/store/job_logs.hpp"
 #include "perfd/support/on_exit.hpp"
 #include "perfd/support/retry.hpp"
 #include "perfd/support/text.hpp"

@@ -10,7 +10,6 @@
 #include "perfd/formats/run_file.hpp"
 #include "perfd/history/headroom.hpp"
 #include "perfd/history/suspects.hpp"
-#include "perfd/service/documents.hpp"
 #include "perfd/store/history.hpp"
 #include "perfd/support/text.hpp"
 
