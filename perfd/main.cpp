@@ -2,6 +2,7 @@
 #include <cstdlib>
 #include <iostream>
 
+#include <CLI/CLI.hpp>
 #include <malloc.h>
 
 #include "perfd/http/routes.hpp"

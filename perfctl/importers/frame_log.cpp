@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include <boost/algorithm/string.hpp>
+
 #include "perfd/support/error.hpp"
+#include "perfd/support/text.hpp"
 
 namespace perfd::importers {
 namespace {

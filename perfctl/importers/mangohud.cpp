@@ -2,6 +2,8 @@
 #include <cmath>
 #include <numeric>
 
+#include <boost/algorithm/string.hpp>
+
 #include "perfctl/importers/frame_log.hpp"
 #include "perfd/stats/statistics.hpp"
 #include "perfd/support/error.hpp"

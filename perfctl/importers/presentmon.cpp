@@ -2,6 +2,9 @@
 #include <algorithm>
 #include <map>
 
+#include <boost/algorithm/string.hpp>
+#include <fmt/format.h>
+
 #include "perfctl/importers/frame_log.hpp"
 #include "perfd/support/error.hpp"
 #include "perfd/support/text.hpp"

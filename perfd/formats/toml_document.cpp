@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include <nlohmann/json.hpp>
+#include <toml++/toml.h>
 
 #include "perfd/support/error.hpp"
 

@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "perfd/formats/change_json.hpp"
 #include "perfd/formats/run_file.hpp"
 #include "perfd/report/phrases.hpp"
 #include "perfd/report/render.hpp"

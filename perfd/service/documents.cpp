@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "perfd/formats/change_json.hpp"
+
 namespace perfd {
 
 Json number_or_null(std::int64_t number) {

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "perfd/formats/change_json.hpp"
 #include "perfd/store/connection.hpp"
 
 namespace perfd {

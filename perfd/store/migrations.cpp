@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include <SQLiteCpp/SQLiteCpp.h>
+
 #include "perfd/support/error.hpp"
 
 namespace perfd {

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "perfd/formats/change_json.hpp"
 #include "perfd/formats/run_file.hpp"
 #include "perfd/history/alert_life.hpp"
 #include "perfd/model/summary.hpp"

@@ -7,6 +7,7 @@
 
 #include "perfd/client/dashboard.hpp"
 #include "perfd/client/github.hpp"
+#include "perfd/service/documents.hpp"
 #include "perfd/service/notify/announcements.hpp"
 #include "perfd/store/outbox.hpp"
 #include "perfd/support/text.hpp"

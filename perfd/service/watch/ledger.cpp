@@ -3,8 +3,11 @@
 #include <nlohmann/json.hpp>
 
 #include "perfd/explain/causes.hpp"
+#include "perfd/formats/change_json.hpp"
 #include "perfd/formats/run_file.hpp"
 #include "perfd/history/ledger.hpp"
+#include "perfd/model/samples.hpp"
+#include "perfd/service/documents.hpp"
 #include "perfd/store/history.hpp"
 #include "perfd/support/collect.hpp"
 #include "perfd/support/text.hpp"

@@ -10,6 +10,7 @@
 #include "perfd/formats/run_file.hpp"
 #include "perfd/history/headroom.hpp"
 #include "perfd/history/suspects.hpp"
+#include "perfd/service/documents.hpp"
 #include "perfd/store/history.hpp"
 #include "perfd/support/text.hpp"
 
