@@ -52,17 +52,17 @@ void require_is_of(const Job& job, const Run& run, const std::string& commit) {
   throw Error{"the worker's run is not of the job's commit and class"};
 }
 
-/// No history has both results, so a step between them would go unseen.
-void investigate_across_machines(Connection& db, const Job& job, const std::string& previous) {
+/// From `base` to the job's head, unless that has been asked before.
+void investigate_since(Connection& db, const Job& job, const std::string& base) {
   const JobRequest request{.project = job.project,
                            .suite = job.suite,
                            .kind = JobKind::investigate,
                            .branch = job.branch,
-                           .base = previous,
+                           .base = base,
                            .head = job.head,
                            .priority = priority::investigation,
                            .machine_class = job.machine_class};
-  if (previous != job.head && !find_equivalent(db, request)) add_job(db, request);
+  if (base != job.head && !find_equivalent(db, request)) add_job(db, request);
 }
 
 Recording prepare_measurement(const Store& store, const Job& ended, const JobResult& result) {
@@ -94,7 +94,8 @@ Recording prepare_measurement(const Store& store, const Job& ended, const JobRes
     const std::vector<HistoryEntry> newest = newest_results(db, *branch, 1);
     if (!newest.empty() && machine != branch->machine) {
       if (position_of(db, *branch, job.head) < newest[0].position) return;
-      investigate_across_machines(db, job, newest[0].commit.hash);
+      // No history has both results, so a step between them would go unseen.
+      investigate_since(db, job, newest[0].commit.hash);
     }
     set_machine(db, *branch, machine);
     // An old commit that has cases which have since been dropped is no reason to move.
@@ -152,13 +153,6 @@ void raise_alert(Connection& db, const ServerSettings& settings, const WatchedPr
   notify(db, settings, "alert.raised", job.alert);
 }
 
-/// The rest of the gap may hide another.
-void investigate_after(Connection& db, JobRequest rest, const std::string& landing) {
-  rest.base = landing;
-  rest.alert = 0;
-  if (rest.base != rest.head && !find_equivalent(db, rest)) add_job(db, rest);
-}
-
 void record_verification(Connection& db, const ServerSettings& settings, const Job& job,
                          std::span<const Change> changes) {
   Alert alert = find_alert(db, job.alert).value();
@@ -197,7 +191,8 @@ Recording prepare_comparison(const ServerSettings& settings, const WatchedProjec
     stored.head_run = add_run(db, head, {RunSource::compared, job.project});
     stored.id = job.comparison = add_comparison(db, stored, report);
     if (found && !found->alert.changes.empty()) raise_alert(db, settings, project, job, *found);
-    if (found) investigate_after(db, job, found->alert.landed_in);
+    // The rest of the gap may hide another.
+    if (found) investigate_since(db, job, found->alert.landed_in);
     if (job.kind == JobKind::compare) notify_of_comparison(db, settings, stored, markdown);
     if (job.kind == JobKind::verify) record_verification(db, settings, job, changes);
   };
