@@ -31,6 +31,17 @@ Repository clone_into(const std::filesystem::path& folder, const std::string& ad
   return Repository::mirror(address, folder / clone_folder, stop);
 }
 
+/// The commit of each branch or tag, by its name.
+std::map<std::string, std::string> refs_in(const Repository& clone, const std::string& folder) {
+  constexpr const char* commit_and_name =
+      "--format=%(if)%(*objectname)%(then)%(*objectname)%(else)%(objectname)%(end) "
+      "%(refname:strip=2)";
+  std::map<std::string, std::string> refs;
+  for (const auto& line : split_records(clone.git({"for-each-ref", commit_and_name, folder}), '\n'))
+    refs[line.substr(line.find(' ') + 1)] = line.substr(0, line.find(' '));
+  return refs;
+}
+
 }  // namespace
 
 WatchedProject::WatchedProject(ProjectSettings settings, const std::filesystem::path& data,
@@ -91,14 +102,8 @@ Tags WatchedProject::tags() const {
 }
 
 void WatchedProject::read_tags() {
-  constexpr const char* commit_and_name =
-      "--format=%(if)%(*objectname)%(then)%(*objectname)%(else)%(objectname)%(end) "
-      "%(refname:strip=2)";
   Tags tags;
-  for (const std::string& line :
-       split_records(clone_.git({"for-each-ref", commit_and_name, "refs/tags"}), '\n')) {
-    tags[line.substr(0, line.find(' '))].push_back(line.substr(line.find(' ') + 1));
-  }
+  for (const auto& [name, commit] : refs_in(clone_, "refs/tags")) tags[commit].push_back(name);
   if (const std::scoped_lock lock{tags_mutex_}; std::exchange(tags_, tags) == tags) return;
   // Open dashboards watch the count of writes.
   store_.write([](Connection&) {});
@@ -107,7 +112,10 @@ void WatchedProject::read_tags() {
 void WatchedProject::follow() {
   clone_.fetch();
   read_tags();
-  const std::map<std::string, std::string> tips = find_tips();
+  std::map<std::string, std::string> tips = refs_in(clone_, "refs/heads");
+  std::erase_if(tips, [&](const auto& tip) {
+    return rank_among(settings_.branches, tip.first) == settings_.branches.size();
+  });
   if (tips != recorded_tips_) {
     std::map<std::string, std::vector<Commit>> histories;
     for (const auto& [name, tip] : tips) {
@@ -136,19 +144,6 @@ void WatchedProject::follow() {
     ++changes;
   }
   if (tips.empty()) throw Error{"the repository has no branch \"{}\" yet", settings_.branches[0]};
-}
-
-std::map<std::string, std::string> WatchedProject::find_tips() const {
-  std::map<std::string, std::string> tips;
-  for (const std::string& line : split_records(
-           clone_.git({"for-each-ref", "--format=%(objectname) %(refname:strip=2)", "refs/heads"}),
-           '\n')) {
-    const std::string name = line.substr(line.find(' ') + 1);
-    if (rank_among(settings_.branches, name) < settings_.branches.size()) {
-      tips[name] = line.substr(0, line.find(' '));
-    }
-  }
-  return tips;
 }
 
 void WatchedProject::queue_measurements(Connection& db) const {

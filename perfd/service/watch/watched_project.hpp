@@ -55,8 +55,6 @@ class WatchedProject {
 
  private:
   std::string default_name() const;
-  /// By the branch's name.
-  std::map<std::string, std::string> find_tips() const;
   void read_tags();
   void queue_measurements(Connection& db) const;
 
