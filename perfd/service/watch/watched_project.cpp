@@ -69,22 +69,18 @@ std::string WatchedProject::default_name() const {
   return "game";
 }
 
-std::vector<Branch> WatchedProject::branches(const Connection& db) const {
+std::vector<Branch> WatchedProject::branches(const Connection& db,
+                                             const std::optional<std::string>& only_class) const {
   std::vector<Branch> own = list_branches(db);
-  std::erase_if(own,
-                [&](const Branch& one) { return one.project != settings_.name || one.deleted; });
+  std::erase_if(own, [&](const Branch& one) {
+    return one.project != settings_.name || one.deleted ||
+           (only_class && one.machine_class != *only_class);
+  });
   const std::vector<std::string>& classes = settings_.classes;
   std::ranges::stable_sort(own, {}, [&](const Branch& one) {
     return std::pair{rank_among(settings_.branches, one.name),
                      std::ranges::find(classes, one.machine_class) - classes.begin()};
   });
-  return own;
-}
-
-std::vector<Branch> WatchedProject::branches(const Connection& db,
-                                             const std::string& machine_class) const {
-  std::vector<Branch> own = branches(db);
-  std::erase_if(own, [&](const Branch& one) { return one.machine_class != machine_class; });
   return own;
 }
 

@@ -28,8 +28,8 @@ class WatchedProject {
   const ProjectSettings& settings() const { return settings_; }
   const Repository& clone() const { return clone_; }
   /// The stored ones that are not deleted, in the order of the settings, by name and then by class.
-  std::vector<Branch> branches(const Connection& db) const;
-  std::vector<Branch> branches(const Connection& db, const std::string& machine_class) const;
+  std::vector<Branch> branches(const Connection& db,
+                               const std::optional<std::string>& only_class = {}) const;
   bool has_class(const std::string& machine_class) const;
 
   /// Whether `one` comes before `other` in the settings. One that is not followed comes last.
