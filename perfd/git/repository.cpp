@@ -28,6 +28,7 @@ Repository Repository::mirror(const std::string& address, const fs::path& folder
                               const std::stop_token& stop) {
   const std::string source = fs::exists(address) ? fs::canonical(address).string() : address;
   if (!fs::exists(folder)) {
+    fs::create_directories(folder.parent_path());
     // A clone that is cut short must not pass for a whole one at the next start.
     const fs::path draft = folder.string() + ".cloning";
     fs::remove_all(draft);

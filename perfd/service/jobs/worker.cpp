@@ -40,7 +40,6 @@ std::optional<Descriptor> claim_machine() {
 Repository clone_for(const JobSpec& spec) {
   const std::filesystem::path folder = spec.folder / clone_folder;
   if (spec.origin.empty()) return Repository{folder};
-  std::filesystem::create_directories(spec.folder);
   // Or an outage of the forge would fail one queued job after another.
   const Seconds timeout{std::min(600, spec.time_limit_s / 4)};
   for (const Clock::time_point deadline = deadline_in(timeout);;

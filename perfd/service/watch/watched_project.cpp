@@ -25,12 +25,6 @@ std::size_t rank_among(const std::vector<std::string>& patterns, const std::stri
          patterns.begin();
 }
 
-Repository clone_into(const std::filesystem::path& folder, const std::string& address,
-                      const std::stop_token& stop) {
-  std::filesystem::create_directories(folder);
-  return Repository::mirror(address, folder / clone_folder, stop);
-}
-
 /// The commit of each branch or tag, by its name.
 std::map<std::string, std::string> refs_in(const Repository& clone, const std::string& folder) {
   constexpr const char* commit_and_name =
@@ -48,7 +42,8 @@ WatchedProject::WatchedProject(ProjectSettings settings, const std::filesystem::
                                Store& store, const std::stop_token& stop)
     : settings_{std::move(settings)},
       store_{store},
-      clone_{clone_into(data / settings_.folder, settings_.repository, stop)} {
+      clone_{
+          Repository::mirror(settings_.repository, data / settings_.folder / clone_folder, stop)} {
   settings_.folder = clone_.root().parent_path();
   if (settings_.branches.empty()) {
     settings_.branches = {clone_.git_line({"symbolic-ref", "--short", "HEAD"})};
