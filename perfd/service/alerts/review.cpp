@@ -86,7 +86,7 @@ class BranchReview {
   std::vector<Suspicion> suspicions() const {
     const auto commits = collect(results_, [](auto& one) { return one.commit.hash; });
     std::map<SharedConfig, std::set<std::size_t>> judged_by;
-    for (std::size_t index = 0; const SharedConfig& config : project_.config_at(commits)) {
+    for (std::size_t index = 0; const SharedConfig& config : project_.configs().at(commits)) {
       judged_by[config].insert(index++);
     }
     std::vector<Suspicion> found;
@@ -117,7 +117,7 @@ class BranchReview {
     const Position landed = position_of(db_, branch_, alert.landed_in).value();
     const std::span<const HistoryEntry> since = results_from(landed + 1);
     return seemingly_fixed(
-        alert, project_.config_at(alert.good)->budgets, since.size(), [&](const Change& broken) {
+        alert, project_.configs().at(alert.good)->budgets, since.size(), [&](const Change& broken) {
           return CheckHistory{level_before(alert, landed, broken), line_of(broken, since)};
         });
   }

@@ -159,7 +159,7 @@ Json standing_document(const Connection& db, WatchedProject& project, const Bran
   if (!ends.empty()) json["since"] = ends[0].commit.hash;
   ends.push_back(newest);
   json["budgets"] =
-      budgets_json(db, project.config_at(newest.commit.hash)->budgets, ends, results, confirmed);
+      budgets_json(db, project.configs().at(newest.commit.hash)->budgets, ends, results, confirmed);
   json["state"] = state_of(json);
 
   const std::map<Case, Line> medians = lines_of(db, results, "frame_ms.median", any_case);

@@ -57,7 +57,7 @@ std::string WatchedProject::default_name() const {
   const std::vector<Branch> known = store_.read(list_branches);
   if (!known.empty()) return known.front().project;
   try {
-    if (const auto config = perfd::config_at(clone_, "HEAD")) return config->name;
+    if (const auto config = config_at(clone_, "HEAD")) return config->name;
   } catch (const Error& error) {
     log_event(Severity::info, "project.unnamed", {{"why", error.what()}});
   }

@@ -34,10 +34,7 @@ class WatchedProject {
 
   /// Whether `one` comes before `other` in the settings. One that is not followed comes last.
   bool outranks(const std::string& one, const std::string& other) const;
-  SharedConfig config_at(const std::string& commit) { return configs_.at(commit); }
-  std::vector<SharedConfig> config_at(std::span<const std::string> commits) {
-    return configs_.at(commits);
-  }
+  ConfigCache& configs() { return configs_; }
   /// As of the last fetch.
   Tags tags() const;
 
