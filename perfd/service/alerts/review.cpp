@@ -85,18 +85,15 @@ class BranchReview {
   /// Each step by the budgets from before it, so that a commit cannot loosen its own.
   std::vector<Suspicion> suspicions() const {
     const auto commits = collect(results_, [](auto& one) { return one.commit.hash; });
-    std::map<SharedConfig, std::set<std::size_t>> judged_by;
-    for (std::size_t index = 0; const SharedConfig& config : project_.configs().at(commits)) {
-      judged_by[config].insert(index++);
-    }
+    const std::vector<SharedConfig> configs = project_.configs().at(commits);
     std::vector<Suspicion> found;
-    for (const auto& [config, indexes] : judged_by) {
+    for (const SharedConfig& config : std::set<SharedConfig>(configs.begin(), configs.end())) {
       for (const Budget& budget : config->budgets) {
         const auto covered = std::bind_front(covers_line, std::cref(budget));
         for (const auto& [subject, line] :
              lines_of(db_, results_, budget.metric.label(), covered)) {
           for (const Suspicion& one : find_suspicions(line, budget)) {
-            if (indexes.contains(one.good)) found.push_back(one);
+            if (configs[one.good] == config) found.push_back(one);
           }
         }
       }
