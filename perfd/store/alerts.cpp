@@ -8,14 +8,11 @@
 namespace perfd {
 namespace {
 
-std::string select_alerts(const std::string& rest) {
-  return R"sql(
+const std::string select_alerts = R"sql(
     SELECT id, project, branch, culprit, author, committed_at, subject, landed_in, good,
            comparison_id, summary, evidence, created_at, updated_at, state, triaged_by, note,
            fixed_by, class, NOT EXISTS (SELECT 1 FROM live_commits WHERE hash = landed_in)
-    FROM alerts )sql" +
-         rest;
-}
+    FROM alerts )sql";
 
 }  // namespace
 
@@ -54,19 +51,19 @@ void update_alert(Connection& db, const Alert& alert) {
 }
 
 std::optional<Alert> find_alert(const Connection& db, Id id) {
-  return db.first<Alert>(select_alerts("WHERE id = ?"), id);
+  return db.first<Alert>(select_alerts + "WHERE id = ?", id);
 }
 
 std::optional<Alert> find_alert(const Connection& db, const std::string& project,
                                 const std::string& machine_class, const std::string& culprit) {
-  return db.first<Alert>(select_alerts("WHERE project = ? AND culprit = ? AND class = ?"), project,
+  return db.first<Alert>(select_alerts + "WHERE project = ? AND culprit = ? AND class = ?", project,
                          culprit, machine_class);
 }
 
 std::vector<Alert> list_alerts(const Connection& db, const AlertFilter& filter) {
   return db.all<Alert>(
-      select_alerts(
-          "WHERE id < ? AND ? IN ('', project) AND ? IN ('', state) ORDER BY id DESC LIMIT ?"),
+      select_alerts +
+          "WHERE id < ? AND ? IN ('', project) AND ? IN ('', state) ORDER BY id DESC LIMIT ?",
       filter.before, filter.project, spelling_or_any(filter.state), filter.limit);
 }
 
@@ -80,10 +77,10 @@ bool has_alert_between(const Connection& db, const Branch& branch, Position good
 }
 
 std::vector<Alert> alerts_on(const Connection& db, const Branch& branch) {
-  return db.all<Alert>(select_alerts(R"sql(
+  return db.all<Alert>(select_alerts + R"sql(
     WHERE project = ? AND class = ?
       AND EXISTS (SELECT 1 FROM branch_commits WHERE hash = landed_in AND branch_id = ?)
-    ORDER BY id)sql"),
+    ORDER BY id)sql",
                        branch.project, branch.machine_class, branch.id);
 }
 

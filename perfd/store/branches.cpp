@@ -5,10 +5,8 @@
 namespace perfd {
 namespace {
 
-std::string select_branches(const std::string& rest) {
-  return "SELECT id, project, name, suite, tip, anchor, machine, deleted, class FROM branches " +
-         rest;
-}
+const std::string select_branches =
+    "SELECT id, project, name, suite, tip, anchor, machine, deleted, class FROM branches ";
 
 }  // namespace
 
@@ -18,12 +16,12 @@ void read_row(Rows& rows, Branch& branch) {
 }
 
 std::vector<Branch> list_branches(const Connection& db) {
-  return db.all<Branch>(select_branches("ORDER BY deleted, id"));
+  return db.all<Branch>(select_branches + "ORDER BY deleted, id");
 }
 
 std::optional<Branch> find_branch(const Connection& db, const std::string& project,
                                   const std::string& name, const std::string& machine_class) {
-  return db.first<Branch>(select_branches("WHERE project = ? AND name = ? AND class = ?"), project,
+  return db.first<Branch>(select_branches + "WHERE project = ? AND name = ? AND class = ?", project,
                           name, machine_class);
 }
 

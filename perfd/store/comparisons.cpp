@@ -6,11 +6,9 @@
 namespace perfd {
 namespace {
 
-std::string select_comparisons(const std::string& rest) {
-  return "SELECT id, project, suite, base, head, base_run, head_run, verdict, summary, class "
-         "FROM comparisons " +
-         rest;
-}
+const std::string select_comparisons =
+    "SELECT id, project, suite, base, head, base_run, head_run, verdict, summary, class "
+    "FROM comparisons ";
 
 }  // namespace
 
@@ -27,17 +25,17 @@ Id add_comparison(Connection& db, const StoredComparison& comparison, std::strin
 }
 
 std::optional<StoredComparison> find_comparison(const Connection& db, Id id) {
-  return db.first<StoredComparison>(select_comparisons("WHERE id = ?"), id);
+  return db.first<StoredComparison>(select_comparisons + "WHERE id = ?", id);
 }
 
 std::vector<StoredComparison> comparisons_of(const Connection& db, const std::string& base,
                                              const std::string& head) {
   return db.all<StoredComparison>(
-      select_comparisons("WHERE head = ? AND base = ? ORDER BY id DESC LIMIT 100"), head, base);
+      select_comparisons + "WHERE head = ? AND base = ? ORDER BY id DESC LIMIT 100", head, base);
 }
 
 std::vector<StoredComparison> newest_comparisons(const Connection& db, std::size_t limit) {
-  return db.all<StoredComparison>(select_comparisons("ORDER BY id DESC LIMIT ?"), limit);
+  return db.all<StoredComparison>(select_comparisons + "ORDER BY id DESC LIMIT ?", limit);
 }
 
 std::string comparison_report(const Connection& db, Id id) {

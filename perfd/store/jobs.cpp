@@ -7,15 +7,12 @@ namespace {
 
 const std::string in_turn = "ORDER BY priority DESC, position DESC, id";
 
-std::string select_jobs(const std::string& rest) {
-  return R"sql(
+const std::string select_jobs = R"sql(
     SELECT id, project, kind, branch, base, head, priority, position, time_limit_s, requested_by,
            alert_id, state, crashes, created_at, started_at, finished_at, error, run_id,
            comparison_id, suite, (SELECT verdict FROM comparisons WHERE id = comparison_id),
            class, worker, (SELECT nomad_job FROM placements WHERE job_id = id)
-    FROM jobs )sql" +
-         rest;
-}
+    FROM jobs )sql";
 
 }  // namespace
 
@@ -49,39 +46,39 @@ void update_job(Connection& db, const Job& job) {
 }
 
 std::optional<Job> find_job(const Connection& db, Id id) {
-  return db.first<Job>(select_jobs("WHERE id = ?"), id);
+  return db.first<Job>(select_jobs + "WHERE id = ?", id);
 }
 
 std::optional<Job> find_equivalent(const Connection& db, const JobRequest& request) {
-  return db.first<Job>(select_jobs(R"sql(
+  return db.first<Job>(select_jobs + R"sql(
     WHERE head = ? AND base = ? AND project = ? AND kind = ? AND (kind != 'verify' OR alert_id = ?)
       AND suite = ? AND class = ?
-    ORDER BY id DESC)sql"),
+    ORDER BY id DESC)sql",
                        request.head, request.base, request.project, request.kind, request.alert,
                        request.suite, request.machine_class);
 }
 
 std::vector<Job> list_jobs(const Connection& db, const JobFilter& filter) {
   return db.all<Job>(
-      select_jobs(
-          "WHERE id < ? AND ? IN ('', project) AND ? IN ('', state) ORDER BY id DESC LIMIT ?"),
+      select_jobs +
+          "WHERE id < ? AND ? IN ('', project) AND ? IN ('', state) ORDER BY id DESC LIMIT ?",
       filter.before, filter.project, spelling_or_any(filter.state), filter.limit);
 }
 
 std::vector<Job> jobs_in_order(const Connection& db, JobState state) {
-  return db.all<Job>(select_jobs("WHERE state = ? " + in_turn), state);
+  return db.all<Job>(select_jobs + "WHERE state = ? " + in_turn, state);
 }
 
 std::vector<Job> jobs_in_order(const Connection& db, JobState state,
                                const std::string& machine_class, std::size_t limit) {
-  return db.all<Job>(select_jobs("WHERE state = ? AND class = ? " + in_turn + " LIMIT ?"), state,
+  return db.all<Job>(select_jobs + "WHERE state = ? AND class = ? " + in_turn + " LIMIT ?", state,
                      machine_class, limit);
 }
 
 std::vector<Job> jobs_in_lab(const Connection& db) {
-  return db.all<Job>(select_jobs(R"sql(
+  return db.all<Job>(select_jobs + R"sql(
     WHERE id IN (SELECT job_id FROM placements
-                 UNION SELECT id FROM jobs WHERE state = 'running' AND class != ''))sql"));
+                 UNION SELECT id FROM jobs WHERE state = 'running' AND class != ''))sql");
 }
 
 std::vector<std::string> classes_wanted(const Connection& db) {

@@ -12,15 +12,12 @@
 namespace perfd {
 namespace {
 
-std::string select_runs(const std::string& rest) {
-  return R"sql(
+const std::string select_runs = R"sql(
     SELECT id, project, suite, label, commit_hash, machine, measured_at, anchor, source, dirty,
            under_load, excluded, thinned, class,
            EXISTS (SELECT 1 FROM commits WHERE hash = commit_hash) AND
            NOT EXISTS (SELECT 1 FROM live_commits WHERE hash = commit_hash)
-    FROM runs )sql" +
-         rest;
-}
+    FROM runs )sql";
 
 void add_summary(Connection& db, Id id, const PreparedRun& prepared, RunSource source) {
   db.execute("INSERT INTO summaries VALUES (?, ?)", id, Bytes{prepared.summary});
@@ -70,13 +67,13 @@ std::vector<RunListing> list_runs(const Connection& db, const RunFilter& filter)
   std::string where = "WHERE id < ?1 AND iif(?2 = '', source != 'compared', source = ?2)";
   if (!filter.project.empty()) where += " AND project = ?3";
   if (!filter.commit.empty()) where += " AND commit_hash = ?4";
-  return db.all<RunListing>(select_runs(where + " ORDER BY id DESC LIMIT ?5"), filter.before,
+  return db.all<RunListing>(select_runs + where + " ORDER BY id DESC LIMIT ?5", filter.before,
                             spelling_or_any(filter.source), filter.project, filter.commit,
                             filter.limit);
 }
 
 std::optional<RunListing> find_run(const Connection& db, Id id) {
-  return db.first<RunListing>(select_runs("WHERE id = ?"), id);
+  return db.first<RunListing>(select_runs + "WHERE id = ?", id);
 }
 
 std::optional<std::string> run_file(const Connection& db, Id id) {
