@@ -53,12 +53,4 @@ void from_json(const Json& json, JobResult& result) {
             .suspects = json.value("suspects", Json::array())};
 }
 
-void to_json(Json& json, const Ticket& ticket) {
-  json = {{"job", ticket.job}, {"token", ticket.token}};
-}
-
-void from_json(const Json& json, Ticket& ticket) {
-  ticket = {json.at("job"), json.at("token")};
-}
-
 }  // namespace perfd

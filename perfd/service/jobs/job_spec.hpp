@@ -42,12 +42,6 @@ struct JobResult {
   std::vector<std::string> suspects;
 };
 
-/// What a worker in the lab is sent: just enough to ask for its spec.
-struct Ticket {
-  Id job = 0;
-  std::string token;
-};
-
 /// Within a project's folder.
 constexpr const char* clone_folder = "repository.git";
 
@@ -59,7 +53,5 @@ void to_json(Json& json, const JobSpec& spec);
 void from_json(const Json& json, JobSpec& spec);
 void to_json(Json& json, const JobResult& result);
 void from_json(const Json& json, JobResult& result);
-void to_json(Json& json, const Ticket& ticket);
-void from_json(const Json& json, Ticket& ticket);
 
 }  // namespace perfd

@@ -3,8 +3,6 @@
 #include <iostream>
 #include <mutex>
 
-#include <nlohmann/json.hpp>
-
 #include "perfd/client/transfer.hpp"
 #include "perfd/formats/file.hpp"
 #include "perfd/process/self.hpp"

@@ -3,7 +3,18 @@
 #include <filesystem>
 #include <string>
 
+#include <nlohmann/json.hpp>
+
+#include "perfd/model/id.hpp"
+
 namespace perfd {
+
+/// What a worker in the lab is sent: just enough to ask for its spec.
+struct Ticket {
+  Id job = 0;
+  std::string token;
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ticket, job, token)
 
 struct NodeSettings {
   /// Where this node reaches perfd.

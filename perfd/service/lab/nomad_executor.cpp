@@ -1,7 +1,6 @@
 #include "perfd/service/lab/nomad_executor.hpp"
 
-#include <nlohmann/json.hpp>
-
+#include "perfd/service/lab/node.hpp"
 #include "perfd/store/placements.hpp"
 #include "perfd/support/log_tail.hpp"
 
