@@ -27,6 +27,29 @@ std::string slack_escaped(std::string text) {
   return text;
 }
 
+/// An event as a message for Slack, or for anything that takes its incoming webhooks.
+Json slack_message(const Json& event) {
+  const Json& alert = event["alert"];
+  const Json& culprit = alert["culprit"];
+  const auto text = [](const Json& field) { return abridged(field.get<std::string>(), 1000); };
+  const Json machine_class = alert.value("class", Json());
+  const std::string where =
+      text(alert["branch"]) + (machine_class.is_null() ? "" : ", class " + text(machine_class));
+  std::string subject = fmt::format(
+      "alert {} on {} ({}): {} \"{}\" by {}", alert["id"].get<Id>(), text(alert["project"]), where,
+      short_hash(text(culprit["hash"])), text(culprit["subject"]), text(culprit["author"]));
+  if (const std::size_t others = alert["suspects"].size() - 1) {
+    subject += fmt::format(", or else {} just before it that could not be judged",
+                           counted(others, "commit"));
+  }
+  std::string message =
+      event["event"] == "alert.resolved"
+          ? fmt::format("Fixed by {}: {}", short_hash(text(alert["fixed_by"])), subject)
+          : fmt::format("New {}\n{}", subject, text(alert["summary"]));
+  if (event["url"].is_string()) message += '\n' + text(event["url"]);
+  return {{"text", slack_escaped(std::move(message))}, {"mrkdwn", false}};
+}
+
 /// Throws unless it was heard.
 void send_notification(const Notification& notification, const Webhook& webhook,
                        const std::stop_token& stop) {
@@ -113,28 +136,6 @@ bool deliver_notifications(Store& store, const ServerSettings& settings,
               {{"webhook", notification.webhook}, {"why", failure}});
   }
   return !notifications.empty();
-}
-
-Json slack_message(const Json& event) {
-  const Json& alert = event["alert"];
-  const Json& culprit = alert["culprit"];
-  const auto text = [](const Json& field) { return abridged(field.get<std::string>(), 1000); };
-  const Json machine_class = alert.value("class", Json());
-  const std::string where =
-      text(alert["branch"]) + (machine_class.is_null() ? "" : ", class " + text(machine_class));
-  std::string subject = fmt::format(
-      "alert {} on {} ({}): {} \"{}\" by {}", alert["id"].get<Id>(), text(alert["project"]), where,
-      short_hash(text(culprit["hash"])), text(culprit["subject"]), text(culprit["author"]));
-  if (const std::size_t others = alert["suspects"].size() - 1) {
-    subject += fmt::format(", or else {} just before it that could not be judged",
-                           counted(others, "commit"));
-  }
-  std::string message =
-      event["event"] == "alert.resolved"
-          ? fmt::format("Fixed by {}: {}", short_hash(text(alert["fixed_by"])), subject)
-          : fmt::format("New {}\n{}", subject, text(alert["summary"]));
-  if (event["url"].is_string()) message += '\n' + text(event["url"]);
-  return {{"text", slack_escaped(std::move(message))}, {"mrkdwn", false}};
 }
 
 }  // namespace perfd

@@ -3,7 +3,6 @@
 #include <stop_token>
 #include <string>
 
-#include "perfd/formats/json.hpp"
 #include "perfd/service/settings.hpp"
 #include "perfd/store/comparisons.hpp"
 
@@ -20,8 +19,5 @@ void notify_of_comparison(Connection& db, const ServerSettings& settings,
 /// arrive twice, with the same `id`. Returns whether any were due.
 bool deliver_notifications(Store& store, const ServerSettings& settings,
                            const std::stop_token& stop);
-
-/// An event as a message for Slack, or for anything that takes its incoming webhooks.
-Json slack_message(const Json& event);
 
 }  // namespace perfd
