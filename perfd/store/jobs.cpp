@@ -69,8 +69,8 @@ std::vector<Job> jobs_in_order(const Connection& db, JobState state) {
   return db.all<Job>(select_jobs + "WHERE state = ? " + in_turn, state);
 }
 
-std::vector<Job> jobs_in_order(const Connection& db, JobState state,
-                               const std::string& machine_class, std::size_t limit) {
+std::vector<Job> first_jobs(const Connection& db, JobState state, const std::string& machine_class,
+                            std::size_t limit) {
   return db.all<Job>(select_jobs + "WHERE state = ? AND class = ? " + in_turn + " LIMIT ?", state,
                      machine_class, limit);
 }

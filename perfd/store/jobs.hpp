@@ -91,9 +91,9 @@ std::optional<Job> find_equivalent(const Connection& db, const JobRequest& reque
 std::vector<Job> list_jobs(const Connection& db, const JobFilter& filter);
 /// Those in one state, in the order in which they would run.
 std::vector<Job> jobs_in_order(const Connection& db, JobState state);
-/// The same, of one class.
-std::vector<Job> jobs_in_order(const Connection& db, JobState state,
-                               const std::string& machine_class, std::size_t limit);
+/// The first few of those, of one class.
+std::vector<Job> first_jobs(const Connection& db, JobState state, const std::string& machine_class,
+                            std::size_t limit);
 /// Those that Nomad has been given, and any other that is running there.
 std::vector<Job> jobs_in_lab(const Connection& db);
 /// The classes that queued jobs ask for.

@@ -7,9 +7,7 @@ namespace perfd {
 
 bool LocalExecutor::run_next(const std::stop_token& stop) {
   dispatcher_.review_changes(ExecutorKind::local);
-  const auto first = [&](JobState state) {
-    return store_.read([&](const Connection& db) { return jobs_in_order(db, state, "", 1); });
-  };
+  const auto first = [&](JobState state) { return store_.read(first_jobs, state, "", 1); };
   // One that is still marked as running was cut short by a crash, a shutdown or a full disk.
   for (const Job& cut_short : first(JobState::running)) dispatcher_.requeue(cut_short);
   const std::vector<Job> next = first(JobState::queued);

@@ -71,9 +71,7 @@ bool NomadExecutor::follow(const Job& job) {
 
 void NomadExecutor::dispatch_queued(const std::string& machine_class, std::size_t placed) {
   const std::string parent = "perfd-" + machine_class;
-  for (const Job& job : store_.read([&](const Connection& db) {
-         return jobs_in_order(db, JobState::queued, machine_class, jobs_per_class_);
-       })) {
+  for (const Job& job : store_.read(first_jobs, JobState::queued, machine_class, jobs_per_class_)) {
     if (placed >= jobs_per_class_) return;
     if (!job.nomad_job.empty() || !dispatcher_.is_ready(job)) continue;
     const Access::NewToken token = access_.create_for_job(job.id);

@@ -162,7 +162,7 @@ void WatchedProject::queue_measurements(Connection& db) const {
   std::vector<Job> waiting = jobs_in_order(db, JobState::queued);
   // None of ours has been started here yet, so one that is marked as running was cut short.
   if (!has_tried_to_follow)
-    std::ranges::copy(jobs_in_order(db, JobState::running, "", 1), std::back_inserter(waiting));
+    std::ranges::copy(first_jobs(db, JobState::running, "", 1), std::back_inserter(waiting));
   for (Job& job : waiting) {
     if (job.project != settings_.name || job.kind != JobKind::measure ||
         !job.requested_by.empty() ||
