@@ -21,6 +21,21 @@ std::size_t frames_per_turn(double frame_ms) {
       std::clamp(std::ceil(shortest_turn_ms / frame_ms), fewest_frames, most_frames));
 }
 
+/// For `round` from its case number `next` on, and `rounds_left` more rounds like it.
+std::optional<Seconds> estimate_time_left(const std::map<Case, Seconds>& taken,
+                                          std::span<const Case> round, std::size_t next,
+                                          std::size_t rounds_left) {
+  if (taken.empty()) return std::nullopt;
+  Seconds total{0};
+  // A case not yet played is guessed to be like the one before it, its nearest rung.
+  Seconds each = taken.begin()->second;
+  for (std::size_t index = 0; index < round.size(); ++index) {
+    if (const auto known = taken.find(round[index]); known != taken.end()) each = known->second;
+    total += each * (rounds_left + (index >= next ? 1 : 0));
+  }
+  return total;
+}
+
 }  // namespace
 
 Lockstep::Lockstep(const std::vector<const Build*>& builds, const Plan& plan,
@@ -84,15 +99,15 @@ void Lockstep::play_together(std::span<Side*> sides, const CaseFilter& wanted, c
   }
 
   const std::vector<Case> cases{either.begin(), either.end()};
-  TimeEstimator& estimator = estimators_[stage.pace];
+  std::map<Case, Seconds>& taken = time_taken_[stage.pace];
   for (std::size_t index = 0; index < cases.size(); ++index) {
     testbed_.monitor.report({stage.name, to_string(cases[index]),
-                             estimator.time_left(cases, index, stage.repeats_left)});
+                             estimate_time_left(taken, cases, index, stage.repeats_left)});
     const Clock::time_point started = Clock::now();
     std::vector<Side*> players{sides.begin(), sides.end()};
     std::erase_if(players, [&](const Side* side) { return !side->cases.contains(cases[index]); });
     play_case(players, cases[index], stage.pace);
-    estimator.record(cases[index], Clock::now() - started);
+    taken[cases[index]] = Clock::now() - started;
   }
 
   for (Side* side : sides) {

@@ -5,7 +5,6 @@
 #include <set>
 
 #include "perfd/driver/game.hpp"
-#include "perfd/driver/time_estimator.hpp"
 #include "perfd/verdict/sequential.hpp"
 
 namespace perfd {
@@ -61,7 +60,8 @@ class Lockstep final : public RoundSource {
   std::deque<Side> sides_;
   std::set<Case> for_other_shards_;
   std::map<Pace, std::size_t> rounds_played_;
-  std::map<Pace, TimeEstimator> estimators_;
+  /// By each case, when it was last played.
+  std::map<Pace, std::map<Case, Seconds>> time_taken_;
 };
 
 }  // namespace perfd
