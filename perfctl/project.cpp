@@ -63,8 +63,7 @@ Build Project::build(const Revision& revision, Config config, const std::string&
                      const Monitor& monitor) {
   const std::string name =
       fmt::format("{} ({})", role, revision ? short_hash(*revision) : "the working tree");
-  return revision ? workspace_.build_commit(*revision, std::move(config), name, monitor)
-                  : workspace_.build_working_tree(std::move(config), name, monitor);
+  return workspace_.prepare(revision, std::move(config), name, monitor);
 }
 
 fs::path config_folder() {

@@ -8,9 +8,6 @@
 
 namespace perfd::cli {
 
-/// A commit's full hash, or nothing for the working tree.
-using Revision = std::optional<std::string>;
-
 /// The game's repository around the current directory, and our checkouts of it.
 class Project {
  public:

@@ -21,15 +21,7 @@ constexpr const char* working_tree_contents = "a working tree";
 
 /// A checkout `N`, guarded by `N.lock`, with a record in `N.built` of what was last built there,
 /// and in `N.toolchain` of what with.
-class Workspace::Slot {
- public:
-  /// Nothing if somebody holds it.
-  static std::optional<Slot> lock(const fs::path& checkout) {
-    std::optional<Descriptor> file = try_lock(checkout.string() + ".lock");
-    if (!file) return std::nullopt;
-    return Slot{checkout, std::make_shared<const Descriptor>(std::move(*file))};
-  }
-
+struct Workspace::Slot {
   std::string contents() const {
     const bool known = fs::exists(checkout) && fs::exists(record());
     return known ? read_file(record(), 2 * max_config_bytes) : "";
@@ -55,25 +47,13 @@ class Workspace::Slot {
 Workspace::Workspace(Repository source, const fs::path& folder, std::size_t capacity)
     : source_{std::move(source)}, folder_{fs::absolute(folder)}, capacity_{capacity} {}
 
-Build Workspace::build_commit(const std::string& commit, Config config, std::string name,
-                              const Monitor& monitor) {
-  return prepare({.name = std::move(name), .config = std::move(config), .commit = commit}, false,
-                 monitor);
-}
-
-Build Workspace::build_working_tree(Config config, std::string name, const Monitor& monitor) {
-  return prepare({.name = std::move(name),
-                  .config = std::move(config),
-                  .commit = source_.resolve("HEAD"),
-                  .dirty = !source_.changed_paths(Repository::Untracked::include).empty()},
-                 true, monitor);
-}
-
 Workspace::Slot Workspace::claim(const std::string& contents, bool for_working_tree) const {
   fs::create_directories(folder_);
   std::vector<Slot> free;
   for (std::size_t number = 0; number < capacity_ || free.empty(); ++number) {
-    if (auto slot = Slot::lock(folder_ / std::to_string(number))) free.push_back(std::move(*slot));
+    const fs::path checkout = folder_ / std::to_string(number);
+    if (std::optional<Descriptor> lock = try_lock(checkout.string() + ".lock"))
+      free.push_back({checkout, std::make_shared<const Descriptor>(std::move(*lock))});
   }
   // A copy of the working tree is the nearest thing to the next one, so it rebuilds least.
   return std::ranges::min(free, {}, [&](const Slot& slot) {
@@ -83,7 +63,12 @@ Workspace::Slot Workspace::claim(const std::string& contents, bool for_working_t
   });
 }
 
-Build Workspace::prepare(Build build, bool for_working_tree, const Monitor& monitor) {
+Build Workspace::prepare(const Revision& revision, Config config, std::string name,
+                         const Monitor& monitor) {
+  const bool for_working_tree = !revision;
+  Build build{.name = std::move(name), .config = std::move(config)};
+  build.commit = for_working_tree ? source_.resolve("HEAD") : *revision;
+  build.dirty = for_working_tree && !source_.changed_paths(Repository::Untracked::include).empty();
   const std::string contents =
       build.dirty ? working_tree_contents : build.commit + '\n' + build.config.build;
   auto& [held_checkout, held_lease] = held_[contents];

@@ -13,6 +13,9 @@
 
 namespace perfd {
 
+/// A commit's full hash, or nothing for the working tree.
+using Revision = std::optional<std::string>;
+
 /// Builds a repository's commits in checkouts of our own. A commit that is still there is not built
 /// again, unless the toolchain has changed. Once `capacity` checkouts exist, the one unused for
 /// longest is moved to the next commit. Several processes may share a folder.
@@ -20,17 +23,14 @@ class Workspace {
  public:
   Workspace(Repository source, const std::filesystem::path& folder, std::size_t capacity);
 
+  /// The working tree is built in a copy, so the user's own files and build are never touched.
   /// `name` is for messages.
-  Build build_commit(const std::string& commit, Config config, std::string name,
-                     const Monitor& monitor);
-  /// Builds a copy, so the user's own files and build are never touched.
-  Build build_working_tree(Config config, std::string name, const Monitor& monitor);
+  Build prepare(const Revision& revision, Config config, std::string name, const Monitor& monitor);
 
  private:
-  class Slot;
+  struct Slot;
 
   Slot claim(const std::string& contents, bool for_working_tree) const;
-  Build prepare(Build build, bool for_working_tree, const Monitor& monitor);
 
   Repository source_;
   std::filesystem::path folder_;

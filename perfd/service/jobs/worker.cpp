@@ -144,7 +144,7 @@ class Worker {
     std::optional<Config> config = config_at(repository_, commit);
     if (!config && !spec_.tip.empty()) config = config_at(repository_, spec_.tip);
     if (!config) throw Error{"neither {} nor the branch's tip has a perf.toml", short_hash(commit)};
-    return workspace_.build_commit(commit, *config, short_hash(commit), testbed_.monitor);
+    return workspace_.prepare(commit, *config, short_hash(commit), testbed_.monitor);
   }
 
   Investigation investigate_from(const std::string& commit) {
