@@ -6,6 +6,7 @@
 #include "perfctl/console.hpp"
 #include "perfctl/project.hpp"
 #include "perfctl/stored_run.hpp"
+#include "perfd/client/api_client.hpp"
 #include "perfd/client/dashboard.hpp"
 #include "perfd/formats/file.hpp"
 #include "perfd/formats/run_file.hpp"
@@ -42,29 +43,30 @@ Flags flags_of(OutputOptions& options) {
          flags_of(options.show);
 }
 
-RunOutput::RunOutput(const OutputOptions& options) : options_{options}, file_{options.file} {
-  if (options.upload) {
-    server_ = ApiClient::from_environment();
-    if (!server_ || !server_->has_token()) throw Error{"--upload needs PERFD_URL and PERFD_TOKEN"};
-  }
-  if (file_.empty()) file_ = cache_folder(config_folder()) / "last.run.json";
-  if (is_directory(file_) || access(absolute(file_).parent_path().c_str(), W_OK) != 0) {
-    throw Error{"cannot write {}: it must be a file in a writable folder", file_.string()};
+Exit output_run(const OutputOptions& options, const std::function<Run()>& make_run) {
+  const std::optional<ApiClient> server = ApiClient::from_environment();
+  if (options.upload && (!server || !server->has_token()))
+    throw Error{"--upload needs PERFD_URL and PERFD_TOKEN"};
+  std::filesystem::path file = options.file;
+  if (file.empty()) file = cache_folder(config_folder()) / "last.run.json";
+  if (is_directory(file) || access(absolute(file).parent_path().c_str(), W_OK) != 0) {
+    throw Error{"cannot write {}: it must be a file in a writable folder", file.string()};
   }
   if (options.label.size() > max_text_bytes)
     throw Error{"--label is over {} bytes", max_text_bytes};
-}
 
-void RunOutput::keep(Run run) const {
-  run.label = options_.label;
+  Run run = make_run();
+  run.label = options.label;
   const std::string run_file = serialize_run(run);
-  write_file(file_, run_file);
-  print_run(run, summarize(run), options_.show);
-  print_note("Every frame is in " + file_.string());
-  if (!server_) return;
-  const std::int64_t id = server_->upload_run(run_file);
-  print_note(
-      fmt::format("Uploaded as run {}: {}", id, dashboard_address(server_->url(), "runs", id)));
+  write_file(file, run_file);
+  print_run(run, summarize(run), options.show);
+  print_note("Every frame is in " + file.string());
+  if (options.upload) {
+    const std::int64_t id = server->upload_run(run_file);
+    print_note(
+        fmt::format("Uploaded as run {}: {}", id, dashboard_address(server->url(), "runs", id)));
+  }
+  return Exit::pass;
 }
 
 }  // namespace perfd::cli

@@ -1,11 +1,6 @@
 #pragma once
 
-#include <filesystem>
-#include <optional>
-
 #include "perfctl/options.hpp"
-#include "perfd/client/api_client.hpp"
-#include "perfd/model/summary.hpp"
 
 namespace perfd::cli {
 
@@ -25,18 +20,8 @@ struct OutputOptions {
 };
 Flags flags_of(OutputOptions& options);
 
-/// Where a new run goes. Made first, it complains then rather than after minutes of measuring.
-class RunOutput {
- public:
-  explicit RunOutput(const OutputOptions& options);
-
-  /// Labels, saves, prints and uploads it.
-  void keep(Run run) const;
-
- private:
-  const OutputOptions& options_;
-  std::filesystem::path file_;
-  std::optional<ApiClient> server_;
-};
+/// Labels, saves, prints and uploads the run that `make_run` gives. If that has nowhere to go, it
+/// complains first, rather than after minutes of measuring.
+Exit output_run(const OutputOptions& options, const std::function<Run()>& make_run);
 
 }  // namespace perfd::cli

@@ -115,16 +115,14 @@ class RunBuilder {
   std::size_t frames_ = 0, caveats_ = 0;
 };
 
-Exit import_captures(const ImportOptions& options) {
-  const RunOutput output{options.output};
+Run import_captures(const ImportOptions& options) {
   RunBuilder builder{options};
   for (const std::string& file : options.files) {
     if (std::error_code absent; fs::equivalent(file, options.output.file, absent))
       throw Error{"-o would overwrite the capture {}", file};
     builder.add(file);
   }
-  output.keep(builder.finish());
-  return Exit::pass;
+  return builder.finish();
 }
 
 }  // namespace
@@ -141,7 +139,7 @@ Subcommand define_import() {
   return {"import",
           "Turn other tools' captures into a run",
           own + flags_of(options.output),
-          [] { return import_captures(options); },
+          [] { return output_run(options.output, [] { return import_captures(options); }); },
           {"perfctl import first.csv second.csv third.csv -o before.run.json",
            "perfctl import benchmarks.json --rev HEAD --upload"}};
 }

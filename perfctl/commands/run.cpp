@@ -32,12 +32,6 @@ Run measure(const RunOptions& options) {
                        options.rounds, testbed);
 }
 
-Exit run(const RunOptions& options) {
-  const RunOutput output{options.output};
-  output.keep(measure(options));
-  return Exit::pass;
-}
-
 }  // namespace
 
 Subcommand define_run() {
@@ -49,7 +43,7 @@ Subcommand define_run() {
           flags_of(options.selection) +
           Flags{rounds_flag("--rounds", options.rounds, "Fresh game processes to play each case")} +
           flags_of(options.output),
-      [] { return run(options); },
+      [] { return output_run(options.output, [] { return measure(options); }); },
       {"perfctl run -o today.run.json", "perfctl run --rev main --size 1920x1080 --upload"}};
 }
 
