@@ -22,37 +22,19 @@ struct Step {
   std::string summary;
 };
 
-/// Tells of each step as it is made.
-class BisectionLog {
- public:
-  const std::vector<Step>& steps() const { return steps_; }
+Step step_of(const std::string& commit, const Trial& trial) {
+  return {commit, trial.result(),
+          std::ranges::max(trial.comparison.changes, {}, &Change::rounds).rounds,
+          headline(trial.comparison)};
+}
 
-  Trial try_commit(const Investigation& investigation, const std::string& commit) {
-    Trial trial = investigation.try_commit(commit);
-    record({commit, trial.result(),
-            std::ranges::max(trial.comparison.changes, {}, &Change::rounds).rounds,
-            headline(trial.comparison)});
-    return trial;
+Step try_or_skip(const Investigation& investigation, const std::string& commit) {
+  try {
+    return step_of(commit, investigation.try_commit(commit));
+  } catch (const Error& error) {
+    return {commit, TestResult::unknown, 0, error.what()};
   }
-
-  TestResult test(const Investigation& investigation, const std::string& commit) {
-    try {
-      try_commit(investigation, commit);
-    } catch (const Error& error) {
-      record({commit, TestResult::unknown, 0, error.what()});
-    }
-    return steps_.back().result;
-  }
-
- private:
-  void record(Step step) {
-    print_note(
-        fmt::format("{} is {}: {}", short_hash(step.commit), spelling(step.result), step.summary));
-    steps_.push_back(std::move(step));
-  }
-
-  std::vector<Step> steps_;
-};
+}
 
 Investigation investigate_from(Project& project, const std::string& good,
                                const CompareOptions& options) {
@@ -106,24 +88,29 @@ Exit bisect(const CompareOptions& options) {
                 options.base.name};
   }
 
+  std::vector<Step> steps;
+  const auto record = [&](const Step& step) {
+    print_note(
+        fmt::format("{} is {}: {}", short_hash(step.commit), spelling(step.result), step.summary));
+    return steps.emplace_back(step).result;
+  };
   const Investigation whole = investigate_from(project, good, options);
-  BisectionLog log;
-  const Comparison ends = log.try_commit(whole, bad).comparison;
-  const Verdict verdict = ends.verdict;
-  if (verdict == Verdict::pass) {
+  const Trial ends = whole.try_commit(bad);
+  record(step_of(bad, ends));
+  if (ends.result() == TestResult::good) {
     throw Error{"{} breaks no budget against {}, so there is nothing to find", options.head.name,
                 options.base.name};
   }
   std::vector<std::string> suspects;
-  if (verdict == Verdict::fail) {
-    const Investigation narrow = whole.narrowed_to(ends);
+  if (ends.result() == TestResult::bad) {
+    const Investigation narrow = whole.narrowed_to(ends.comparison);
     suspects = perfd::bisect(commits_up_to, bad, [&](const std::string& commit, std::size_t left) {
       print_note(fmt::format("{} left; trying {}", counted(left, "suspect"), short_hash(commit)));
-      return log.test(narrow, commit);
+      return record(try_or_skip(narrow, commit));
     });
   }
-  print_result(options.format == Format::json ? as_json(suspects, log.steps())
-                                              : as_text(repository, suspects, log.steps()));
+  print_result(options.format == Format::json ? as_json(suspects, steps)
+                                              : as_text(repository, suspects, steps));
   return suspects.size() == 1 ? Exit::pass : Exit::inconclusive;
 }
 
