@@ -39,13 +39,7 @@ std::string command_for(const Report& report, Words words, const std::vector<Cas
   return fmt::to_string(fmt::join(words, " "));
 }
 
-}  // namespace
-
-std::string command_to_reproduce(const Report& report, const Words& sides,
-                                 const CompareOptions& options) {
-  return command_for(report, sides, report.comparison.changes.front().cases, options);
-}
-
+/// Measures the undecided cases in lockstep, for longer. Empty if more rounds cannot help.
 std::string command_to_settle(const Report& report, const Words& sides,
                               const CompareOptions& options) {
   const bool paired = report.comparison.paired;
@@ -62,6 +56,7 @@ std::string command_to_settle(const Report& report, const Words& sides,
   return command_for(report, sides, undecided, options, paired ? timeout : Words{});
 }
 
+/// Asks for more captures. Empty if it is the drift between them that is in the way.
 std::string advice_for_imports(const Report& report) {
   const bool more_would_help =
       std::ranges::any_of(report.comparison.changes, [](const Change& change) {
@@ -73,6 +68,18 @@ std::string advice_for_imports(const Report& report) {
   return more_would_help
              ? "perfctl import FILE FILE FILE... -o RUN, with more captures of each build"
              : "";
+}
+
+}  // namespace
+
+void suggest_next_command(Report& report, const Words& sides, const CompareOptions& options) {
+  const Comparison& comparison = report.comparison;
+  const bool imported = report.base.imported || report.head.imported;
+  if (comparison.verdict == Verdict::fail && !imported)
+    report.reproduce = command_for(report, sides, comparison.changes.front().cases, options);
+  if (comparison.verdict == Verdict::inconclusive)
+    report.settle =
+        imported ? advice_for_imports(report) : command_to_settle(report, sides, options);
 }
 
 }  // namespace perfd::cli

@@ -84,13 +84,8 @@ void prepare_report_output(const CompareOptions& options) {
 Exit output_report(Report report, const std::vector<std::string>& sides,
                    const CompareOptions& options) {
   const Verdict verdict = report.comparison.verdict;
-  const bool imported = report.base.imported || report.head.imported;
   if (verdict != Verdict::pass) report.accepted = options.accept;
-  if (verdict == Verdict::fail && !imported)
-    report.reproduce = command_to_reproduce(report, sides, options);
-  if (verdict == Verdict::inconclusive)
-    report.settle =
-        imported ? advice_for_imports(report) : command_to_settle(report, sides, options);
+  suggest_next_command(report, sides, options);
   write_images(report, options);
   print_result(render(report, options.format, options.every_metric));
   if (!options.save.empty()) save(report, options.save);
