@@ -1,8 +1,8 @@
 #include "perfctl/next_command.hpp"
 
 #include <algorithm>
-#include <cctype>
 
+#include <boost/algorithm/string.hpp>
 #include <fmt/format.h>
 
 #include "perfd/stats/error_rates.hpp"
@@ -13,14 +13,8 @@ namespace {
 using Words = std::vector<std::string>;
 
 std::string for_shell(const std::string& word) {
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 ||
-           std::string_view{"_-./,="}.find(static_cast<char>(letter)) != std::string::npos;
-  };
-  if (std::ranges::all_of(word, is_plain)) return word;
-  std::string quoted = "'";
-  for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string{letter};
-  return quoted + '\'';
+  if (boost::all(word, boost::is_alnum() || boost::is_any_of("_-./,="))) return word;
+  return '\'' + boost::replace_all_copy(word, "'", "'\\''") + '\'';
 }
 
 std::string command_for(const Report& report, Words words, const std::vector<Case>& cases,
