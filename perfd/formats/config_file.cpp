@@ -21,133 +21,122 @@ double read_percentage(std::string_view text) {
   return parse_number<double>(text.substr(first, text.find_first_of(" %") - first)).value() / 100;
 }
 
-class ConfigReader {
- public:
-  explicit ConfigReader(const TomlDocument& document) : document_{document} {}
+/// Runs `parse`, blaming its error on a key.
+auto blaming(const TomlDocument& document, Path path, const char* key, auto parse) {
+  try {
+    return parse();
+  } catch (const Error& error) {
+    path.emplace_back(key);
+    document.reject(path, error.what());
+  }
+}
 
-  Config read() const {
-    const Json& json = document_.json();
-    Config config{
-        .name = json["name"], .build = json.value("build", ""), .run = json.value("run", "")};
-    if (json.value("transport", "") == "tcp") config.transport = TransportKind::tcp;
-    using Seconds = std::chrono::duration<double>;
-    config.timeout = Seconds{json.value("timeout_s", config.timeout.count())};
-    config.build_timeout = Seconds{json.value("build_timeout_s", config.build_timeout.count())};
-    config.suspend = json.value("suspend", config.suspend);
+Suite read_suite(const TomlDocument& document, const std::string& name, const Json& json) {
+  const Path path{"suites", name};
+  Suite suite{.name = name};
+  suite.scenes = json.value("scenes", suite.scenes);
+  suite.entities = json.value("entities", suite.entities);
+  if (json.contains("sizes")) suite.sizes.clear();
+  for (const std::string size : json.value("sizes", Json::array())) {
+    suite.sizes.push_back(blaming(document, path, "sizes", [&] { return Size::parse(size); }));
+  }
+  suite.pictures = json.value("pictures", suite.pictures);
+  Settings& settings = suite.settings;
+  settings.warmup_frames = json.value("warmup_frames", settings.warmup_frames);
+  settings.frames = json.value("frames", settings.frames);
+  settings.seed = json.value("seed", settings.seed);
+  settings.env = json.value("env", settings.env);
+  settings.params = to_text(json.value("params", Json::object()));
+  if (settings.params.size() > max_params_bytes) {
+    document.reject({"suites", name, "params"},
+                    fmt::format("params is over {} bytes", max_params_bytes));
+  }
+  return suite;
+}
 
-    const Json suites = json.value("suites", Json::object());
-    for (const auto& [name, suite] : suites.items()) config.suites[name] = read_suite(name, suite);
-    if (config.suites.empty()) config.suites["default"] = {};
-
-    const Json channels = json.value("channels", Json::object());
-    for (const auto& [name, channel] : channels.items()) {
-      config.channels[name] = read_quantity(name, channel);
-      if (name == "frame_ms" && config.channels[name] != describe_channel(name))
-        document_.reject({"channels", name},
-                         "frame_ms is always a time in ms, and lower is better");
-    }
-
-    const Json budgets = json.value("budgets", Json::array());
-    for (const auto& [index, budget] : budgets.items()) {
-      read_budget({"budgets", index}, budget, config);
-    }
-    return config;
+/// One table may set several limits; each becomes a budget.
+void read_budget(const TomlDocument& document, const Path& path, const Json& json, Config& config) {
+  Budget budget{.ignore_below_ms = json.value("ignore_below_ms", 0.0),
+                .origin = document.origin_of(path)};
+  budget.metric = blaming(document, path, "metric", [&] {
+    return Metric::parse(json["metric"].get<std::string>(), json.value("scope", ""),
+                         config.channels);
+  });
+  budget.tolerance = json.value("tolerance", 0);
+  if (json.contains("scene")) budget.scene = json["scene"].get<std::string>();
+  if (json.contains("entities")) budget.entities = json["entities"].get<int>();
+  if (json.contains("size")) {
+    budget.size = blaming(document, path, "size",
+                          [&] { return Size::parse(json["size"].get<std::string>()); });
   }
 
- private:
-  /// Runs `parse`, blaming its error on a key.
-  template <typename Parse>
-  auto at(Path path, const char* key, Parse parse) const {
-    try {
-      return parse();
-    } catch (const Error& error) {
-      path.emplace_back(key);
-      document_.reject(path, error.what());
-    }
+  const auto forbid = [&](bool misplaced, const char* key, std::string_view why) {
+    if (misplaced && json.contains(key)) document.reject({path[0], path[1], key}, why);
+  };
+  const Metric& metric = budget.metric;
+  forbid(metric.is_per_ladder(), "entities",
+         metric.name() + " describes a whole ladder, so `entities` cannot narrow it");
+  for (const char* key : {"max_increase", "max_decrease", "min"})
+    forbid(metric.is_sameness(), key, metric.name() + " takes only `max`");
+  // The wrong way round, a budget would pass every loss.
+  forbid(metric.quantity.better == Better::higher, "max_increase",
+         "higher is better for " + metric.name() + "; use `min` or `max_decrease`");
+  forbid(
+      metric.quantity.better == Better::lower, "max_decrease",
+      fmt::format("lower is better for {}; use `max_increase`{}", metric.name(),
+                  metric.is_channel() && metric.series != "frame_ms"
+                      ? fmt::format(", or set better = \"higher\" in [channels.{}]", metric.series)
+                      : ""));
+  forbid(
+      !metric.is_in_ms() || !(json.contains("max_increase") || json.contains("max_decrease")),
+      "ignore_below_ms",
+      "`ignore_below_ms` goes with `max_increase` or `max_decrease` on a metric in milliseconds");
+  forbid(metric.kind != &kinds::pixels_changed_percent, "tolerance",
+         "`tolerance` goes with pixels_changed_percent");
+
+  for (const char* key : spellings_of(Budget::Kind{})) {
+    if (!json.contains(key)) continue;
+    budget.kind = *parse_spelling<Budget::Kind>(key);
+    budget.is_fraction = json[key].is_string();
+    budget.limit = budget.is_fraction ? read_percentage(json[key].get<std::string>())
+                                      : json[key].get<double>();
+    config.budgets.push_back(budget);
   }
-
-  Suite read_suite(const std::string& name, const Json& json) const {
-    const Path path{"suites", name};
-    Suite suite{.name = name};
-    suite.scenes = json.value("scenes", suite.scenes);
-    suite.entities = json.value("entities", suite.entities);
-    if (json.contains("sizes")) suite.sizes.clear();
-    for (const std::string size : json.value("sizes", Json::array())) {
-      suite.sizes.push_back(at(path, "sizes", [&] { return Size::parse(size); }));
-    }
-    suite.pictures = json.value("pictures", suite.pictures);
-    Settings& settings = suite.settings;
-    settings.warmup_frames = json.value("warmup_frames", settings.warmup_frames);
-    settings.frames = json.value("frames", settings.frames);
-    settings.seed = json.value("seed", settings.seed);
-    settings.env = json.value("env", settings.env);
-    settings.params = to_text(json.value("params", Json::object()));
-    if (settings.params.size() > max_params_bytes) {
-      document_.reject({"suites", name, "params"},
-                       fmt::format("params is over {} bytes", max_params_bytes));
-    }
-    return suite;
-  }
-
-  /// One table may set several limits; each becomes a budget.
-  void read_budget(const Path& path, const Json& json, Config& config) const {
-    Budget budget{.ignore_below_ms = json.value("ignore_below_ms", 0.0),
-                  .origin = document_.origin_of(path)};
-    budget.metric = at(path, "metric", [&] {
-      return Metric::parse(json["metric"].get<std::string>(), json.value("scope", ""),
-                           config.channels);
-    });
-    budget.tolerance = json.value("tolerance", 0);
-    if (json.contains("scene")) budget.scene = json["scene"].get<std::string>();
-    if (json.contains("entities")) budget.entities = json["entities"].get<int>();
-    if (json.contains("size")) {
-      budget.size = at(path, "size", [&] { return Size::parse(json["size"].get<std::string>()); });
-    }
-
-    const auto forbid = [&](bool misplaced, const char* key, std::string_view why) {
-      if (misplaced && json.contains(key)) document_.reject({path[0], path[1], key}, why);
-    };
-    const Metric& metric = budget.metric;
-    forbid(metric.is_per_ladder(), "entities",
-           metric.name() + " describes a whole ladder, so `entities` cannot narrow it");
-    for (const char* key : {"max_increase", "max_decrease", "min"})
-      forbid(metric.is_sameness(), key, metric.name() + " takes only `max`");
-    // The wrong way round, a budget would pass every loss.
-    forbid(metric.quantity.better == Better::higher, "max_increase",
-           "higher is better for " + metric.name() + "; use `min` or `max_decrease`");
-    forbid(metric.quantity.better == Better::lower, "max_decrease",
-           fmt::format(
-               "lower is better for {}; use `max_increase`{}", metric.name(),
-               metric.is_channel() && metric.series != "frame_ms"
-                   ? fmt::format(", or set better = \"higher\" in [channels.{}]", metric.series)
-                   : ""));
-    forbid(
-        !metric.is_in_ms() || !(json.contains("max_increase") || json.contains("max_decrease")),
-        "ignore_below_ms",
-        "`ignore_below_ms` goes with `max_increase` or `max_decrease` on a metric in milliseconds");
-    forbid(metric.kind != &kinds::pixels_changed_percent, "tolerance",
-           "`tolerance` goes with pixels_changed_percent");
-
-    for (const char* key : spellings_of(Budget::Kind{})) {
-      if (!json.contains(key)) continue;
-      budget.kind = *parse_spelling<Budget::Kind>(key);
-      budget.is_fraction = json[key].is_string();
-      budget.limit = budget.is_fraction ? read_percentage(json[key].get<std::string>())
-                                        : json[key].get<double>();
-      config.budgets.push_back(budget);
-    }
-  }
-
-  const TomlDocument& document_;
-};
+}
 
 }  // namespace
 
 Config parse_config(std::string_view text, const std::string& origin) {
   static const Schema schema{schemas::config};
-  Config config = ConfigReader{TomlDocument{text, origin, schema}}.read();
-  config.text = text;
-  config.origin = origin;
+  const TomlDocument document{text, origin, schema};
+  const Json& json = document.json();
+  Config config{.name = json["name"],
+                .build = json.value("build", ""),
+                .run = json.value("run", ""),
+                .text = std::string{text},
+                .origin = origin};
+  if (json.value("transport", "") == "tcp") config.transport = TransportKind::tcp;
+  using Seconds = std::chrono::duration<double>;
+  config.timeout = Seconds{json.value("timeout_s", config.timeout.count())};
+  config.build_timeout = Seconds{json.value("build_timeout_s", config.build_timeout.count())};
+  config.suspend = json.value("suspend", config.suspend);
+
+  const Json suites = json.value("suites", Json::object());
+  for (const auto& [name, suite] : suites.items())
+    config.suites[name] = read_suite(document, name, suite);
+  if (config.suites.empty()) config.suites["default"] = {};
+
+  const Json channels = json.value("channels", Json::object());
+  for (const auto& [name, channel] : channels.items()) {
+    config.channels[name] = read_quantity(name, channel);
+    if (name == "frame_ms" && config.channels[name] != describe_channel(name))
+      document.reject({"channels", name}, "frame_ms is always a time in ms, and lower is better");
+  }
+
+  const Json budgets = json.value("budgets", Json::array());
+  for (const auto& [index, budget] : budgets.items()) {
+    read_budget(document, {"budgets", index}, budget, config);
+  }
   return config;
 }
 
