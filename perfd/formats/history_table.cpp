@@ -9,65 +9,52 @@
 namespace perfd {
 namespace {
 
-class TableBuilder {
- public:
-  void add_row(const CsvRow& row) {
-    if (!has_header_) return read_header(row.cells);
-    for (std::size_t index = 1; index < row.cells.size(); ++index) {
-      if (CsvNumbers::is_gap(row.cells[index])) continue;
-      if (index > table_.columns.size() || table_.columns[index - 1].name.empty()) {
-        throw Error{"row {} has a value in column {}, which the header does not name", row.number,
-                    index + 1};
-      }
-      HistoryTable::Column& column = table_.columns[index - 1];
-      column.values.push_back(read_number(row, index));
-      column.rows.push_back(table_.commits.size());
+void read_header(const CsvRow& row, HistoryTable& table) {
+  std::set<std::string> names;
+  for (const std::string& name : std::span{row.cells}.subspan(1)) {
+    if (!name.empty() && !names.insert(name).second) {
+      throw Error{"two columns are named \"{}\"", abridged(name, 80)};
     }
-    table_.commits.push_back(row.cells.front());
+    table.columns.push_back({name});
   }
+}
 
-  HistoryTable finish() {
-    std::erase_if(table_.columns, [](const auto& column) { return column.name.empty(); });
-    if (table_.columns.empty()) {
-      throw Error{"it needs a header, with a column for the commit and one for each series"};
+void read_commit_row(const CsvRow& row, CsvNumbers& numbers, HistoryTable& table) {
+  for (std::size_t index = 1; index < row.cells.size(); ++index) {
+    if (CsvNumbers::is_gap(row.cells[index])) continue;
+    if (index > table.columns.size() || table.columns[index - 1].name.empty()) {
+      throw Error{"row {} has a value in column {}, which the header does not name", row.number,
+                  index + 1};
     }
-    if (table_.commits.empty()) throw Error{"it has a header but no rows"};
-    return std::move(table_);
-  }
-
- private:
-  void read_header(const std::vector<std::string>& cells) {
-    has_header_ = true;
-    std::set<std::string> names;
-    for (std::size_t index = 1; index < cells.size(); ++index) {
-      if (!cells[index].empty() && !names.insert(cells[index]).second) {
-        throw Error{"two columns are named \"{}\"", abridged(cells[index], 80)};
-      }
-      table_.columns.push_back({cells[index]});
-    }
-  }
-
-  double read_number(const CsvRow& row, std::size_t index) {
+    HistoryTable::Column& column = table.columns[index - 1];
     try {
-      return numbers_.read(row.cells[index], row.separator).value();
+      column.values.push_back(numbers.read(row.cells[index], row.separator).value());
     } catch (const Error& error) {
-      throw Error{"row {}, column \"{}\": {}", row.number,
-                  abridged(table_.columns[index - 1].name, 80), error.what()};
+      throw Error{"row {}, column \"{}\": {}", row.number, abridged(column.name, 80), error.what()};
     }
+    column.rows.push_back(table.commits.size());
   }
-
-  HistoryTable table_;
-  bool has_header_ = false;
-  CsvNumbers numbers_;
-};
+  table.commits.push_back(row.cells.front());
+}
 
 }  // namespace
 
 HistoryTable parse_history_table(std::string_view text, std::string_view origin) {
   try {
-    TableBuilder builder;
-    read_csv(text, [&](const CsvRow& row) { builder.add_row(row); });
-    return builder.finish();
+    HistoryTable table;
+    CsvNumbers numbers;
+    bool has_header = false;
+    read_csv(text, [&](const CsvRow& row) {
+      if (has_header) return read_commit_row(row, numbers, table);
+      read_header(row, table);
+      has_header = true;
+    });
+    std::erase_if(table.columns, [](const auto& column) { return column.name.empty(); });
+    if (table.columns.empty()) {
+      throw Error{"it needs a header, with a column for the commit and one for each series"};
+    }
+    if (table.commits.empty()) throw Error{"it has a header but no rows"};
+    return table;
   } catch (const Error& error) {
     throw Error{"{}: {}", origin, error.what()};
   }
