@@ -4,8 +4,7 @@
 #include <cstring>
 #include <fstream>
 
-#include "perfctl/importers/frame_log.hpp"
-#include "perfctl/importers/json_capture.hpp"
+#include "perfd/formats/csv_reader.hpp"
 #include "perfd/support/error.hpp"
 
 namespace perfd::importers {

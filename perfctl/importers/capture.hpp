@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <iosfwd>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "perfd/model/run.hpp"
@@ -31,6 +32,11 @@ struct Capture {
 /// a PresentMon table; empty means the busiest that is not the compositor.
 Capture read_capture(std::istream& stream, const std::string& process);
 Capture read_capture(const std::filesystem::path& file, const std::string& process);
+
+// The two kinds of file. `head` is the start of one, and `rest` goes on from there.
+Capture read_frame_log(std::string_view head, std::istream& rest, const std::string& process);
+/// Of CapFrameX, Google Benchmark or hyperfine.
+Capture read_json_capture(std::string_view head, std::istream& rest);
 
 /// Counts a file's frames against the limit, and refuses what cannot be a time.
 class FrameTally {

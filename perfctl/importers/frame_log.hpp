@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <iosfwd>
 #include <memory>
 #include <optional>
 #include <span>
@@ -48,8 +47,5 @@ class FrameLog {
 std::unique_ptr<FrameLog> presentmon_log(Columns columns, std::span<const std::string> preamble,
                                          const std::string& process);
 std::unique_ptr<FrameLog> mangohud_log(Columns columns, std::span<const std::string> preamble);
-
-/// `head` is the start of the file, and `rest` goes on from there.
-Capture read_frame_log(std::string_view head, std::istream& rest, const std::string& process);
 
 }  // namespace perfd::importers

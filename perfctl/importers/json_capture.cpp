@@ -1,5 +1,3 @@
-#include "perfctl/importers/json_capture.hpp"
-
 #include <algorithm>
 #include <array>
 #include <map>
@@ -8,6 +6,7 @@
 #include <boost/algorithm/string/join.hpp>
 #include <nlohmann/json.hpp>
 
+#include "perfctl/importers/capture.hpp"
 #include "perfctl/importers/json_stream.hpp"
 #include "perfd/support/error.hpp"
 #include "perfd/support/text.hpp"
