@@ -1,7 +1,6 @@
 #include "perfctl/console.hpp"
 
 #include <cstdio>
-#include <cstdlib>
 #include <cstring>
 
 #include <sys/ioctl.h>

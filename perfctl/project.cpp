@@ -1,7 +1,5 @@
 #include "perfctl/project.hpp"
 
-#include <cstdlib>
-
 #include "perfd/formats/config_file.hpp"
 #include "perfd/formats/environment.hpp"
 #include "perfd/formats/file.hpp"

@@ -42,7 +42,7 @@ Exit print_list(const std::string& things, const RemoteOptions& options,
                 const std::function<std::vector<Table::Cell>(const Json&)>& row_of);
 
 /// Says on standard error where the dashboard shows this.
-void print_address(const ApiClient& server, std::string_view page, std::int64_t id = 0);
+void print_address(const ApiClient& server, std::string_view page, std::int64_t id);
 
 /// A string or a number, with nothing for null.
 std::string plain(const Json& field);

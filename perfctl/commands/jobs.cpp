@@ -65,14 +65,12 @@ Exit print_job_outcome(const ApiClient& server, const Json& job, Format format) 
 
 std::vector<Table::Cell> job_row(const Json& job) {
   const std::string base = short_hash(plain(job.at("base")));
-  return {
-
-      {plain(job.at("state")), tone_of_job(job.at("state"))},
-      {project_and_class(job)},
-      {plain(job.at("kind"))},
-      {base + (base.empty() ? "" : "..") + short_hash(plain(job.at("head")))},
-      {plain_time(job.at("created_at"))},
-      {outcome_of(job)}};
+  return {{plain(job.at("state")), tone_of_job(job.at("state"))},
+          {project_and_class(job)},
+          {plain(job.at("kind"))},
+          {base + (base.empty() ? "" : "..") + short_hash(plain(job.at("head")))},
+          {plain_time(job.at("created_at"))},
+          {outcome_of(job)}};
 }
 
 Exit queue_job(const QueueOptions& options) {

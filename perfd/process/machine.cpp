@@ -63,7 +63,7 @@ Testbed local_testbed(Monitor monitor) {
 }
 
 double LoadMeter::foreign_cores() const {
-  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - started_;
+  const Seconds elapsed = Clock::now() - started_;
   return std::max(0.0, (foreign_cpu_seconds() - foreign_at_start_s_) / elapsed.count());
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <chrono>
-
 #include "perfd/driver/testbed.hpp"
 
 namespace perfd {
@@ -18,7 +16,7 @@ class LoadMeter {
  private:
   static double foreign_cpu_seconds();
 
-  std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
+  Clock::time_point started_ = Clock::now();
   double foreign_at_start_s_ = foreign_cpu_seconds();
 };
 

@@ -76,7 +76,6 @@ Json verdict_json(const Report& report) {
   if (!report.reproduce.empty()) json["reproduce"] = report.reproduce;
   if (!report.settle.empty()) json["settle"] = report.settle;
   add_explanations(json, report);
-
   return json;
 }
 
