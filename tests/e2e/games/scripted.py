@@ -104,6 +104,9 @@ helpers = [
     subprocess.Popen(["sleep", "600"], start_new_session=True).pid
     for _ in range(script.get("helpers", 0))
 ]
+# A helper that was still loading would look like memory that the first case left behind.
+while any(open(f"/proc/{pid}/stat").read().split()[2] != "S" for pid in helpers):
+    time.sleep(0.001)
 note({"op": "start", "helpers": helpers, "env": dict(os.environ)})
 if not misbehave("start"):
     scenes = script.get("scenes", [{"name": "horde", "ladder": True}, {"name": "pause"}])
