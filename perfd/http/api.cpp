@@ -36,8 +36,8 @@ std::string parameter(const Request& request, const std::string& name,
   return found != request.query.end() ? found->second : fallback;
 }
 
-std::int64_t number_parameter(const Request& request, const std::string& name,
-                              std::int64_t fallback, std::int64_t least, std::int64_t most) {
+std::int64_t number_parameter(const Request& request, const std::string& name, NumberRange range) {
+  const auto [fallback, least, most] = range;
   if (!request.query.contains(name)) return fallback;
   const std::string& text = request.query.at(name);
   const std::optional<std::int64_t> number = parse_number<std::int64_t>(text);
@@ -48,17 +48,18 @@ std::int64_t number_parameter(const Request& request, const std::string& name,
 }
 
 std::size_t limit_of(const Request& request) {
-  return number_parameter(request, "limit", 100, 1, 10'000);
+  return number_parameter(request, "limit", {.fallback = 100, .least = 1, .most = 10'000});
 }
 
 Id before_of(const Request& request) {
-  return number_parameter(request, "before", INT64_MAX, 1, INT64_MAX);
+  return number_parameter(request, "before", {.fallback = INT64_MAX, .least = 1});
 }
 
 bool is_asked_for(const Case& subject, const Request& request) {
   const std::string scene = parameter(request, "scene");
   const std::string size = parameter(request, "size");
-  const std::int64_t entities = number_parameter(request, "entities", -1, 0, INT32_MAX);
+  const std::int64_t entities =
+      number_parameter(request, "entities", {.fallback = -1, .most = INT32_MAX});
   return (scene.empty() || scene == subject.scene) &&
          (size.empty() || size == to_string(subject.size)) &&
          (entities < 0 || !subject.entities || entities == subject.entities);

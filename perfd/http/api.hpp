@@ -36,8 +36,11 @@ Response comparison_response(const Connection& db, const StoredComparison& compa
 
 std::string parameter(const Request& request, const std::string& name,
                       const std::string& fallback = {});
+struct NumberRange {
+  std::int64_t fallback = 0, least = 0, most = INT64_MAX;
+};
 std::int64_t number_parameter(const Request& request, const std::string& name,
-                              std::int64_t fallback, std::int64_t least, std::int64_t most);
+                              NumberRange range = {});
 std::size_t limit_of(const Request& request);
 /// For paging: only ids below this one.
 Id before_of(const Request& request);

@@ -75,7 +75,7 @@ Response get_run_csv(Service& service, const Request& request) {
 
 Response get_diff(Service& service, const Request& request) {
   const auto listing = [&](const char* side) {
-    const Id id = number_parameter(request, side, 0, 1, INT64_MAX);
+    const Id id = number_parameter(request, side, {.least = 1});
     if (auto run = service.store.read(find_run, id)) return *run;
     throw Refusal{404, "{} must be the id of a run, and there is no run {}", side, id};
   };

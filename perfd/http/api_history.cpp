@@ -66,7 +66,7 @@ struct Chart {
               {"metrics", metrics_of(db, newest.empty() ? 0 : newest[0].run)},
               {"machine", machine},
               {"machines", machines}};
-      const bool wants_one = number_parameter(request, "one", 0, 0, 1) == 1;
+      const bool wants_one = number_parameter(request, "one", {.most = 1}) == 1;
       lines = lines_of(db, entries, metric,
                        wants_one ? choose_one(db, request) : case_filter(request, entries.size()));
     });
@@ -203,7 +203,7 @@ Response get_badge(Service& service, const Request& request) {
 }
 
 Response get_history(Service& service, const Request& request) {
-  const bool in_detail = number_parameter(request, "detail", 0, 0, 1) == 1;
+  const bool in_detail = number_parameter(request, "detail", {.most = 1}) == 1;
   const Chart chart{service, request, false};
   JsonWriter out;
   constexpr std::size_t usual_commit_bytes = 280, usual_point_bytes = 22;

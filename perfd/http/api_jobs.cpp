@@ -85,7 +85,7 @@ Response get_job(Service& service, const Request& request) {
 }
 
 Response get_job_log(Service& service, const Request& request) {
-  const std::size_t offset = number_parameter(request, "offset", 0, 0, INT64_MAX);
+  const std::size_t offset = number_parameter(request, "offset");
   // In this order, a job that is seen to have ended has its whole log.
   const Job job = service.store.read(job_of, request);
   std::optional<LogTail> live = service.dispatcher.live_log(job.id);
