@@ -56,6 +56,18 @@ def test_a_commit_is_built_afresh_when_the_compiler_or_its_flags_change(repo):
     assert builds_after_a_run() == ["old", "newer", "newer-O3"]
 
 
+def test_a_compiler_that_only_a_script_names_is_part_of_the_toolchain(repo):
+    compiler, builds = repo.scratch / "tools/g++-99", repo.scratch / "builds"
+    compiler.parent.mkdir()
+    repo.env["PATH"] = f"{compiler.parent}:{repo.env['PATH']}"
+    repo.commit(files={"perf.toml": config('build = "sh build.sh"'), "build.sh": "g++-99"})
+    for version in ["old", "newer"]:
+        compiler.write_text(f"#!/bin/sh\necho {version} >>{builds}")
+        compiler.chmod(0o755)
+        repo.perfctl("run", "--rev", "HEAD", "--rounds", 1)
+    assert builds.read_text().split() == ["old", "newer"]
+
+
 def test_the_working_tree_is_built_each_time_on_top_of_the_last(repo):
     counts = repo.scratch / "counts"
     build = f'build = "echo >> ignored.run.json; wc -l < ignored.run.json >> {counts}"'
