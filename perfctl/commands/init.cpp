@@ -128,11 +128,13 @@ std::string time_budgets_text(const RunPair& runs) {
 }
 
 std::string rate_text(const std::string& channel) {
+  const bool is_fps = is_named_like_a_frame_rate(channel);
   return fmt::format(
-      "\n# By its name, this is a rate, so higher is better.\n[channels.{}]\nbetter = "
-      "\"higher\"\nunit = \"{}\"\n\n"
-      "[[budgets]]\nmetric = {}\nmax_decrease = \"10%\"\n",
-      toml_string(channel), rate_unit(channel), toml_string(channel + ".median"));
+      "\n# By its name, this is a {1}.\n{0}[channels.{2}]\n{0}better = \"higher\"\n{0}unit = "
+      "\"{3}\"\n\n{0}[[budgets]]\n{0}metric = {4}\n{0}max_decrease = \"10%\"\n",
+      is_fps ? "" : "# ",
+      is_fps ? "frame rate, so higher is better" : "rate. Use these lines if higher is better",
+      toml_string(channel), is_fps ? "fps" : "1/s", toml_string(channel + ".median"));
 }
 
 std::string counter_budgets_text(const Run& run) {
@@ -141,7 +143,7 @@ std::string counter_budgets_text(const Run& run) {
   for (const auto& [channel, frames] : run.cases.begin()->second.any_round().channels) {
     const Metric metric{&kinds::channel, channel, Statistic::mean};
     if (!metric.is_counter()) continue;
-    if (!rate_unit(channel).empty()) {
+    if (is_named_like_a_rate(channel)) {
       text += rate_text(channel);
       continue;
     }

@@ -115,6 +115,15 @@ void check_coverage(Comparison& comparison, const Run& base, const Run& head,
                 to_string(head.cases.begin()->first)};
   }
   warn_of_idle_budgets(comparison, budgets);
+  for (const Budget& budget : budgets) {
+    if (budget.kind != Budget::Kind::max_increase || !budget.metric.is_counter() ||
+        !is_named_like_a_frame_rate(budget.metric.series))
+      continue;
+    comparison.warnings.push_back(
+        fmt::format("{0}: `max_increase` passes any fall in {1}; set better = \"higher\" in "
+                    "[channels.{1}], and use `max_decrease`",
+                    budget.origin, budget.metric.series));
+  }
 }
 
 std::optional<Change::Tail> recurring_tail(const Run& base, const Run& head, const Change& change) {

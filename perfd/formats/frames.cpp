@@ -61,7 +61,7 @@ GameInfo read_game_info(const Json& object) {
 
 Quantity read_quantity(const std::string& channel, const Json& object) {
   Quantity quantity = Quantity::in(object.value("unit", describe_channel(channel).unit));
-  if (quantity.unit.empty()) quantity.measured = Quantity::in(rate_unit(channel)).measured;
+  if (quantity.unit.empty() && is_named_like_a_rate(channel)) quantity.measured = Measured::time;
   quantity.better = read_spelling(object, "better", quantity.better);
   quantity.measured = read_spelling(object, "measured", quantity.measured);
   return quantity;

@@ -18,7 +18,7 @@ bool has_mostly_gone(const Change& broken, std::optional<double> left) {
 }
 
 bool looks_broken(const Change& broken, const Budget& budget, double good, double value) {
-  return allowance_of(budget, good).is_broken_by(value) &&
+  return allowance_of(budget, good, broken.exact).is_broken_by(value) &&
          !(budget.is_relative() && has_mostly_gone(broken, (value - good) / std::abs(good)));
 }
 

@@ -16,11 +16,15 @@ Quantity describe_channel(const std::string& name, const Channels& described) {
   return Quantity::in(name.ends_with("_ms") ? "ms" : "");
 }
 
-std::string rate_unit(const std::string& name) {
-  static const std::regex rate{
-      R"((?:^|[\W_])(?:(fps|frame_?rate)|hz|per_?s(?:ec(?:ond)?)?)(?:$|[\W_]))", std::regex::icase};
-  std::smatch match;
-  return !std::regex_search(name, match, rate) ? "" : match[1].matched ? "fps" : "1/s";
+bool is_named_like_a_rate(const std::string& name) {
+  static const std::regex rate{R"(fps|frame_?rate|per_?sec|(^|[\W_])(hz|per_s)($|[\W_]))",
+                               std::regex::icase};
+  return std::regex_search(name, rate);
+}
+
+bool is_named_like_a_frame_rate(const std::string& name) {
+  static const std::regex rate{"(fps|frame_?rate|frames_?per_?second)$", std::regex::icase};
+  return std::regex_search(name, rate);
 }
 
 }  // namespace perfd

@@ -40,7 +40,8 @@ using Channels = std::map<std::string, Quantity>;
 /// One that is not described is in milliseconds if its name ends in `_ms`, as the protocol says.
 Quantity describe_channel(const std::string& name, const Channels& described = {});
 
-/// `fps` or `1/s` for a name that says that it is a rate, and otherwise empty.
-std::string rate_unit(const std::string& name);
+bool is_named_like_a_rate(const std::string& name);
+/// The only name that says which way is better.
+bool is_named_like_a_frame_rate(const std::string& name);
 
 }  // namespace perfd

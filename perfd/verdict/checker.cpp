@@ -27,6 +27,12 @@ void conclude(Change& change, Verdict verdict, Pace pace, bool is_provisional = 
   change.wants = wants_more ? std::optional{pace} : std::nullopt;
 }
 
+/// Taking turns slows frames, so a limit on their time needs a build that played alone.
+bool shows_level(const Run& run, const Change& change) {
+  const auto never_alone = [&](const Case& rung) { return run.cases.at(rung).alone.empty(); };
+  return !change.metric.is_frame_time() || std::ranges::none_of(change.cases, never_alone);
+}
+
 bool is_early(const std::optional<Tie>& tie, const Change& change) {
   return tie && tie->step > 0 && change.rounds < rounds_to_trust_a_tie;
 }
@@ -55,15 +61,20 @@ Change Checker::apply(const Budget& budget, std::span<const Case> cases) const {
   }
 
   change.base = Samples{base_, cases, pace_for_level(metric)}.typical(metric);
+  // A limit holds the head's own value, so the drift is a share of that.
+  if (difference.base() != 0) change.drift *= std::abs(difference.head() / difference.base());
   judge_level(change, difference.tie());
   const Allowance inherited = allowance_of(budget, change.base, difference.tie().has_value());
   if (change.verdict == Verdict::pass || !inherited.from) return change;
 
-  change.note = "the base already breaks this limit";
-  const bool surely_breaks = change.verdict == Verdict::fail;
+  const bool head_breaks = change.verdict == Verdict::fail;
+  change.drift = difference.drift();
+  const bool base_breaks = base_surely_breaks(change);
+  change.note =
+      base_breaks ? "the base already breaks this limit" : "the base may already break this limit";
   judge_change(change, difference, inherited);
-  // Being worse is no fault in a head that may yet prove to be inside the limit.
-  if (change.verdict == Verdict::fail && !surely_breaks)
+  // Either build may yet prove to be inside the limit, and then the change does not decide.
+  if (change.verdict == Verdict::fail ? !head_breaks : !base_breaks)
     conclude(change, Verdict::inconclusive, pace_for_level(metric));
   return change;
 }
@@ -100,12 +111,23 @@ Change Checker::describe(const Metric& metric, std::span<const Case> cases,
   return change;
 }
 
+bool Checker::base_surely_breaks(const Change& change) const {
+  const Allowance stated = allowance_of(*change.budget, std::nullopt);
+  const Interval bounds = level_bounds(base_, change, rates_.pass);
+  return shows_level(base_, change) &&
+         stated.is_broken_by(bounds.*best_end(stated.direction) - stated.direction * change.drift);
+}
+
+Interval Checker::level_bounds(const Run& run, const Change& change, double tail) const {
+  // A rung has no amount to forgive, so the drift goes into the times that choose it.
+  const double drift = change.metric.is_rung() && !are_paired(base_, head_) ? least_drift : 0;
+  return Samples{run, change.cases, pace_for_level(change.metric)}.bounds(change.metric, tail,
+                                                                          drift);
+}
+
 bool Checker::has_rounds_for(Change& change) const {
-  const Metric& metric = change.metric;
-  const bool is_level = !change.budget->is_relative() || metric.is_rung();
-  const auto never_alone = [&](const Case& rung) { return head_.cases.at(rung).alone.empty(); };
-  if (!is_level || !metric.is_frame_time() || std::ranges::none_of(change.cases, never_alone))
-    return true;
+  const bool is_level = !change.budget->is_relative() || change.metric.is_rung();
+  if (!is_level || shows_level(head_, change)) return true;
   change.note = "the head has not played alone";
   conclude(change, Verdict::inconclusive, Pace::alone);
   return false;
@@ -142,17 +164,14 @@ void Checker::judge_level(Change& change, const std::optional<Tie>& with_base) c
   if (tie && with_base)
     tie = {std::max(tie->rounds, with_base->rounds), std::min(tie->step, with_base->step)};
 
-  // A rung has no amount to forgive, so the drift goes into the times that choose it.
-  const double rung_drift = metric.is_rung() && !are_paired(base_, head_) ? least_drift : 0;
-  const auto bounds_at = [&](double tail) { return head.bounds(metric, tail, rung_drift); };
   const Allowance stated = allowance_of(*change.budget, std::nullopt);
   const double direction = stated.direction;
-  Interval& bounds = change.head_bounds.emplace(bounds_at(rates_.pass));
+  Interval& bounds = change.head_bounds.emplace(level_bounds(head_, change, rates_.pass));
   if (!stated.is_broken_by(bounds.*worst_end(direction) + direction * change.drift))
     return conclude(change, Verdict::pass, pace, is_early(tie, change));
 
   const auto best = best_end(direction);
-  bounds.*best = bounds_at(rates_.fail).*best;
+  bounds.*best = level_bounds(head_, change, rates_.fail).*best;
   const double doubt = doubt_of(tie, metric);
   const bool fails = stated.is_broken_by(bounds.*best - direction * (change.drift + doubt));
   conclude(change, fails ? Verdict::fail : Verdict::inconclusive, pace, doubt > 0);
@@ -176,7 +195,7 @@ std::size_t Checker::cases_varying_in(const Metric& metric) const {
   std::set<Case> varying;
   for (const Run* run : {&base_, &head_}) {
     for (const auto& [subject, record] : run->cases) {
-      const Samples samples{*run, subject, pace_for_ratios(base_, head_)};
+      const Samples samples{*run, subject, pace_for_ratios(base_, head_, metric)};
       if (samples.has(metric) && !all_equal(samples.per_round(metric))) varying.insert(subject);
     }
   }
@@ -184,8 +203,7 @@ std::size_t Checker::cases_varying_in(const Metric& metric) const {
 }
 
 Pace Checker::pace_for_level(const Metric& metric) const {
-  // Taking turns slows frames, so a limit on their time needs a build that played alone.
-  return metric.is_frame_time() ? Pace::alone : pace_for_ratios(base_, head_);
+  return metric.is_frame_time() ? Pace::alone : pace_for_ratios(base_, head_, metric);
 }
 
 }  // namespace perfd

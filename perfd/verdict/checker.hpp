@@ -30,6 +30,8 @@ class Checker {
   bool has_rounds_for(Change& change) const;
   void judge_change(Change& change, const Difference& difference, const Allowance& allowance) const;
   void judge_level(Change& change, const std::optional<Tie>& with_base) const;
+  bool base_surely_breaks(const Change& change) const;
+  Interval level_bounds(const Run& run, const Change& change, double tail) const;
   /// How far off a tie may still be: 0 once it has lasted too long to be chance.
   double doubt_of(const std::optional<Tie>& tie, const Metric& metric) const;
   /// In how many cases either build's rounds disagree.

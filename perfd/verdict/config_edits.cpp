@@ -19,7 +19,6 @@ bool has_same_target(const Budget& one, const Budget& other) {
 bool is_as_strict(const Budget& budget, const Budget& as) {
   return has_same_target(budget, as) &&
          (budget.kind == Budget::Kind::min ? budget.limit >= as.limit : budget.limit <= as.limit) &&
-         budget.metric.quantity.measured == as.metric.quantity.measured &&
          budget.ignore_below_ms <= as.ignore_below_ms && budget.tolerance <= as.tolerance;
 }
 
@@ -47,6 +46,8 @@ std::vector<std::string> warn_of_edits(const Config& base, const Config& head,
   if (warnings.empty() && std::ranges::any_of(head.budgets, is_new)) {
     warnings.emplace_back("this change adds or tightens budgets; they apply once it is the base");
   }
+  if (head.channels != base.channels)
+    warnings.emplace_back("this change edits `channels`; the base's applied");
   if (head.suspend != base.suspend)
     warnings.emplace_back("this change edits `suspend`; the base's applied");
   if (!head.suites.contains(suite) || head.suites.at(suite) != base.suite(suite)) {

@@ -48,19 +48,28 @@ bool are_paired(const Run& base, const Run& head) {
   return !base.pairing.empty() && base.pairing == head.pairing;
 }
 
+Pace pace_for_ratios(const Run& base, const Run& head, const Metric& metric) {
+  if (metric.is_rung()) return Pace::alone;
+  // Turns do not change a count, and the server's runs have more rounds in turns than alone.
+  return metric.is_counter() ? Pace::lockstep : pace_for_ratios(base, head);
+}
+
 std::optional<Tie> Tie::among(std::span<const double> per_round, const Metric& metric) {
   if (!all_equal(per_round) || (per_round.size() == 1 && !metric.is_counter())) return {};
   constexpr double wildest_flicker = 10;
+  const double size = 1 + std::abs(per_round[0]);
   if (metric.quantity.measured == Measured::count)
-    return Tie{per_round.size(), wildest_flicker * (1 + std::abs(per_round[0]))};
-  const bool ticks = metric.is_timed() && metric.is_of_frames() && std::fmod(per_round[0], 1) == 0;
+    return Tie{per_round.size(), wildest_flicker * size};
+  if (!metric.is_timed() || metric.is_per_ladder()) return Tie{per_round.size()};
+  if (!metric.is_in_ms()) return Tie{per_round.size(), size};
+  const bool ticks = metric.is_of_frames() && std::fmod(per_round[0], 1) == 0;
   return Tie{per_round.size(), ticks ? 1.0 : 0.0};
 }
 
 Difference::Difference(const Run& base, const Run& head, const Metric& metric,
                        std::span<const Case> cases)
-    : Difference{{base, cases, metric.is_rung() ? Pace::alone : pace_for_ratios(base, head)},
-                 {head, cases, metric.is_rung() ? Pace::alone : pace_for_ratios(base, head)},
+    : Difference{{base, cases, pace_for_ratios(base, head, metric)},
+                 {head, cases, pace_for_ratios(base, head, metric)},
                  metric,
                  are_paired(base, head)} {}
 

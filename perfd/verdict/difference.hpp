@@ -14,6 +14,7 @@ bool are_paired(const Run& base, const Run& head);
 inline Pace pace_for_ratios(const Run& base, const Run& head) {
   return are_paired(base, head) ? Pace::lockstep : Pace::alone;
 }
+Pace pace_for_ratios(const Run& base, const Run& head, const Metric& metric);
 
 /// Clock speed, other tenants and memory layout move a whole run by this much, unseen from within.
 constexpr double least_drift = 0.10;
@@ -22,8 +23,8 @@ constexpr double least_drift = 0.10;
 struct Tie {
   /// Of both builds together.
   std::size_t rounds = 0;
-  /// How far off the answer may be if they agreed by chance: tenfold for a count, by one tick
-  /// for a clock that shows whole units, and not at all for a finer one.
+  /// How far off the answer may be if they agreed by chance: tenfold for a count, twofold for a
+  /// rate, by one tick for a clock that shows whole milliseconds, and not at all for a finer one.
   double step = 0;
 
   static std::optional<Tie> among(std::span<const double> per_round, const Metric& metric);

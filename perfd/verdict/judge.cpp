@@ -65,17 +65,17 @@ std::vector<Cases> groups_of(const Budget& budget, Cases cases) {
 }
 
 std::vector<Check> checks_of(const Budget& budget, const Sides& sides, const Cases& cases) {
-  const auto& [base, head] = sides;
   std::vector<Cases> groups = groups_of(budget, cases);
-  std::vector<Check> checks;
-  for (Cases& group : groups) {
-    Check check{budget, std::move(group)};
-    if (sides.reports(base, check) || sides.reports(head, check))
-      checks.push_back(std::move(check));
-  }
-  const bool may_be_absent = budget.may_be_absent || head.shard.is_part();
-  if (checks.empty() && !groups.empty() && !may_be_absent) reject_unknown_metric(budget, head);
-  return checks;
+  const auto is_absent = [&](const Cases& group) {
+    return !sides.reports(sides.base, {budget, group}) &&
+           !sides.reports(sides.head, {budget, group});
+  };
+  const bool may_be_absent = budget.may_be_absent || sides.head.shard.is_part();
+  if (!groups.empty() && std::ranges::all_of(groups, is_absent) && !may_be_absent)
+    reject_unknown_metric(budget, sides.head);
+  // A scene need not have a channel or a scope, but each has a process, measured or not.
+  if (!budget.metric.needs_fresh_process()) std::erase_if(groups, is_absent);
+  return collect(groups, [&](const Cases& group) { return Check{budget, group}; });
 }
 
 /// Deleting what a budget watches is no way to meet it.
@@ -85,7 +85,7 @@ Change vanished(const Check& check, const Sides& sides) {
   const Cases cases = found_in(base, check.cases);
   Change change = change_of(metric, cases);
   change.budget = check.budget;
-  if (!metric.is_sameness())
+  if (!metric.is_sameness() && sides.reports(base, check))
     change.base = Samples{base, cases, pace_for_ratios(base, head)}.typical(metric);
   change.verdict = Verdict::fail;
 
@@ -157,6 +157,17 @@ std::optional<Change> run_check(const Check& check, const Checker& checker, cons
       change.wants.reset();
       change.note = std::move(why);
     }
+    return change;
+  }
+  const auto lacks = [&](const Run& run) {
+    return run.cases.contains(check.cases.front()) && !sides.reports(run, check);
+  };
+  if (check.budget.metric.needs_fresh_process() &&
+      (lacks(head) || (lacks(base) && check.budget.is_relative() && in_head))) {
+    Change change = change_of(check.budget.metric, check.cases);
+    change.budget = check.budget;
+    change.verdict = Verdict::inconclusive;
+    change.note = "a run that was made without this budget has no value for it";
     return change;
   }
   if (!sides.reports(head, check)) return vanished(check, sides);

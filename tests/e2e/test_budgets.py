@@ -26,12 +26,47 @@ def test_a_rate_may_rise_but_not_fall(repo, fps, status):
     assert (change["unit"], change["better"], change["head"]) == ("fps", "higher", fps)
 
 
-def test_init_guards_a_rate_against_falling(repo):
-    repo.write(script={"counters": {"fps": 60}})
+def test_a_rate_that_differs_by_chance_in_the_first_rounds_does_not_fail(repo):
+    gate(repo, FPS + budget("fps.median", 'max_decrease = "3%"'),
+         {"counters": {"fps": [59.9] * 3 + [29.9] * 3}},
+         {"counters": {"fps": [29.9] * 3 + [59.9] * 3}}, "--max-rounds", 12, status=3)
+
+
+def test_init_guards_a_frame_rate_against_falling_and_guesses_no_other_direction(repo):
+    names = ["fps", "avgFps", "fps_drops", "allocations_per_second", "snipers"]
+    repo.write(script={"counters": dict.fromkeys(names, 60)})
     repo.perfctl("init", "--force", "--run", "python3 -S game.py")
     written = tomllib.loads((repo.path / "perf.toml").read_text())
-    assert written["channels"] == {"fps": {"better": "higher", "unit": "fps"}}
-    assert {"metric": "fps.median", "max_decrease": "10%"} in written["budgets"]
+    higher = {"better": "higher", "unit": "fps"}
+    assert written["channels"] == {"fps": higher, "avgFps": higher}
+    assert [one for one in written["budgets"] if one["metric"].split(".")[0] in names] == [
+        {"metric": "avgFps.median", "max_decrease": "10%"},
+        {"metric": "fps.median", "max_decrease": "10%"},
+        {"metric": "snipers.mean", "max_increase": "10%"}]
+
+
+def test_a_budget_on_a_rise_in_the_frame_rate_is_warned_of(repo):
+    report = gate(repo, budget("fps.mean", 'max_increase = "10%"'),
+                  {"counters": {"fps": 60}}, {"counters": {"fps": 30}}, status=0)
+    assert any("passes any fall in fps" in warning for warning in report["warnings"])
+
+
+def test_describing_a_channel_is_not_called_loosening_its_budget(repo):
+    floor = budget("fps.mean", "min = 50")
+    repo.commit(files={"perf.toml": config(budgets=floor)}, script={"counters": {"fps": 60}})
+    repo.write({"perf.toml": config(budgets=FPS + floor)})
+    warnings = repo.json("gate", "--base", "HEAD")["warnings"]
+    assert [one for one in warnings if "this change" in one] == [
+        "this change edits `channels`; the base's applied"]
+
+
+def test_two_of_the_servers_runs_show_one_more_draw_call(repo, serve):
+    toml = config(budgets=budget("draw_calls.max", "max_increase = 0"))
+    repo.commit(files={"perf.toml": toml})
+    server = serve(repo, "--rounds", 5)
+    runs = [server.run_of(repo.commit(script={"counters": {"draw_calls": calls}}))
+            for calls in (99, 100, 101)]
+    repo.perfctl("diff", *runs[1:], status=1)
 
 
 def test_a_fall_in_a_rate_raises_an_alert_that_its_fix_resolves(repo, serve):

@@ -77,6 +77,15 @@ TEST_P(AlertLife, AResultSeemsFixedWhenOverHalfHasGoneOrTheHistoryCannotTell) {
   EXPECT_THAT(fixed_among({20, 20}, std::nullopt), ElementsAre(0, 1));
 }
 
+TEST_P(AlertLife, ACounterPastALimitThatWasAlreadyBrokenMustComeAllTheWayBack) {
+  const bool rises = budget.direction() > 0;
+  budget = {Metric::parse("draw_calls.max"), rises ? Budget::Kind::max : Budget::Kind::min,
+            rises ? 5.0 : 500.0};
+  alert.changes = {check(Verdict::fail, 1, 1)};
+  alert.changes[0].exact = true;
+  EXPECT_THAT(fixed_among({1, 1, 0}), ElementsAre(2));
+}
+
 TEST_P(AlertLife, ItFollowsItsCulpritToABranchThatMattersMoreOrWhenItsOwnHasGone) {
   const Alert merged{.branch = "main", .landed_in = "merge"};
   EXPECT_FALSE(follow_culprit(alert, merged, false));

@@ -185,6 +185,46 @@ TEST(Compare, ALimitOnTimeHasThreeVerdictsAndNeedsABuildPlayingAlone) {
   EXPECT_EQ(judge_times(paired_run, {5, 5, 5}, {5, 5, 5}, limit).wants, Pace::alone);
 }
 
+TEST(Compare, ALimitIsWaivedOnlyForABaseThatSurelyBreaksIt) {
+  const std::string limit = "metric = 'frame_ms.median'\nmax = 16.7";
+  const perfd::Run head = stored_run(rounds_at({18.1, 18.1, 18.1}));
+  const std::vector<Round> slow = rounds_at({21.1, 21.1, 21.1});
+  EXPECT_EQ(compare(stored_run(slow), head, budgets(limit)).verdict, Verdict::pass);
+  // Alone, this base might have been inside the limit.
+  EXPECT_EQ(compare(paired_run(slow), head, budgets(limit)).verdict, Verdict::inconclusive);
+}
+
+TEST(Compare, TheDriftOfALimitIsAShareOfTheHead) {
+  const std::string limit = "metric = 'frame_ms.median'\nmax = 16.7";
+  for (const double base : {3.5, 15.5, 50.5}) {
+    const std::vector before{base, base + 0.01, base - 0.01};
+    EXPECT_EQ(judge_times(stored_run, before, {14, 14.01, 13.99}, limit).verdict, Verdict::pass);
+    if (base > 16.7) continue;
+    EXPECT_EQ(judge_times(stored_run, before, {16.1, 16.11, 16.09}, limit).verdict,
+              Verdict::inconclusive);
+  }
+}
+
+TEST(Compare, ACaseWhoseMemoryARunLacksIsInconclusive) {
+  const auto run = [](std::optional<double> second_kb) {
+    std::vector rounds(5, flat_round({{"frame_ms", 1}}));
+    for (Round& round : rounds) round.peak_rss_kb = 9000;
+    perfd::Run made = stored_run(rounds);
+    for (Round& round : rounds) round.peak_rss_kb = second_kb;
+    add_case(made, horde(1000), rounds);
+    return made;
+  };
+  const auto rise = budgets("metric = 'peak_rss_kb'\nmax_increase = 100");
+  const auto limit = budgets("metric = 'peak_rss_kb'\nmax = 10000");
+  EXPECT_EQ(compare(run(9000), run(9000), rise).verdict, Verdict::pass);
+  EXPECT_EQ(compare(run({}), run(9000), limit).verdict, Verdict::pass);
+  EXPECT_EQ(compare(run({}), run(9000), rise).verdict, Verdict::inconclusive);
+  for (const auto& list : {rise, limit}) {
+    EXPECT_EQ(compare(run({}), run({}), list).verdict, Verdict::inconclusive);
+    EXPECT_EQ(compare(run(9000), run({}), list).verdict, Verdict::inconclusive);
+  }
+}
+
 TEST(Compare, ALadderThatStopsBeingSmoothFails) {
   perfd::Run base = stored_run(rounds_at({5, 5}));
   perfd::Run head = base;

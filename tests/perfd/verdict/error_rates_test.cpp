@@ -70,6 +70,12 @@ TEST_P(EveryBudget, IsSeldomWrongAndSeldomUndecided) {
   EXPECT_GE(share_of_gates(Verdict::fail, slower_by(0.06), budgets, 100), 0.95);
 }
 
+TEST(SimulatedLimit, OneThatTheBaseJustMeetsIsSeldomWaived) {
+  const auto list = budgets("metric = 'frame_ms.median'\nmax = 1.001");
+  EXPECT_LE(share_of_gates(Verdict::pass, {.slowdowns = {0.01}}, list, 400), 0.05);
+  EXPECT_GE(share_of_gates(Verdict::fail, {.slowdowns = {0.06}}, list, 100), 0.95);
+}
+
 TEST(SimulatedCounter, OneThatIsTwoOrThreeByChanceSeldomFailsIdenticalBuilds) {
   for (const char* limit : {"max_increase = '10%'", "max_increase = 0", "max = 2.9"}) {
     const auto list = budgets(fmt::format("metric = 'flicker.mean'\n{}", limit));
