@@ -63,7 +63,9 @@ def test_describing_a_channel_is_not_called_loosening_its_budget(repo):
 def test_two_of_the_servers_runs_show_one_more_draw_call(repo, serve):
     toml = config(budgets=budget("draw_calls.max", "max_increase = 0"))
     repo.commit(files={"perf.toml": toml})
-    server = serve(repo, "--rounds", 5)
+    settings = repo.scratch / "perfd.toml"
+    settings.write_text(f'[projects.game]\nrepo = "{repo.path}"\npoll_s = 0.2\n')
+    server = serve(repo, config=settings)
     runs = [server.run_of(repo.commit(script={"counters": {"draw_calls": calls}}))
             for calls in (99, 100, 101)]
     repo.perfctl("diff", *runs[1:], status=1)
