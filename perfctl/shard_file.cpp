@@ -3,8 +3,10 @@
 #include <nlohmann/json.hpp>
 
 #include "perfd/formats/file.hpp"
+#include "perfd/formats/json.hpp"
 #include "perfd/model/shards.hpp"
 #include "perfd/support/collect.hpp"
+#include "perfd/support/error.hpp"
 
 namespace perfd {
 

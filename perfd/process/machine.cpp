@@ -30,7 +30,7 @@ class LocalLauncher final : public Launcher {
   GameProcess launch(const Build& build, const Settings& settings, std::stop_token stop) override {
     Command command{Command::shell(build.config.run), build.directory, settings.env, stop};
     command.environment["PERFD_BENCH"] = "1";
-    const auto with_tree = [](auto transport) {
+    const auto with_tree = [](const auto& transport) {
       const auto tree = std::make_shared<ProcessTree>(transport->supervisor());
       return GameProcess{transport, tree, tree};
     };

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "perfd/report/findings.hpp"
 #include "perfd/report/phrases.hpp"
 #include "perfd/report/render.hpp"

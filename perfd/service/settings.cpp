@@ -4,6 +4,7 @@
 #include <set>
 
 #include <boost/url/parse.hpp>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "perfd/formats/environment.hpp"

@@ -9,6 +9,7 @@
 #include "perfd/formats/file.hpp"
 #include "perfd/formats/run_file.hpp"
 #include "perfd/model/summary.hpp"
+#include "perfd/process/process.hpp"
 #include "perfd/report/numbers.hpp"
 #include "perfd/report/table.hpp"
 #include "perfd/verdict/difference.hpp"

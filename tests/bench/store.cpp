@@ -37,7 +37,7 @@ class Daemon {
     std::string said;
     while (url_.empty()) {
       const auto [kind, bytes] = process_.next_event(deadline_in(Seconds{120}));
-      if (kind != Process::Event::output && kind != Process::Event::error_output) {
+      if (kind != Process::Event::output && kind != Process::Event::log) {
         throw Error{"perfd did not start: {}", said};
       }
       said += bytes;

@@ -9,7 +9,9 @@
 #include "perfd/history/alert_life.hpp"
 #include "perfd/model/summary.hpp"
 #include "perfd/service/notify/notifier.hpp"
+#include "perfd/store/alerts.hpp"
 #include "perfd/store/history.hpp"
+#include "perfd/store/runs.hpp"
 #include "perfd/support/text.hpp"
 
 namespace perfd {

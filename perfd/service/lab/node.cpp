@@ -8,6 +8,7 @@
 #include "perfd/process/self.hpp"
 #include "perfd/service/jobs/worker_process.hpp"
 #include "perfd/service/periodic_task.hpp"
+#include "perfd/support/log_tail.hpp"
 #include "perfd/support/on_exit.hpp"
 #include "perfd/support/retry.hpp"
 #include "perfd/support/text.hpp"
