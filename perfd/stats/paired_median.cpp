@@ -1,7 +1,6 @@
 #include "perfd/stats/paired_median.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "perfd/stats/statistics.hpp"
 
@@ -18,21 +17,22 @@ std::vector<double> median_by_frame(FramesByRound rounds) {
 
 std::vector<double> paired_median_shifts(FramesByRound before, FramesByRound after) {
   const std::size_t frames = before.front().size();
-  std::vector levels(std::min(before.size(), after.size()), std::vector<double>(frames));
-  for (std::size_t round = 0; round < levels.size(); ++round) {
+  std::vector quicker(std::min(before.size(), after.size()), std::vector<double>(frames));
+  std::vector<std::vector<double>> shapes;
+  for (std::size_t round = 0; round < quicker.size(); ++round) {
     if (before[round].size() != frames || after[round].size() != frames) return {};
-    std::ranges::transform(before[round], after[round], levels[round].begin(),
-                           [](double one, double other) { return std::midpoint(one, other); });
+    // Noise only adds time, so once the sides are level, the quicker one shows what both suffered.
+    const double gap = median(differences(before[round], after[round]));
+    std::ranges::transform(before[round], after[round], quicker[round].begin(),
+                           [&](double one, double other) { return std::min(one, other - gap); });
+    shapes.push_back(differences(std::vector(frames, median(quicker[round])), quicker[round]));
   }
-  const std::vector<double> usual = median_by_frame(levels);
-  std::vector<double> shifts(levels.size()), from(frames), to(frames);
+  const std::vector<double> usual = median_by_frame(shapes);
+  std::vector<double> shifts(quicker.size());
   for (std::size_t round = 0; round < shifts.size(); ++round) {
-    for (std::size_t frame = 0; frame < frames; ++frame) {
-      const double half = (after[round][frame] - before[round][frame]) / 2;
-      from[frame] = usual[frame] - half;
-      to[frame] = usual[frame] + half;
-    }
-    shifts[round] = median(to) - median(from);
+    const std::vector<double> shared = differences(usual, quicker[round]);
+    shifts[round] =
+        median(differences(shared, after[round])) - median(differences(shared, before[round]));
   }
   return shifts;
 }

@@ -12,8 +12,7 @@ using FramesByRound = std::span<const std::vector<double>>;
 std::vector<double> median_by_frame(FramesByRound rounds);
 
 /// For each pair of rounds, how far the median frame moved, less what the machine did to both sides
-/// alike: each frame keeps its own difference, around its usual level. Empty unless all rounds are
-/// equally long.
+/// alike. Empty unless all rounds are equally long.
 std::vector<double> paired_median_shifts(FramesByRound before, FramesByRound after);
 
 }  // namespace perfd
