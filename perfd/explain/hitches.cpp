@@ -26,7 +26,7 @@ NamedSeries median_self_times(std::span<const Round> rounds) {
     for (auto& [scope, frames] : self_times(round)) by_scope[scope].push_back(std::move(frames));
   }
   NamedSeries medians;
-  for (const auto& [scope, all] : by_scope) medians[scope] = median_by_frame(all);
+  for (const auto& [scope, all] : by_scope) medians[scope] = percentile_by_frame(all, 0.5);
   return medians;
 }
 
@@ -54,7 +54,7 @@ std::optional<Series> median_frames(std::span<const Round> rounds, const Metric&
     if (round.frame_count() != rounds.front().frame_count()) return std::nullopt;
     all.push_back(frames_of(round, metric));
   }
-  return median_by_frame(all);
+  return percentile_by_frame(all, 0.5);
 }
 
 std::optional<Hitches> find_hitches(std::span<const Round> rounds) {

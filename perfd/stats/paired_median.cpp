@@ -6,31 +6,25 @@
 
 namespace perfd {
 
-std::vector<double> median_by_frame(FramesByRound rounds) {
-  std::vector<double> medians(rounds.front().size()), across(rounds.size());
-  for (std::size_t frame = 0; frame < medians.size(); ++frame) {
+std::vector<double> percentile_by_frame(FramesByRound rounds, double fraction) {
+  std::vector<double> found(rounds.front().size()), across(rounds.size());
+  for (std::size_t frame = 0; frame < found.size(); ++frame) {
     std::ranges::transform(rounds, across.begin(), [&](const auto& one) { return one[frame]; });
-    medians[frame] = median(across);
+    found[frame] = percentile(across, fraction);
   }
-  return medians;
+  return found;
 }
 
 std::vector<double> paired_median_shifts(FramesByRound before, FramesByRound after) {
-  const std::size_t frames = before.front().size();
-  std::vector quicker(std::min(before.size(), after.size()), std::vector<double>(frames));
-  std::vector<std::vector<double>> shapes;
-  for (std::size_t round = 0; round < quicker.size(); ++round) {
-    if (before[round].size() != frames || after[round].size() != frames) return {};
-    // Noise only adds time, so once the sides are level, the quicker one shows what both suffered.
-    const double gap = median(differences(before[round], after[round]));
-    std::ranges::transform(before[round], after[round], quicker[round].begin(),
-                           [&](double one, double other) { return std::min(one, other - gap); });
-    shapes.push_back(differences(std::vector(frames, median(quicker[round])), quicker[round]));
-  }
-  const std::vector<double> usual = median_by_frame(shapes);
-  std::vector<double> shifts(quicker.size());
+  const auto is_whole = [&](const auto& round) { return round.size() == before.front().size(); };
+  if (!std::ranges::all_of(before, is_whole) || !std::ranges::all_of(after, is_whole)) return {};
+  const std::vector<double> best_before = percentile_by_frame(before, 0);
+  const std::vector<double> best_after = percentile_by_frame(after, 0);
+  std::vector<double> shifts(std::min(before.size(), after.size())), shared(best_before.size());
   for (std::size_t round = 0; round < shifts.size(); ++round) {
-    const std::vector<double> shared = differences(usual, quicker[round]);
+    // Noise only adds time, so what both sides lost against their own best is the machine's doing.
+    std::ranges::transform(differences(best_before, before[round]),
+                           differences(best_after, after[round]), shared.begin(), std::ranges::min);
     shifts[round] =
         median(differences(shared, after[round])) - median(differences(shared, before[round]));
   }

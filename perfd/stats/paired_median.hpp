@@ -8,8 +8,8 @@ namespace perfd {
 /// One number for each frame of each round.
 using FramesByRound = std::span<const std::vector<double>>;
 
-/// Each frame's median across the rounds, which are equally long.
-std::vector<double> median_by_frame(FramesByRound rounds);
+/// Each frame's percentile across the rounds, which are equally long.
+std::vector<double> percentile_by_frame(FramesByRound rounds, double fraction);
 
 /// For each pair of rounds, how far the median frame moved, less what the machine did to both sides
 /// alike. Empty unless all rounds are equally long.

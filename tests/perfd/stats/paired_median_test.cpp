@@ -10,19 +10,23 @@
 namespace perfd {
 namespace {
 
-/// Of a game whose frames take 10 to 11 ms, on a machine that delays both sides alike.
+/// Of a game whose frames take 10 to 11 ms, or 20 ms more from `first_heavy` on, on a machine that
+/// delays both sides alike.
 struct PairedRounds {
   std::vector<std::vector<double>> before, after;
   /// What an undisturbed machine would have shown in each round.
   std::vector<double> true_shifts;
 
-  PairedRounds(const std::function<double(int frame)>& extra_ms, double longest_delay_ms) {
+  PairedRounds(const std::function<double(int frame)>& extra_ms, double longest_delay_ms,
+               int first_heavy = 101) {
     std::mt19937 random{1};
     std::uniform_real_distribution<double> delay_ms{0, longest_delay_ms};
     for (int round = 0; round < 200; ++round) {
       std::vector<double> base, head;
-      for (int frame = 0; frame <= 100; ++frame)
-        head.push_back(base.emplace_back(10 + frame / 100.0) + extra_ms(frame));
+      for (int frame = 0; frame <= 100; ++frame) {
+        base.push_back((frame < first_heavy ? 10 : 30) + frame / 100.0);
+        head.push_back(base.back() + extra_ms(frame));
+      }
       true_shifts.push_back(median(head) - median(base));
       for (std::size_t frame = 0; frame < base.size(); ++frame) {
         const double delay = delay_ms(random);
@@ -49,12 +53,15 @@ TEST(PairedMedian, ACostInTheMiddleFramesMovesItThoughMostFramesAreUnchanged) {
   EXPECT_NEAR(mean(rounds.shifts()), 0.4, 0.03);
 }
 
-TEST(PairedMedian, ACostInRandomFramesIsChargedOnce) {
-  for (const double share : {0.1, 0.2, 0.4}) {
-    std::mt19937 random{2};
-    std::bernoulli_distribution strikes{share};
-    const PairedRounds rounds{[&](int) { return strikes(random) ? 5 : 0; }, 0.5};
-    EXPECT_NEAR(mean(rounds.shifts()) / mean(rounds.true_shifts), 1, 0.1) << share;
+TEST(PairedMedian, ACostInRandomFramesIsFoundWhateverTheirShareAndTheGamesShape) {
+  for (const int first_heavy : {40, 55, 70, 101}) {
+    for (const double share : {0.1, 0.2, 0.4, 0.6, 0.8}) {
+      std::mt19937 random{2};
+      std::bernoulli_distribution strikes{share};
+      const PairedRounds rounds{[&](int) { return strikes(random) ? 5 : 0; }, 0.5, first_heavy};
+      EXPECT_NEAR(mean(rounds.shifts()), mean(rounds.true_shifts), 0.01)
+          << share << " of the frames, heavy from " << first_heavy;
+    }
   }
 }
 

@@ -1,5 +1,7 @@
 #include "perfd/explain/compare.hpp"
 
+#include <random>
+
 #include "tests/support/checks.hpp"
 #include "tests/support/runs.hpp"
 
@@ -67,6 +69,24 @@ TEST(Compare, ABudgetHoldsTheStatisticThatItNames) {
   EXPECT_EQ(change.verdict, Verdict::fail);
   EXPECT_NEAR(change.base.value(), 50.6, 0.1);
   EXPECT_NEAR(change.head.value(), 81, 1);
+}
+
+TEST(Compare, WorkThatComesAtRandomInBothBuildsIsNotTakenForTheMachinesNoise) {
+  std::mt19937 random{1};
+  const auto heavy_in = [&](double share) {
+    std::vector<Round> rounds(12);
+    for (Round& round : rounds) {
+      for (int frame = 0; frame < 200; ++frame) {
+        const bool is_heavy = std::bernoulli_distribution{share}(random);
+        round.channels["frame_ms"].push_back((is_heavy ? 6 : 4) + frame / 2000.0);
+      }
+    }
+    return paired_run(rounds);
+  };
+  const auto base = heavy_in(0.35);
+  const Change change = compare(base, heavy_in(0.6), budgets(median_within_3)).changes.at(0);
+  EXPECT_EQ(change.verdict, Verdict::fail);
+  EXPECT_NEAR(change.head.value(), 6, 0.1);
 }
 
 TEST(Compare, ATinyIncreaseCanBeIgnored) {
