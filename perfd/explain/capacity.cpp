@@ -34,7 +34,7 @@ std::optional<double> entities_at_60_fps(std::span<const RungTime> rungs) {
 }
 
 std::vector<Capacity> find_capacities(const Run& base, const Run& head) {
-  const Pace pace = pace_for_ratios(base, head);
+  const Pace pace = pace_for_times(base, head);
   std::vector<Capacity> capacities;
   for (const auto& [ladder, rungs] : ladders_of(common_cases(base, head))) {
     if (rungs.size() < 2) continue;

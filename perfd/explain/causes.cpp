@@ -95,7 +95,7 @@ std::vector<Cause> find_causes(const Run& base, const Run& head, const Change& c
       is_in_ms ? change.delta : Difference{base, head, metric, change.cases}.amount();
   if (delta_ms == 0) return {};
 
-  const Pace pace = pace_for_ratios(base, head);
+  const Pace pace = pace_for_times(base, head);
   std::set<std::string> scopes;
   const ScopeSamples before{base.cases.at(change.subject).preferring(pace), scopes};
   const ScopeSamples after{head.cases.at(change.subject).preferring(pace), scopes};

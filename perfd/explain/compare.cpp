@@ -33,7 +33,7 @@ void add_unbudgeted(std::vector<Change>& changes, const Run& base, const Run& he
   for (const Change& change : changes) budgeted.emplace(change.subject, change.metric);
 
   const Checker checker{base, head, error_rates(are_paired(base, head), {}, 1)};
-  const Pace pace = pace_for_ratios(base, head);
+  const Pace pace = pace_for_times(base, head);
   for_each_metric(head, common_cases(base, head), pace,
                   [&](Metric metric, const Case& subject, auto cases) {
                     if (!is_main(metric) || budgeted.contains({subject, metric}) ||
@@ -133,7 +133,7 @@ std::optional<Change::Tail> recurring_tail(const Run& base, const Run& head, con
     return std::nullopt;
   }
   const auto medians = [&](const Run& run) {
-    return median_frames(run.cases.at(change.subject).preferring(pace_for_ratios(base, head)),
+    return median_frames(run.cases.at(change.subject).preferring(pace_for_times(base, head)),
                          metric);
   };
   const std::optional<Series> before = medians(base);
@@ -150,7 +150,7 @@ void explain(Comparison& comparison, const Run& base, const Run& head) {
   }
   for (const Case& subject : common_cases(base, head)) {
     const auto hitches = [&](const Run& run) {
-      return find_hitches(run.cases.at(subject).preferring(pace_for_ratios(base, head)));
+      return find_hitches(run.cases.at(subject).preferring(pace_for_times(base, head)));
     };
     std::optional<Hitches> before = hitches(base);
     std::optional<Hitches> after = hitches(head);

@@ -116,7 +116,6 @@ Config parse_config(std::string_view text, const std::string& origin) {
                 .text = std::string{text},
                 .origin = origin};
   if (json.value("transport", "") == "tcp") config.transport = TransportKind::tcp;
-  using Seconds = std::chrono::duration<double>;
   config.timeout = Seconds{json.value("timeout_s", config.timeout.count())};
   config.build_timeout = Seconds{json.value("build_timeout_s", config.build_timeout.count())};
   config.suspend = json.value("suspend", config.suspend);

@@ -1,7 +1,6 @@
 // What perf.toml says, as values.
 #pragma once
 
-#include <chrono>
 #include <map>
 #include <span>
 #include <string>
@@ -9,6 +8,7 @@
 
 #include "perfd/model/budget.hpp"
 #include "perfd/model/run.hpp"
+#include "perfd/support/clock.hpp"
 
 namespace perfd {
 
@@ -41,8 +41,8 @@ struct Config {
   std::string run;
   TransportKind transport = TransportKind::stdio;
   /// The longest wait for one reply.
-  std::chrono::duration<double> timeout{120};
-  std::chrono::duration<double> build_timeout{3600};
+  Seconds timeout{120};
+  Seconds build_timeout{3600};
   /// Whether the game may be stopped while the other build takes its turn.
   bool suspend = true;
   std::map<std::string, Suite> suites;

@@ -24,7 +24,7 @@ std::string format_change(double fraction) {
   return fmt::format("{:+.{}f}%", fraction * 100, std::abs(fraction) < 1 ? 1 : 0);
 }
 
-std::string format_duration(std::chrono::duration<double> duration) {
+std::string format_duration(Seconds duration) {
   const auto seconds = static_cast<long>(std::ceil(duration.count()));
   if (seconds < 60) return fmt::format("{} s", seconds);
   return fmt::format("{} min {:02} s", seconds / 60, seconds % 60);

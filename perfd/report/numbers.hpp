@@ -1,7 +1,8 @@
 #pragma once
 
-#include <chrono>
 #include <string>
+
+#include "perfd/support/clock.hpp"
 
 namespace perfd {
 
@@ -12,6 +13,6 @@ std::string format_delta(double value);
 /// 0.071 is `+7.1%`.
 std::string format_change(double fraction);
 /// `40 s`, `3 min 05 s`.
-std::string format_duration(std::chrono::duration<double> duration);
+std::string format_duration(Seconds duration);
 
 }  // namespace perfd

@@ -51,7 +51,7 @@ bool are_paired(const Run& base, const Run& head) {
 Pace pace_for_ratios(const Run& base, const Run& head, const Metric& metric) {
   if (metric.is_rung()) return Pace::alone;
   // Turns do not change a count, and the server's runs have more rounds in turns than alone.
-  return metric.is_counter() ? Pace::lockstep : pace_for_ratios(base, head);
+  return metric.is_counter() ? Pace::lockstep : pace_for_times(base, head);
 }
 
 std::optional<Tie> Tie::among(std::span<const double> per_round, const Metric& metric) {

@@ -10,8 +10,8 @@ namespace perfd {
 /// Whether two runs were measured together, so that their rounds pair by index.
 bool are_paired(const Run& base, const Run& head);
 
-/// Which rounds to compare, where the runs have both kinds.
-inline Pace pace_for_ratios(const Run& base, const Run& head) {
+// Which rounds to compare, where the runs have both kinds.
+inline Pace pace_for_times(const Run& base, const Run& head) {
   return are_paired(base, head) ? Pace::lockstep : Pace::alone;
 }
 Pace pace_for_ratios(const Run& base, const Run& head, const Metric& metric);

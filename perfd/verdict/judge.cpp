@@ -36,7 +36,13 @@ struct Sides {
     const Metric& metric = check.budget.metric;
     if (const auto* sameness = metric.source<MetricKind::OfBuilds>())
       return sameness->can_read(run.cases.at(cases.front()));
-    return Samples{run, cases, pace_for_ratios(base, head)}.has(metric);
+    return Samples{run, cases, pace_for_ratios(base, head, metric)}.has(metric);
+  }
+
+  /// A scene need not have a channel or a scope, but each has a process, measured or not.
+  bool left_unmeasured(const Run& run, const Check& check) const {
+    return check.budget.metric.needs_fresh_process() && run.cases.contains(check.cases.front()) &&
+           !reports(run, check);
   }
 };
 
@@ -73,9 +79,16 @@ std::vector<Check> checks_of(const Budget& budget, const Sides& sides, const Cas
   const bool may_be_absent = budget.may_be_absent || sides.head.shard.is_part();
   if (!groups.empty() && std::ranges::all_of(groups, is_absent) && !may_be_absent)
     reject_unknown_metric(budget, sides.head);
-  // A scene need not have a channel or a scope, but each has a process, measured or not.
   if (!budget.metric.needs_fresh_process()) std::erase_if(groups, is_absent);
   return collect(groups, [&](const Cases& group) { return Check{budget, group}; });
+}
+
+Change unmeasured(const Check& check) {
+  Change change = change_of(check.budget.metric, check.cases);
+  change.budget = check.budget;
+  change.verdict = Verdict::inconclusive;
+  change.note = "a run that was made without this budget has no value for it";
+  return change;
 }
 
 /// Deleting what a budget watches is no way to meet it.
@@ -86,7 +99,7 @@ Change vanished(const Check& check, const Sides& sides) {
   Change change = change_of(metric, cases);
   change.budget = check.budget;
   if (!metric.is_sameness() && sides.reports(base, check))
-    change.base = Samples{base, cases, pace_for_ratios(base, head)}.typical(metric);
+    change.base = Samples{base, cases, pace_for_ratios(base, head, metric)}.typical(metric);
   change.verdict = Verdict::fail;
 
   const SceneInfo scene{change.subject.scene, cases.front().entities.has_value()};
@@ -159,18 +172,9 @@ std::optional<Change> run_check(const Check& check, const Checker& checker, cons
     }
     return change;
   }
-  const auto lacks = [&](const Run& run) {
-    return run.cases.contains(check.cases.front()) && !sides.reports(run, check);
-  };
-  if (check.budget.metric.needs_fresh_process() &&
-      (lacks(head) || (lacks(base) && check.budget.is_relative() && in_head))) {
-    Change change = change_of(check.budget.metric, check.cases);
-    change.budget = check.budget;
-    change.verdict = Verdict::inconclusive;
-    change.note = "a run that was made without this budget has no value for it";
-    return change;
-  }
+  if (sides.left_unmeasured(head, check)) return unmeasured(check);
   if (!sides.reports(head, check)) return vanished(check, sides);
+  if (check.budget.is_relative() && sides.left_unmeasured(base, check)) return unmeasured(check);
   if (check.budget.is_relative() || is_sameness) return std::nullopt;
   return checker.apply_to_head(check.budget, found_in(head, check.cases));
 }
