@@ -61,8 +61,7 @@ struct Change {
   /// What the numbers do not say: the base already breaks this limit, the channel is gone.
   std::string note;
   /// The rounds that could settle an inconclusive verdict, or confirm one that rests on a short
-  /// tie.
-  /// That stands if there are no more rounds to be had.
+  /// tie. The verdict stands if there are no more rounds to be had.
   std::optional<Pace> wants;
   /// Largest first.
   std::vector<Cause> causes;
