@@ -53,6 +53,15 @@ TEST(PairedMedian, ACostInTheMiddleFramesMovesItThoughMostFramesAreUnchanged) {
   EXPECT_NEAR(mean(rounds.shifts()), 0.4, 0.03);
 }
 
+TEST(PairedMedian, ACostInRandomFramesIsChargedOnce) {
+  for (const double share : {0.1, 0.2, 0.4}) {
+    std::mt19937 random{2};
+    std::bernoulli_distribution strikes{share};
+    const PairedRounds rounds{[&](int) { return strikes(random) ? 5 : 0; }, 0.5};
+    EXPECT_NEAR(mean(rounds.shifts()) / mean(rounds.true_shifts), 1, 0.1) << share;
+  }
+}
+
 TEST(PairedMedian, ACostInRandomFramesIsFoundWhateverTheirShareAndTheGamesShape) {
   for (const int first_heavy : {40, 55, 70, 101}) {
     for (const double share : {0.1, 0.2, 0.4, 0.6, 0.8}) {
