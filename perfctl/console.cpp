@@ -1,14 +1,16 @@
 #include "perfctl/console.hpp"
 
+#include <algorithm>
 #include <cstdio>
 #include <cstring>
+#include <utility>
 
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "perfd/formats/environment.hpp"
 #include "perfd/process/machine.hpp"
-#include "perfd/report/numbers.hpp"
+#include "perfd/report/progress_text.hpp"
 #include "perfd/support/error.hpp"
 #include "perfd/support/text.hpp"
 
@@ -23,24 +25,30 @@ bool is_terminal(int descriptor) {
   return isatty(descriptor) != 0 && environment_variable("TERM") != "dumb";
 }
 
+/// How many lines of the progress on the terminal stand above the cursor's.
+std::size_t lines_above = 0;
+
+std::string erasure() {
+  const std::size_t lines = std::exchange(lines_above, 0);
+  return (lines > 0 ? fmt::format("\r\x1b[{}A\x1b[J", lines) : "") + std::string{erase_line};
+}
+
 void erase_progress() {
-  if (is_terminal(STDERR_FILENO)) fmt::print(stderr, "{}", erase_line);
+  if (is_terminal(STDERR_FILENO)) fmt::print(stderr, "{}", erasure());
 }
 
-std::string describe(const Progress& progress) {
-  std::string line = progress.stage;
-  if (!progress.detail.empty()) line += ": " + progress.detail;
-  if (progress.time_left)
-    line += fmt::format(", about {} left", format_duration(*progress.time_left));
-  return Painter{}(line);
-}
-
-void rewrite_line(const Progress& progress) {
+void redraw(const Progress& progress) {
   winsize window{};
   ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
-  // A line that wrapped could not be erased.
+  // A line that wrapped, or scrolled away, could not be erased.
   const std::size_t max_width = window.ws_col > 20 ? window.ws_col - 4U : 76;
-  fmt::print(stderr, "{}{}", erase_line, abridged(describe(progress), max_width));
+  const std::size_t max_cases = window.ws_row > 0 ? std::max<int>(window.ws_row - 4, 0) : 20;
+  std::string text = erasure();
+  for (const std::string& line : estimate_lines(progress, max_cases)) {
+    text += abridged(line, max_width) + '\n';
+    ++lines_above;
+  }
+  fmt::print(stderr, "{}{}", text, abridged(progress_line(progress), max_width));
 }
 
 }  // namespace
@@ -62,14 +70,10 @@ void print_note(std::string_view text) {
 }
 
 Testbed console_testbed() {
-  if (is_terminal(STDERR_FILENO)) return local_testbed({.report = rewrite_line});
-  const auto log = [stage = std::string{}, due = Clock::time_point{}](const Progress& now) mutable {
-    if (now.stage == stage && Clock::now() < due) return;
-    stage = now.stage;
-    due = deadline_in(log_interval);
-    print_note(describe(now));
-  };
-  return local_testbed({.report = log});
+  if (is_terminal(STDERR_FILENO)) return local_testbed({.report = redraw});
+  return local_testbed({.report = sparingly(log_interval, [](const Progress& progress) {
+                          print_note(progress_summary(progress));
+                        })});
 }
 
 }  // namespace perfd::cli

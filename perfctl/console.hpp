@@ -14,7 +14,7 @@ Painter painter();
 void print_result(std::string_view text);
 void print_note(std::string_view text);
 
-/// This machine. Its progress is one line that rewrites itself or, in a log, a line for each stage.
+/// This machine. Its progress rewrites itself on a terminal, and is an occasional line in a log.
 Testbed console_testbed();
 
 }  // namespace perfd::cli

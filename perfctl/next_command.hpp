@@ -9,7 +9,7 @@
 
 namespace perfd::cli {
 
-/// Fills in `reproduce` for a failure, or `settle` for an inconclusive verdict.
+/// Fills in `reproduce` for a failure, or `settle` or `advice` for an inconclusive verdict.
 void suggest_next_command(Report& report, const std::vector<std::string>& sides,
                           const CompareOptions& options);
 

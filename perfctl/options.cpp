@@ -19,7 +19,7 @@ Flag inconclusive_flag(Exit& status, const char* help) {
 }
 
 Flag rounds_flag(const char* name, std::size_t& rounds, const char* help, int least) {
-  return {name, &rounds, help, "N", {{least, looks.back()}}};
+  return {name, &rounds, help, "N", {{least, most_rounds}}};
 }
 
 Flag whole_rounds_flag(StoppingRule& rule) {

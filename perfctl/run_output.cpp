@@ -8,6 +8,7 @@
 #include "perfctl/stored_run.hpp"
 #include "perfd/client/api_client.hpp"
 #include "perfd/client/dashboard.hpp"
+#include "perfd/explain/doubts.hpp"
 #include "perfd/formats/file.hpp"
 #include "perfd/formats/run_file.hpp"
 #include "perfd/formats/summary_file.hpp"
@@ -57,6 +58,7 @@ Exit output_run(const OutputOptions& options, const std::function<Run()>& make_r
 
   Run run = make_run();
   run.label = options.label;
+  run.doubts = find_doubts(run);
   const std::string run_file = serialize_run(run);
   write_file(file, run_file);
   print_run(run, summarize(run), options.show);

@@ -44,7 +44,7 @@ std::string as_text(const Run& run, const std::vector<Sensitivity>& found, Secon
                      *one.rounds_needed > StoppingRule{}.max_rounds ? Tone::doubtful : Tone::good});
     } else {
       row.push_back(
-          {one.budget ? fmt::format("over {} rounds: too tight", looks.back()) : "", Tone::bad});
+          {one.budget ? fmt::format("over {} rounds: too tight", most_rounds) : "", Tone::bad});
     }
     table.add_row(std::move(row));
   }

@@ -155,8 +155,7 @@ Exit diff(const DiffOptions& options) {
 
 Subcommand define_diff() {
   static DiffOptions options;
-  // Metrics with no budget get no further rounds, and three would show only the largest changes.
-  options.rule.min_rounds = 8;
+  options.rule.settles_remarks = true;
   return {"diff",
           "Show all that moved, and apply the budgets",
           flags_of(options, {"BASE", &options.base.name, "A run file, a run's id, or a revision"},

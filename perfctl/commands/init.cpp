@@ -46,7 +46,8 @@ Suite fit_suite(const Build& build, Size size, const Testbed& testbed, std::stri
       if (scene.ladder != entities.has_value()) continue;
       const Case subject{scene.name, size, entities};
       testbed.monitor.report({"trying the scenes", to_string(subject)});
-      times.push_back(game.start_case(subject).value());
+      game.set_up(subject);
+      times.push_back(game.warm_up().value());
     }
     return times;
   };

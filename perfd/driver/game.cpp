@@ -44,17 +44,25 @@ auto Game::explaining_errors(Work work) {
     throw;
   } catch (const Error& error) {
     log_.append(pending_);
-    throw Error{"{}, while {}: {}{}", build_.name, activity_, error.what(), log_.excerpt()};
+    const std::string text =
+        fmt::format("{}, while {}: {}{}", build_.name, activity_, error.what(), log_.excerpt());
+    if (dynamic_cast<const TimedOut*>(&error) != nullptr) throw TimedOut{"{}", text};
+    throw Error{"{}", text};
   }
 }
 
-Game::Game(const Build& build, Settings settings, const Testbed& testbed, Idle idle)
-    : build_{build}, settings_{std::move(settings)}, suspends_{idle == Idle::suspended} {
+Game::Game(const Build& build, Settings settings, const Testbed& testbed, GameOptions options)
+    : build_{build},
+      settings_{std::move(settings)},
+      suspends_{options.suspends},
+      timeout_{std::min(build.config.timeout, options.patience)} {
   if (build.config.run.empty())
     throw Error{"perf.toml lacks \"run\", the command that starts the game"};
+  const Clock::time_point started = Clock::now();
   process_ = testbed.launcher.launch(build, settings_, testbed.monitor.stop);
   activity_ = fmt::format("starting `{}`", build.config.run);
   explaining_errors([&] { greeting_ = protocol::read_greeting(await_reply()); });
+  launch_ms_ = milliseconds(Clock::now() - started);
   fresh_rss_kb_ = process_.probes->peak_rss_kb();
   suspend_if_allowed();
 }
@@ -67,48 +75,68 @@ bool Game::has_leftovers() {
   return process_.probes->peak_rss_kb() > unavoidable * fresh_rss_kb_.value_or(0);
 }
 
-std::optional<double> Game::start_case(const Case& subject) {
-  std::optional<double> quickest_ms;
+void Game::set_up(const Case& subject) {
+  subject_ = subject;
   explaining_errors([&] {
     activity_ = "setting up " + to_string(subject);
     round_ = {};
-    is_fresh_ = false;
+    if (std::exchange(is_fresh_, false)) round_.launch_ms = launch_ms_;
     process_.probes->reset_peak_memory();
     const std::string request = protocol::setup_request(subject, settings_);
     const Clock::time_point asked = Clock::now();
     const std::string reply = ask(request);
-    round_.setup_ms = Seconds{Clock::now() - asked}.count() * 1000;
+    round_.setup_ms = milliseconds(Clock::now() - asked);
     round_.framebuffer = protocol::read_setup_reply(reply);
+  });
+  process_.control->expect_changes();
+  suspend_if_allowed();
+}
 
-    activity_ = "playing " + to_string(subject);
+std::optional<double> Game::warm_up() {
+  std::optional<double> quickest_ms;
+  explaining_errors([&] {
+    activity_ = "playing " + to_string(subject_);
     step(settings_.warmup_frames);
     read_steps();
     if (!round_.channels.empty()) quickest_ms = std::ranges::min(round_.channels.at("frame_ms"));
     round_.channels.clear();
     round_.scopes.clear();
   });
-  cpu_wait_at_start_ms_ = process_.probes->cpu_wait_ms();
+  meter_.emplace(*process_.probes, suspends_);
+  has_taken_turns_ = false;
   process_.control->expect_changes();
   suspend_if_allowed();
   return quickest_ms;
 }
 
 void Game::record(std::size_t frames) {
-  explaining_errors([&] { step(frames); });
+  while (frames-- > 0) record_frame(std::nullopt);
+}
+
+FrameClocks Game::take_turn(int cpu) {
+  has_taken_turns_ = true;
+  record_frame(cpu);
+  return meter_->frames().back();
+}
+
+void Game::record_frame(std::optional<int> cpu) {
+  meter_->begin_frame();
+  // Before the request, so that the game never works, or starts a thread, while it is pinned.
+  if (cpu) process_.control->resume_on(*cpu);
+  explaining_errors([&] { step(1); });
+  meter_->end_frame();
   suspend_if_allowed();
 }
 
-void Game::take_turn(std::size_t frames, int cpu) {
-  // Before the request, so that the game never works, or starts a thread, while it is pinned.
-  process_.control->resume_on(cpu);
-  record(frames);
-}
-
 Round Game::finish_case(std::string* picture) {
-  round_.cpu_wait_ms = std::max(process_.probes->cpu_wait_ms() - cpu_wait_at_start_ms_, 0.0);
   round_.peak_rss_kb = process_.probes->peak_rss_kb();
   explaining_errors([&] {
     read_steps();
+    process_.control->expect_changes();
+    meter_->finish(round_);
+    // A build that plays alone is timed as a player would feel it.
+    if (has_taken_turns_) remove_cpu_waits(round_, meter_->frames(), build_.config.channels);
+
     std::optional<TemporaryFile> file;
     if (picture != nullptr) file.emplace();
     const protocol::Capture capture =
@@ -178,15 +206,11 @@ std::string Game::ask(const std::string& request) {
 }
 
 std::string Game::await_reply() {
-  const Clock::time_point deadline = deadline_in(build_.config.timeout);
+  const Clock::time_point deadline = deadline_in(timeout_);
   for (std::size_t received = 0;;) {
     const Event event = process_.transport->next_event(deadline);
     if (event.is_exit()) throw Error{"the game {} before it replied", event.text};
-    if (event.kind == Event::timed_out) {
-      throw Error{"timed out: the game did not {} within {:g} s (timeout_s in perf.toml)",
-                  process_.transport->has_connected() ? "reply" : "connect to PERFD_CONNECT",
-                  build_.config.timeout.count()};
-    }
+    if (event.kind == Event::timed_out) throw silence();
     received += event.text.size();
     if (received > max_output_mib_per_reply << 20U) {
       throw Error{"the game floods its log: over {} MiB of output without a reply",
@@ -199,6 +223,18 @@ std::string Game::await_reply() {
     pending_ += event.text;
     if (auto reply = take_reply()) return std::move(*reply);
   }
+}
+
+TimedOut Game::silence() const {
+  const bool has_connected = process_.transport->has_connected();
+  const char* hint = "";
+  if (pending_.find(protocol::reply_marker) != std::string::npos) {
+    hint = "; its last reply has no end, so end each with a newline, and flush it";
+  } else if (has_connected) {
+    hint = "; if it did write its reply, it must also flush it";
+  }
+  return TimedOut{"timed out: the game did not {} within {:g} s (timeout_s in perf.toml){}",
+                  has_connected ? "reply" : "connect to PERFD_CONNECT", timeout_.count(), hint};
 }
 
 std::optional<std::string> Game::take_reply() {

@@ -6,16 +6,30 @@
 #include <utility>
 #include <vector>
 
-#include "perfd/driver/testbed.hpp"
+#include "perfd/driver/cpu_meter.hpp"
 #include "perfd/formats/protocol.hpp"
+#include "perfd/support/error.hpp"
 #include "perfd/support/log_tail.hpp"
 
 namespace perfd {
 
+/// The game did not answer in time.
+struct TimedOut : Error {
+  using Error::Error;
+};
+
+struct GameOptions {
+  /// Whether it is stopped while it is not being asked anything.
+  bool suspends = false;
+  /// For each reply, if that is less than perf.toml allows.
+  Seconds patience = Seconds::max();
+};
+
 /// One game process, driven through the protocol:
 ///
 ///   Game game{build, settings, testbed};
-///   game.start_case(subject);
+///   game.set_up(subject);
+///   game.warm_up();
 ///   game.record(settings.frames);
 ///   Round round = game.finish_case();
 ///   game.quit();
@@ -23,11 +37,8 @@ namespace perfd {
 /// Whatever the game does wrong is an Error that says when, with the end of its log.
 class Game {
  public:
-  /// What the game does while it is not being asked anything.
-  enum class Idle { running, suspended };
-
   /// Waits for the greeting.
-  Game(const Build& build, Settings settings, const Testbed& testbed, Idle idle = Idle::running);
+  Game(const Build& build, Settings settings, const Testbed& testbed, GameOptions options = {});
 
   const std::string& name() const { return greeting_.name; }
   const GameInfo& info() const { return greeting_.info; }
@@ -35,12 +46,15 @@ class Game {
   bool is_fresh() const { return is_fresh_; }
   /// Whether it holds memory of earlier cases, which would count in the next one's peak.
   bool has_leftovers();
+  bool uses_gpu() const { return process_.probes->uses_gpu(); }
 
-  /// Sets the case up and plays its warm-up frames. Returns the time of the quickest, if any.
-  std::optional<double> start_case(const Case& subject);
+  void set_up(const Case& subject);
+  /// Returns the time of the quickest frame, if there are any.
+  std::optional<double> warm_up();
+  /// Asks for them one by one, so that each has its own CPU time.
   void record(std::size_t frames);
-  /// Records a few frames in lockstep. Give both sides the same `cpu` for the same frames.
-  void take_turn(std::size_t frames, int cpu);
+  /// Records one frame in lockstep. Give both sides the same `cpu` for the same frame.
+  FrameClocks take_turn(int cpu);
   /// Given a `picture`, also fills it with the last frame as a PNG, if the game offers one.
   Round finish_case(std::string* picture = nullptr);
   void quit();
@@ -49,11 +63,13 @@ class Game {
   template <typename Work>
   auto explaining_errors(Work work);
 
+  void record_frame(std::optional<int> cpu);
   void step(std::size_t frames);
   /// Adds the frames of `unread_steps_` to the round.
   void read_steps();
   std::string ask(const std::string& request);
   std::string await_reply();
+  TimedOut silence() const;
   /// Takes the next reply out of `pending_`, moving what stands before it to the log.
   std::optional<std::string> take_reply();
   void suspend_if_allowed();
@@ -61,6 +77,7 @@ class Game {
   const Build& build_;
   Settings settings_;
   bool suspends_;
+  Seconds timeout_;
   GameProcess process_;
   LogTail log_;
   /// Standard output not yet sorted into replies and log; no line ends before `scanned_`.
@@ -71,12 +88,15 @@ class Game {
   protocol::Greeting greeting_;
   bool is_fresh_ = true;
   std::optional<double> fresh_rss_kb_;
+  double launch_ms_ = 0;
+  Case subject_;
   Round round_;
+  std::optional<CpuMeter> meter_;
+  bool has_taken_turns_ = false;
   /// Replies, with their frame counts. Between two turns our caches are cold, and reading each as
   /// it came would cost several times as much.
   std::vector<std::pair<std::string, std::size_t>> unread_steps_;
   std::size_t unread_bytes_ = 0;
-  double cpu_wait_at_start_ms_ = 0;
 };
 
 }  // namespace perfd

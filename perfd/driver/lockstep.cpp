@@ -1,178 +1,229 @@
 #include "perfd/driver/lockstep.hpp"
 
 #include <algorithm>
-#include <cmath>
 
+#include "perfd/driver/first_launch.hpp"
 #include "perfd/formats/frames.hpp"
+#include "perfd/model/samples.hpp"
 #include "perfd/model/shards.hpp"
 #include "perfd/support/collect.hpp"
+#include "perfd/support/text.hpp"
 #include "perfd/verdict/judge.hpp"
 
 namespace perfd {
 namespace {
 
-/// Shorter turns cancel more noise, but cool the caches more. And each costs about half a
-/// millisecond, so a very fast game plays more frames in one.
-std::size_t frames_per_turn(double frame_ms) {
-  constexpr double fewest_frames = 4;
-  constexpr double most_frames = 16;
-  constexpr double shortest_turn_ms = 8;
-  return static_cast<std::size_t>(
-      std::clamp(std::ceil(shortest_turn_ms / frame_ms), fewest_frames, most_frames));
-}
-
-/// For `round` from its case number `next` on, and `rounds_left` more rounds like it.
-std::optional<Seconds> estimate_time_left(const std::map<Case, Seconds>& taken,
-                                          std::span<const Case> round, std::size_t next,
-                                          std::size_t rounds_left) {
-  if (taken.empty()) return std::nullopt;
-  Seconds total{0};
-  // A case not yet played is guessed to be like the one before it, its nearest rung.
-  Seconds each = taken.begin()->second;
-  for (std::size_t index = 0; index < round.size(); ++index) {
-    if (const auto known = taken.find(round[index]); known != taken.end()) each = known->second;
-    total += each * (rounds_left + (index >= next ? 1 : 0));
-  }
-  return total;
+std::vector<Pace> paces_of(const Plan& plan, std::size_t builds, const Machine& machine) {
+  if (builds == 1 || plan.rule.whole_rounds) return {Pace::alone};
+  if (plan.suite.cores == Cores::one) return {Pace::one_core};
+  // A game that may not be suspended is out of our hands, and perhaps on another machine.
+  if (plan.suite.cores == Cores::all || !plan.config.suspend || machine.cores == 1)
+    return {Pace::lockstep};
+  const bool needs_precision = !plan.rule.stop_at_failure ||
+                               std::ranges::any_of(plan.config.budgets, [](const Budget& budget) {
+                                 return budget.is_relative() && budget.metric.is_timed();
+                               });
+  if (!needs_precision) return {Pace::lockstep};
+  // All cores first, which shows what to expect of one, and takes the picture as players see it.
+  return {Pace::lockstep, Pace::one_core};
 }
 
 }  // namespace
 
 Lockstep::Lockstep(const std::vector<const Build*>& builds, const Plan& plan,
                    const Testbed& testbed)
-    : plan_{plan}, testbed_{testbed}, deadline_{deadline_in(plan.rule.time_limit)} {
+    : plan_{plan},
+      testbed_{testbed},
+      deadline_{deadline_in(plan.rule.time_limit)},
+      progress_{testbed.monitor, builds.size() > 1, deadline_} {
   const std::string pairing = builds.size() > 1 ? fmt::format("{:016x}", random_()) : "";
+  const Machine machine = testbed.launcher.machine();
   for (const Build* build : builds) {
-    sides_.push_back({*build,
-                      {.project = build->config.name,
-                       .suite = plan.suite.name,
-                       .measured_at = utc_now(),
-                       .commit = build->commit,
-                       .dirty = build->dirty,
-                       .pairing = pairing,
-                       .machine = testbed.launcher.machine(),
-                       .settings = plan.suite.settings,
-                       .channels = build->config.channels,
-                       .shard = plan.suite.shard}});
+    players_.push_back({*build,
+                        {.project = build->config.name,
+                         .suite = plan.suite.name,
+                         .measured_at = utc_now(),
+                         .commit = build->commit,
+                         .dirty = build->dirty,
+                         .pairing = pairing,
+                         .machine = machine,
+                         .settings = plan.suite.settings,
+                         .channels = build->config.channels,
+                         .shard = plan.suite.shard}});
   }
-  if (plan.suite.shard.is_part()) assign_cases();
+  paces_ = paces_of(plan, builds.size(), machine);
+  if (paces_.back() == Pace::one_core) one_core_.emplace(plan, testbed);
+  list_cases();
 }
 
-void Lockstep::play(const CaseFilter& wanted, Pace pace, std::size_t rounds_left) {
-  const std::size_t number = ++rounds_played_[pace];
-  const bool compares = sides_.size() > 1;
-  const std::string name =
-      fmt::format("{}round {} of {}{}", compares && pace == Pace::alone ? "solo " : "", number,
-                  compares ? "at least " : "", number + rounds_left);
-  std::vector<Side*> sides = collect(sides_, [](Side& side) { return &side; });
-  std::ranges::shuffle(sides, random_);
-  if (pace == Pace::lockstep) return play_together(sides, wanted, {name, pace, rounds_left});
-  std::size_t repeats_left = sides.size() * (rounds_left + 1);
-  for (Side*& side : sides) play_together({&side, 1}, wanted, {name, pace, --repeats_left});
-}
-
-/// Neither side may play until both have listed their scenes.
-void Lockstep::assign_cases() {
+void Lockstep::list_cases() {
   const Suite& suite = plan_.suite;
+  const bool goes_on = paces_.front() == Pace::lockstep || players_.size() == 1;
+  Match match = match_for(paces_.front());
   std::set<Case> either;
-  for (const Side& side : sides_) {
-    Game game{side.build, suite.settings, testbed_};
-    std::ranges::move(suite.cases(game.info().scenes), std::inserter(either, either.end()));
-    game.quit();
-  }
-  const std::vector<Case> cases{either.begin(), either.end()};
-  for (Side& side : sides_) side.run.shard.checks = count_checks(plan_.config.budgets, cases);
-  for (const auto& [subject, number] : assign_shards(cases, suite.shard.of)) {
-    if (number != suite.shard.number) for_other_shards_.insert(subject);
-  }
-}
-
-void Lockstep::play_together(std::span<Side*> sides, const CaseFilter& wanted, const Stage& stage) {
-  std::set<Case> either;
-  for (Side* side : sides) {
-    launch(*side, stage.pace);
-    side->cases.clear();
-    for (const Case& subject : plan_.suite.cases(side->run.game.scenes)) {
-      if (wanted(subject) && !for_other_shards_.contains(subject)) side->cases.insert(subject);
+  for (Player& player : players_) {
+    testbed_.monitor.report({"starting the game", player.build.name});
+    player.run.game = match.game_of(player).info();
+    if (!goes_on) match.quit();
+    for (const Case& subject : suite.cases(player.run.game.scenes)) {
+      offered_[&player].insert(subject);
+      either.insert(subject);
     }
-    either.insert(side->cases.begin(), side->cases.end());
   }
-
-  const std::vector<Case> cases{either.begin(), either.end()};
-  std::map<Case, Seconds>& taken = time_taken_[stage.pace];
-  for (std::size_t index = 0; index < cases.size(); ++index) {
-    testbed_.monitor.report({stage.name, to_string(cases[index]),
-                             estimate_time_left(taken, cases, index, stage.repeats_left)});
-    const Clock::time_point started = Clock::now();
-    std::vector<Side*> players{sides.begin(), sides.end()};
-    std::erase_if(players, [&](const Side* side) { return !side->cases.contains(cases[index]); });
-    play_case(players, cases[index], stage.pace);
-    taken[cases[index]] = Clock::now() - started;
-  }
-
-  for (Side* side : sides) {
-    side->game->quit();
-    side->game.reset();
-  }
-}
-
-void Lockstep::launch(Side& side, Pace pace) {
-  if (side.game) side.game->quit();
-  // The plan decides, or a head could keep its background threads running to slow the base.
-  const bool suspends = pace == Pace::lockstep && plan_.config.suspend;
-  side.game.emplace(side.build, plan_.suite.settings, testbed_,
-                    suspends ? Game::Idle::suspended : Game::Idle::running);
-  if (!side.run.game.scenes.empty()) return;
-  side.run.game = side.game->info();
-  if (base().game.scenes.empty() || head().game.scenes.empty()) return;
+  if (goes_on) listing_.emplace(std::move(match));
   // A scene that only one side has is a change to report; one that neither has is a typo.
   const std::vector<SceneInfo> scenes = scenes_of_either(base().game.scenes, head().game.scenes);
-  plan_.suite.require_scenes(scenes);
+  suite.require_scenes(scenes);
   plan_.config.require_budgets_match(scenes);
+
+  cases_ = {either.begin(), either.end()};
+  if (!suite.shard.is_part()) return;
+  for (Player& player : players_)
+    player.run.shard.checks = count_checks(plan_.config.budgets, cases_);
+  const std::map<Case, int> shards = assign_shards(cases_, suite.shard.of);
+  std::erase_if(cases_, [&](const Case& one) { return shards.at(one) != suite.shard.number; });
 }
 
-bool Lockstep::needs_fresh_process(Side& side, const Case& subject) const {
-  const auto asks = [&](const Budget& budget) {
-    return budget.metric.needs_fresh_process() && budget.covers(subject);
-  };
-  if (std::ranges::any_of(plan_.config.budgets, asks)) return !side.game->is_fresh();
-  // A run of one build shows the memory of every case, for which its first round will do.
-  return sides_.size() == 1 && !side.run.cases.contains(subject) && side.game->has_leftovers();
+Match Lockstep::match_for(Pace pace) const {
+  // The plan decides, or a head could keep its background threads running to slow the base.
+  return {plan_, testbed_, {.suspends = pace == Pace::lockstep && plan_.config.suspend}};
 }
 
-void Lockstep::play_case(std::span<Side*> players, const Case& subject, Pace pace) {
-  const auto each_in_random_order = [&](auto action) {
-    std::ranges::shuffle(players, random_);
-    for (Side* player : players) action(*player);
-  };
-  bool has_leftovers = false;
-  each_in_random_order([&](Side& side) {
-    if (needs_fresh_process(side, subject)) launch(side, pace);
-    has_leftovers |= side.game->has_leftovers();
-  });
-  double frame_ms = HUGE_VAL;
-  each_in_random_order([&](Side& side) {
-    frame_ms = std::min(frame_ms, side.game->start_case(subject).value_or(HUGE_VAL));
-  });
+std::vector<Pace> Lockstep::paces_for(const Case& subject) const {
+  const bool takes_turns = play_of(subject, everyone()).players.size() > 1;
+  if (takes_turns && !kept_off_one_core_.contains(subject)) return paces_;
+  return {paces_.front()};
+}
 
-  const auto frames = static_cast<std::size_t>(plan_.suite.settings.frames);
-  const std::size_t turn = players.size() > 1 ? frames_per_turn(frame_ms) : frames;
-  for (std::size_t played = 0; played < frames; played += turn) {
-    // Our own core, because handing over to it wakes no other.
-    const int cpu = testbed_.launcher.current_cpu();
-    each_in_random_order(
-        [&](Side& side) { side.game->take_turn(std::min(turn, frames - played), cpu); });
+std::vector<const Player*> Lockstep::everyone() const {
+  return collect(players_, [](const Player& player) { return &player; });
+}
+
+Play Lockstep::play_of(const Case& subject, std::span<const Player* const> players) const {
+  Play play{subject};
+  for (const Player* player : players) {
+    if (!offered_.contains(player) || !offered_.at(player).contains(subject)) continue;
+    play.players.push_back(player);
+    play.wants_picture = plan_.suite.pictures && !player->run.cases.contains(subject);
   }
+  return play;
+}
 
-  each_in_random_order([&](Side& side) {
-    const bool is_first = !side.run.cases.contains(subject);
-    CaseRecord& record = side.run.cases[subject];
-    Round round =
-        side.game->finish_case(is_first && plan_.suite.pictures ? &record.picture : nullptr);
-    if (has_leftovers) round.peak_rss_kb.reset();
-    if (!is_first) require_same_channels(record.any_round(), round);
-    record.at(pace).push_back(std::move(round));
+std::vector<OneCore::Job> Lockstep::jobs_for(std::span<const Case> cases) const {
+  return collect(cases, [&](const Case& subject) {
+    OneCore::Job job{play_of(subject, everyone())};
+    if (paces_.size() > 1) job.footprint = footprints_.at(subject);
+    return job;
   });
+}
+
+std::size_t Lockstep::rounds_at_once(std::span<const Case> cases, Pace pace) {
+  return pace == Pace::one_core ? one_core_->lanes_for(jobs_for(cases)) : 1;
+}
+
+void Lockstep::play(std::span<const Case> cases, Pace pace) {
+  play_once(cases, pace);
+  for (const Case& subject : cases) {
+    for (const Pace each : all_paces) replace_stalled_first_round(subject, each);
+    progress_.estimate(base(), head(), subject);
+  }
+}
+
+void Lockstep::play_once(std::span<const Case> cases, Pace pace) {
+  if (pace == Pace::one_core) return play_on_one_core(cases);
+  std::vector<const Player*> players = everyone();
+  if (pace == Pace::lockstep) return play_on_all_cores(players, cases, pace);
+  std::ranges::shuffle(players, random_);
+  for (const Player*& player : players) play_on_all_cores({&player, 1}, cases, pace);
+}
+
+void Lockstep::play_on_all_cores(std::span<const Player* const> players,
+                                 std::span<const Case> cases, Pace pace) {
+  Match match = listing_ ? std::move(*listing_) : match_for(pace);
+  listing_.reset();
+  for (const Case& subject : cases) {
+    const Play play = play_of(subject, players);
+    if (play.players.empty()) continue;
+    progress_.starting(subject, pace, rounds_of(play.players.front()->run, subject, pace) + 1);
+    const Clock::time_point started = Clock::now();
+    std::vector<Played> played = match.play(play);
+    const Seconds time = Clock::now() - started;
+    footprints_.try_emplace(subject, Footprint::of(played, time));
+    progress_.finished(subject, pace, time, players.size() / static_cast<double>(players_.size()));
+    keep(play, std::move(played), pace);
+  }
+  match.quit();
+}
+
+void Lockstep::play_on_one_core(std::span<const Case> cases) {
+  std::vector<OneCore::Job> jobs = jobs_for(cases);
+  // The longest first, so that the cores finish together.
+  if (one_core_->lanes_for(jobs) > 1) {
+    std::ranges::stable_sort(jobs, std::greater{},
+                             [](const OneCore::Job& job) { return job.footprint->time; });
+  }
+  progress_.expect_lanes(one_core_->lanes_for(jobs));
+  std::vector<OneCore::Result> results = one_core_->play(jobs, [&](const Case& subject) {
+    progress_.starting(subject, Pace::one_core, rounds_played(subject, Pace::one_core) + 1);
+  });
+  for (std::size_t index = 0; index < jobs.size(); ++index) {
+    const Play& play = jobs[index].play;
+    auto& [played, trouble, time] = results[index];
+    if (played.empty()) give_up_one_core(play.subject, trouble);
+    if (kept_off_one_core_.contains(play.subject)) continue;
+    progress_.finished(play.subject, Pace::one_core, time);
+    keep(play, std::move(played), Pace::one_core);
+  }
+}
+
+void Lockstep::keep(const Play& play, std::vector<Played> played, Pace pace) {
+  for (Player& player : players_) {
+    const auto place = std::ranges::find(play.players, &player);
+    if (place == play.players.end()) continue;
+    Played& own = played.at(place - play.players.begin());
+    const auto [entry, is_first] = player.run.cases.try_emplace(play.subject);
+    CaseRecord& record = entry->second;
+    if (is_first) {
+      record.picture = std::move(own.picture);
+    } else if (!record.preferring(pace).empty()) {
+      require_same_channels(record.any_round(), own.round);
+    }
+    record.at(pace).push_back(std::move(own.round));
+  }
+}
+
+void Lockstep::replace_stalled_first_round(const Case& subject, Pace pace) {
+  const std::vector<const Player*> sides = play_of(subject, everyone()).players;
+  for (const Player* side : sides) {
+    const Player* other = side == sides.front() ? sides.back() : sides.front();
+    const std::optional<std::string> stall = find_first_launch_stall(
+        side->run.cases.at(subject), pace, other != side ? &other->run.cases.at(subject) : nullptr);
+    if (!stall || !replaced_.emplace(subject, pace).second) continue;
+    add_doubt({"first_launch",
+               fmt::format("{} {} in its first launch of {} and in no later one, as when shaders "
+                           "are compiled; that round was played again",
+                           side->build.name, *stall, to_string(subject))});
+    for (Player& player : players_) {
+      if (!player.run.cases.contains(subject)) continue;
+      std::vector<Round>& rounds = player.run.cases.at(subject).at(pace);
+      rounds.erase(rounds.begin());
+    }
+    play_once({&subject, 1}, pace);
+  }
+}
+
+void Lockstep::give_up_one_core(const Case& subject, const std::string& trouble) {
+  kept_off_one_core_.insert(subject);
+  for (Player& player : players_) player.run.cases.at(subject).one_core.clear();
+  add_doubt({"needs_all_cores",
+             fmt::format("the game does not play well on one core, so all cores judged it, which "
+                         "takes longer; cores = \"all\" in the suite skips the attempt ({})",
+                         first_line(trouble, 300))});
+}
+
+void Lockstep::add_doubt(Doubt doubt) {
+  std::vector<Doubt>& doubts = players_.back().run.doubts;
+  if (std::ranges::count(doubts, doubt.kind, &Doubt::kind) == 0) doubts.push_back(std::move(doubt));
 }
 
 }  // namespace perfd

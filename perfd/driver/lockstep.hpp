@@ -4,64 +4,62 @@
 #include <random>
 #include <set>
 
-#include "perfd/driver/game.hpp"
-#include "perfd/verdict/sequential.hpp"
+#include "perfd/driver/one_core.hpp"
+#include "perfd/driver/progress.hpp"
 
 namespace perfd {
 
-/// What to play, and for how long.
-struct Plan {
-  /// Whose budgets judge. In a comparison it is the base's, so that a head cannot loosen them.
-  Config config;
-  Suite suite;
-  StoppingRule rule;
-};
-
-/// Plays rounds of one build or two, each round in new processes. Two builds stay alive together
-/// and take turns at the same few frames, in random order, so that whatever slows the machine hits
-/// both.
+/// Plays rounds of one build or two, and keeps them as runs.
 class Lockstep final : public RoundSource {
  public:
   /// The base first. All the arguments must outlive it.
   Lockstep(const std::vector<const Build*>& builds, const Plan& plan, const Testbed& testbed);
 
-  const Run& base() const override { return sides_.front().run; }
-  const Run& head() const override { return sides_.back().run; }
+  const Run& base() const override { return players_.front().run; }
+  const Run& head() const override { return players_.back().run; }
+  const std::vector<Case>& cases() const override { return cases_; }
+  std::vector<Pace> paces_for(const Case& subject) const override;
+  std::size_t rounds_at_once(std::span<const Case> cases, Pace pace) override;
+  void play(std::span<const Case> cases, Pace pace) override;
   bool out_of_time() const override { return Clock::now() >= deadline_; }
-  void play(const CaseFilter& wanted, Pace pace, std::size_t rounds_left) override;
-  Run take_run(std::size_t side) { return std::move(sides_.at(side).run); }
+  void foresee(const Outlook& outlook) override { progress_.foresee(outlook); }
+
+  Run take_run(std::size_t side) { return std::move(players_.at(side).run); }
 
  private:
-  struct Side {
-    const Build& build;
-    Run run;
-    std::optional<Game> game;
-    /// What this side is to play in the current round.
-    std::set<Case> cases;
-  };
-  struct Stage {
-    std::string name;
-    Pace pace;
-    /// How often the same cases are sure to be played again.
-    std::size_t repeats_left;
-  };
+  void list_cases();
+  Match match_for(Pace pace) const;
+  /// By those of `players` that have its scene, if any has.
+  Play play_of(const Case& subject, std::span<const Player* const> players) const;
+  std::vector<const Player*> everyone() const;
+  std::vector<OneCore::Job> jobs_for(std::span<const Case> cases) const;
 
-  void assign_cases();
-  void play_together(std::span<Side*> sides, const CaseFilter& wanted, const Stage& stage);
-  /// In place of its last game, if that is still running.
-  void launch(Side& side, Pace pace);
-  bool needs_fresh_process(Side& side, const Case& subject) const;
-  void play_case(std::span<Side*> players, const Case& subject, Pace pace);
+  void play_once(std::span<const Case> cases, Pace pace);
+  void play_on_all_cores(std::span<const Player* const> players, std::span<const Case> cases,
+                         Pace pace);
+  void play_on_one_core(std::span<const Case> cases);
+  void keep(const Play& play, std::vector<Played> played, Pace pace);
+  void replace_stalled_first_round(const Case& subject, Pace pace);
+  void give_up_one_core(const Case& subject, const std::string& trouble);
+  /// One of each kind is enough.
+  void add_doubt(Doubt doubt);
 
   const Plan& plan_;
   const Testbed& testbed_;
   Clock::time_point deadline_;
   std::mt19937_64 random_{std::random_device{}()};
-  std::deque<Side> sides_;
-  std::set<Case> for_other_shards_;
-  std::map<Pace, std::size_t> rounds_played_;
-  /// By each case, when it was last played.
-  std::map<Pace, std::map<Case, Seconds>> time_taken_;
+  std::deque<Player> players_;
+  /// How they are first to play, and then how else.
+  std::vector<Pace> paces_;
+  std::vector<Case> cases_;
+  std::map<const Player*, std::set<Case>> offered_;
+  /// The games that listed their scenes, which go on to play the first case.
+  std::optional<Match> listing_;
+  std::optional<OneCore> one_core_;
+  std::map<Case, Footprint> footprints_;
+  std::set<Case> kept_off_one_core_;
+  std::set<std::pair<Case, Pace>> replaced_;
+  ProgressReporter progress_;
 };
 
 }  // namespace perfd

@@ -1,30 +1,59 @@
 #include "perfd/driver/measure.hpp"
 
+#include "perfd/support/text.hpp"
+
 namespace perfd {
+namespace {
+
+/// Has the builds take turns or, if the game allows only one copy of itself, play one at a time.
+RunPair measure_pair(const Build& base, const Build& head, const Plan& plan, const Testbed& testbed,
+                     const std::function<void(Lockstep&)>& play) {
+  std::optional<Lockstep> lockstep;
+  try {
+    play(lockstep.emplace(std::vector{&base, &head}, plan, testbed));
+    return {lockstep->take_run(0), lockstep->take_run(1)};
+  } catch (const FailedToStart& failure) {
+    const bool has_played_together = lockstep && !lockstep->head().cases.empty();
+    if (!failure.had_company || has_played_together) throw;
+    lockstep.reset();
+    Plan apart = plan;
+    apart.rule.whole_rounds = true;
+    RunPair runs = measure_pair(base, head, apart, testbed, play);
+    runs.head.doubts.push_back(
+        {"single_instance",
+         fmt::format("the game starts only while no other copy runs, so the builds played one at "
+                     "a time, as with --whole-rounds, which is far noisier; let it run twice when "
+                     "PERFD_BENCH is 1 ({})",
+                     first_line(failure.what(), 300))});
+    return runs;
+  }
+}
+
+}  // namespace
 
 Run measure_alone(const Build& build, const Suite& suite, std::size_t rounds,
                   const Testbed& testbed) {
   const Plan plan{build.config, suite};
   Lockstep lockstep{{&build}, plan, testbed};
-  while (rounds-- > 0) lockstep.play(any_case, Pace::alone, rounds);
+  play_rounds(lockstep, rounds);
   return lockstep.take_run(0);
 }
 
 RunPair measure_until_decided(const Build& base, const Build& head, const Plan& plan,
                               const Testbed& testbed) {
-  Lockstep lockstep{{&base, &head}, plan, testbed};
-  play_until_decided(lockstep, plan.config.budgets, plan.rule);
-  return {lockstep.take_run(0), lockstep.take_run(1)};
+  return measure_pair(base, head, plan, testbed, [&](Lockstep& lockstep) {
+    play_until_decided(lockstep, plan.config.budgets, plan.rule);
+  });
 }
 
 RunPair measure_rounds(const Build& base, const Build& head, const Plan& plan,
                        const Testbed& testbed) {
   const Clock::time_point started = Clock::now();
-  Lockstep lockstep{{&base, &head}, plan, testbed};
-  const Pace pace = plan.rule.whole_rounds ? Pace::alone : Pace::lockstep;
-  for (std::size_t left = plan.rule.min_rounds; left-- > 0;) lockstep.play(any_case, pace, left);
-  return {lockstep.take_run(0), lockstep.take_run(1),
-          Seconds{Clock::now() - started} / plan.rule.min_rounds};
+  RunPair runs = measure_pair(base, head, plan, testbed, [&](Lockstep& lockstep) {
+    play_rounds(lockstep, plan.rule.min_rounds);
+  });
+  runs.round_time = Seconds{Clock::now() - started} / plan.rule.min_rounds;
+  return runs;
 }
 
 }  // namespace perfd

@@ -8,7 +8,7 @@ namespace perfd {
 struct RunPair {
   Run base;
   Run head;
-  /// Of a round of every case, where only such rounds were played.
+  /// Of a round of every case, where a fixed number was played.
   Seconds round_time{};
 };
 
@@ -23,7 +23,8 @@ Run measure_alone(const Build& build, const Suite& suite, std::size_t rounds,
 RunPair measure_until_decided(const Build& base, const Build& head, const Plan& plan,
                               const Testbed& testbed);
 
-/// Plays the rule's `min_rounds`, whatever they show. One build on both sides measures the noise.
+/// Plays the rule's `min_rounds`, whatever the budgets say. One build on both sides measures the
+/// noise.
 RunPair measure_rounds(const Build& base, const Build& head, const Plan& plan,
                        const Testbed& testbed);
 

@@ -1,9 +1,12 @@
 // All that the driver asks of the system. process/ has it for Linux, and the tests have fakes.
 #pragma once
 
+#include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "perfd/model/build.hpp"
 #include "perfd/support/monitor.hpp"
@@ -40,6 +43,20 @@ class ProcessControl {
   virtual void expect_changes() = 0;
 };
 
+/// Totals since a game was launched.
+struct CpuUsage {
+  struct Thread {
+    double running_ms = 0;
+    /// Ready, but without a CPU. A wait is counted once it is over.
+    double waiting_ms = 0;
+  };
+
+  /// Threads and processes that have ended are in it too.
+  double cpu_ms = 0;
+  /// The live ones, by id.
+  std::map<int, Thread> threads;
+};
+
 /// Each covers all of a game's processes.
 class Probes {
  public:
@@ -47,8 +64,8 @@ class Probes {
   /// Makes the peak what is resident now.
   virtual void reset_peak_memory() = 0;
   virtual std::optional<double> peak_rss_kb() const = 0;
-  /// How long its live threads have stood ready without a CPU.
-  virtual double cpu_wait_ms() const = 0;
+  virtual CpuUsage cpu_usage() = 0;
+  virtual bool uses_gpu() const = 0;
 };
 
 /// Letting go of it kills the game.
@@ -56,6 +73,17 @@ struct GameProcess {
   std::shared_ptr<Transport> transport;
   std::shared_ptr<ProcessControl> control;
   std::shared_ptr<Probes> probes;
+};
+
+/// Keeps the machine's other measurements off one core, for as long as it lives.
+class CoreClaim {
+ public:
+  virtual ~CoreClaim() = default;
+  /// The claimed core, and then those that may be borrowed just now for work that takes this much
+  /// memory on each. Nothing is borrowed on a machine that another measurement uses.
+  virtual std::vector<int> cores(double memory_each_kb) = 0;
+  /// Confines the calling thread, and whatever it launches, while it does the work.
+  virtual void run_on(int core, const std::function<void()>& work) const = 0;
 };
 
 class Launcher {
@@ -66,6 +94,7 @@ class Launcher {
   virtual Machine machine() const = 0;
   /// The one that the driver is running on.
   virtual int current_cpu() const = 0;
+  virtual std::unique_ptr<CoreClaim> claim_core() = 0;
 };
 
 /// Where games are played, and who is told how it goes.

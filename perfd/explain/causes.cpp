@@ -22,7 +22,7 @@ bool is_within(std::string_view scope, std::string_view root) {
 /// Whether time spent in `scope` can be part of `metric`.
 bool can_explain(std::string_view scope, const Metric& metric) {
   if (metric.is_scope()) return is_within(scope, metric.series);
-  if (metric.series == "frame_ms") return true;
+  if (metric.series == "frame_ms" || metric.series == cpu_channel) return true;
   return std::ranges::none_of(phases, [&](std::string_view phase) {
     return is_within(scope, phase) && metric.series != std::string{phase} + "_ms";
   });
@@ -92,10 +92,10 @@ std::vector<Cause> find_causes(const Run& base, const Run& head, const Change& c
   const bool is_in_ms = change.metric.is_in_ms();
   const Metric metric = is_in_ms ? change.metric : Metric::frame_ms(Statistic::mean);
   const double delta_ms =
-      is_in_ms ? change.delta : Difference{base, head, metric, change.cases}.amount();
+      is_in_ms ? change.delta : Difference{base, head, metric, change.cases, change.pace}.amount();
   if (delta_ms == 0) return {};
 
-  const Pace pace = pace_for_times(base, head);
+  const Pace pace = change.pace;
   std::set<std::string> scopes;
   const ScopeSamples before{base.cases.at(change.subject).preferring(pace), scopes};
   const ScopeSamples after{head.cases.at(change.subject).preferring(pace), scopes};

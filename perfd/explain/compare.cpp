@@ -11,40 +11,16 @@
 #include "perfd/explain/causes.hpp"
 #include "perfd/explain/cost.hpp"
 #include "perfd/explain/divergences.hpp"
+#include "perfd/explain/doubts.hpp"
 #include "perfd/explain/hitches.hpp"
 #include "perfd/model/summary.hpp"
 #include "perfd/support/error.hpp"
-#include "perfd/verdict/checker.hpp"
 #include "perfd/verdict/difference.hpp"
 #include "perfd/verdict/judge.hpp"
+#include "perfd/verdict/remarks.hpp"
 
 namespace perfd {
 namespace {
-
-/// What is worth a look in any case, budget or not.
-bool is_main(const Metric& metric) {
-  if (!metric.is_channel()) return !metric.is_scope();
-  return metric.series == "frame_ms" || metric.statistic == Statistic::mean ||
-         metric.statistic == (metric.is_counter() ? Statistic::max : Statistic::median);
-}
-
-void add_unbudgeted(std::vector<Change>& changes, const Run& base, const Run& head) {
-  std::set<std::pair<Case, Metric>> budgeted;
-  for (const Change& change : changes) budgeted.emplace(change.subject, change.metric);
-
-  const Checker checker{base, head, error_rates(are_paired(base, head), {}, 1)};
-  const Pace pace = pace_for_times(base, head);
-  for_each_metric(head, common_cases(base, head), pace,
-                  [&](Metric metric, const Case& subject, auto cases) {
-                    if (!is_main(metric) || budgeted.contains({subject, metric}) ||
-                        !Samples{base, cases, pace}.has(metric))
-                      return;
-                    // As with budgets, the base has the last word.
-                    if (metric.is_channel() && base.channels.contains(metric.series))
-                      metric.quantity = base.channels.at(metric.series);
-                    changes.push_back(checker.observe(metric, cases));
-                  });
-}
 
 /// The cases and channels that `run` has and `other` lacks.
 std::vector<std::string> only_in(const Run& run, const Run& other) {
@@ -57,7 +33,9 @@ std::vector<std::string> only_in(const Run& run, const Run& other) {
       continue;
     }
     for (const auto& [channel, frames] : record.any_round().channels) {
-      if (!counterpart->second.any_round().channels.contains(channel)) channels.insert(channel);
+      // Older runs lack the driver's own channel, which is no change in the game.
+      if (channel != cpu_channel && !counterpart->second.any_round().channels.contains(channel))
+        channels.insert(channel);
     }
   }
   for (const std::string& channel : channels) found.push_back("channel " + channel);
@@ -133,8 +111,7 @@ std::optional<Change::Tail> recurring_tail(const Run& base, const Run& head, con
     return std::nullopt;
   }
   const auto medians = [&](const Run& run) {
-    return median_frames(run.cases.at(change.subject).preferring(pace_for_times(base, head)),
-                         metric);
+    return median_frames(run.cases.at(change.subject).preferring(change.pace), metric);
   };
   const std::optional<Series> before = medians(base);
   const std::optional<Series> after = medians(head);
@@ -148,9 +125,10 @@ void explain(Comparison& comparison, const Run& base, const Run& head) {
       change.causes = find_causes(base, head, change);
     change.recurring_tail = recurring_tail(base, head, change);
   }
+  const Pace pace = pace_for_ratios(base, head, Metric::frame_ms(Statistic::max));
   for (const Case& subject : common_cases(base, head)) {
     const auto hitches = [&](const Run& run) {
-      return find_hitches(run.cases.at(subject).preferring(pace_for_times(base, head)));
+      return find_hitches(run.cases.at(subject).preferring(pace));
     };
     std::optional<Hitches> before = hitches(base);
     std::optional<Hitches> after = hitches(head);
@@ -167,12 +145,18 @@ void explain(Comparison& comparison, const Run& base, const Run& head) {
   }
 }
 
-/// Failures, then doubts, then what moved, each with the largest first; then all the rest.
+/// Failures, then what is undecided, then what moved, then all the rest. Within each, losses that
+/// matter come before gains, and the largest first.
 auto rank_of(const Change& change) {
   const bool stands_out = change.moved || change.verdict != Verdict::pass;
+  const bool is_ignored = change.budget && std::abs(change.delta) < change.budget->ignore_below_ms;
   // What vanished, or grew from nothing, has no percentage and comes before any that has.
   const double size = std::abs(change.relative(change.delta).value_or(HUGE_VAL));
-  return std::tuple{-static_cast<int>(change.verdict), stands_out ? -size : 1, change.subject,
+  return std::tuple{-static_cast<int>(change.verdict),
+                    !stands_out,
+                    stands_out && change.head && (change.is_gain() || is_ignored),
+                    stands_out ? -size : 0,
+                    change.subject,
                     change.metric};
 }
 
@@ -188,7 +172,10 @@ Comparison compare(const Run& base, const Run& head, std::span<const Budget> bud
   // What one shard lacks, another may have.
   if (!head.shard.is_part()) check_coverage(comparison, base, head, budgets);
 
-  add_unbudgeted(comparison.changes, base, head);
+  comparison.doubts = find_doubts(base, head, budgets, comparison.changes);
+  std::ranges::move(remarks_on(base, head, comparison.changes),
+                    std::back_inserter(comparison.changes));
+  ignore_small_changes(comparison.changes, budgets);
   explain(comparison, base, head);
   std::ranges::stable_sort(comparison.changes, {}, rank_of);
   return comparison;

@@ -78,7 +78,7 @@ bool is_superlinear(const Run& run, std::span<const Case> cases, const Metric& m
 
 std::optional<CostSplit> split_cost(const Run& base, const Run& head, std::span<const Case> cases,
                                     const Metric& metric) {
-  const Pace pace = pace_for_times(base, head);
+  const Pace pace = pace_for_ratios(base, head, metric);
   Values before;
   Values after;
   Values weights;

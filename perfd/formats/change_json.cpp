@@ -71,8 +71,12 @@ void to_json(Json& json, const Change& change) {
   }
   json["drift"] = change.drift;
   json["rounds"] = change.rounds;
+  json["pace"] = spelling(change.pace);
+  if (const auto& bounds = change.on_all_cores)
+    json["all_cores_interval"] = range(bounds->low, bounds->high);
   json["exact"] = change.exact;
   json["moved"] = change.moved;
+  json["same"] = change.same;
   if (!change.note.empty()) json["note"] = change.note;
   if (change.recurring_tail) json["steady"] = *change.recurring_tail;
   json["causes"] = change.causes;
@@ -88,10 +92,14 @@ void from_json(const Json& json, Change& change) {
             .delta_bounds = read_range(json.at("delta_interval")),
             .drift = json.at("drift"),
             .rounds = json.at("rounds"),
+            .pace = read_spelling(json, "pace", Pace::lockstep),
             .exact = json.at("exact"),
             .moved = json.at("moved"),
+            .same = json.value("same", false),
             .note = json.value("note", "")};
   if (json.contains("head_interval")) change.head_bounds = read_range(json["head_interval"]);
+  if (json.contains("all_cores_interval"))
+    change.on_all_cores = read_range(json["all_cores_interval"]);
   Quantity& quantity = change.metric.quantity;
   quantity.unit = json.value("unit", quantity.unit);
   quantity.better = read_spelling(json, "better", quantity.better);

@@ -41,6 +41,8 @@ Suite read_suite(const TomlDocument& document, const std::string& name, const Js
     suite.sizes.push_back(blaming(document, path, "sizes", [&] { return Size::parse(size); }));
   }
   suite.pictures = json.value("pictures", suite.pictures);
+  suite.cores = read_spelling(json, "cores", suite.cores);
+  suite.reuse_process = json.value("reuse_process", suite.reuse_process);
   Settings& settings = suite.settings;
   settings.warmup_frames = json.value("warmup_frames", settings.warmup_frames);
   settings.frames = json.value("frames", settings.frames);

@@ -15,13 +15,18 @@ namespace perfd {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Import, tool, column, of_frames, caveats)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shard, number, of, checks)
 
+void to_json(Json& json, const Doubt& doubt) {
+  json = {{"kind", doubt.kind}, {"message", doubt.message}};
+}
+
 namespace {
 
-constexpr std::array pace_keys{std::pair{Pace::alone, "rounds"},
-                               std::pair{Pace::lockstep, "lockstep_rounds"}};
-constexpr std::array amount_keys{std::pair{&Round::setup_ms, "setup_ms"},
+constexpr std::array amount_keys{std::pair{&Round::launch_ms, "launch_ms"},
+                                 std::pair{&Round::setup_ms, "setup_ms"},
                                  std::pair{&Round::peak_rss_kb, "peak_rss_kb"},
-                                 std::pair{&Round::cpu_wait_ms, "cpu_wait_ms"}};
+                                 std::pair{&Round::cpu_wait_ms, "cpu_wait_ms"},
+                                 std::pair{&Round::played_ms, "played_ms"},
+                                 std::pair{&Round::busiest_thread, "busiest_thread"}};
 constexpr std::array text_keys{
     std::pair{&Run::project, "project"}, std::pair{&Run::suite, "suite"},
     std::pair{&Run::label, "label"},     std::pair{&Run::measured_at, "measured_at"},
@@ -144,6 +149,8 @@ Json run_header(const Run& run) {
                      {"memory_mb", run.machine.memory_mb},
                      {"os", run.machine.os}};
   if (!run.machine.machine_class.empty()) json["machine"]["class"] = run.machine.machine_class;
+  if (run.machine.cpu_quota) json["machine"]["cpu_quota"] = *run.machine.cpu_quota;
+  if (!run.doubts.empty()) json["doubts"] = run.doubts;
   if (run.shard.of > 1) json["shard"] = run.shard;
   json["settings"] = {{"warmup_frames", run.settings.warmup_frames},
                       {"frames", run.settings.frames},
@@ -169,6 +176,9 @@ Run read_run_header(const Json& json) {
   const Json machine = json.value("machine", Json::object());
   run.machine = {machine.value("cpu", ""), machine.value("cores", 0), machine.value("memory_mb", 0),
                  machine.value("os", ""), machine.value("class", "")};
+  if (machine.contains("cpu_quota")) run.machine.cpu_quota = machine["cpu_quota"].get<double>();
+  for (const Json& doubt : json.value("doubts", Json::array()))
+    run.doubts.push_back({doubt["kind"], doubt["message"]});
   const Json channels = json.value("channels", Json::object());
   for (const auto& [name, channel] : channels.items())
     run.channels[name] = read_quantity(name, channel);

@@ -15,6 +15,13 @@ constexpr std::size_t max_run_file_bytes = std::size_t{256} << 20U;
 /// Of a label, or any other text in a run file.
 constexpr std::size_t max_text_bytes = 500;
 
+/// Where a case keeps the rounds of each pace.
+inline constexpr std::array pace_keys{std::pair{Pace::alone, "rounds"},
+                                      std::pair{Pace::lockstep, "lockstep_rounds"},
+                                      std::pair{Pace::one_core, "one_core_rounds"}};
+
+void to_json(Json& json, const Doubt& doubt);
+
 /// `origin` names the text in errors.
 Run parse_run(std::string_view text, std::string_view origin);
 std::string serialize_run(const Run& run);

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "perfd/verdict/difference.hpp"
+#include "perfd/verdict/instruments.hpp"
 
 namespace perfd {
 namespace {
@@ -49,17 +49,19 @@ Points points_of(const Run& run, const Run& anchor, const Points& of_anchor) {
         if (!drifts || pinned == nullptr || !std::ranges::all_of(cases, was_played)) {
           return;
         }
-        const Samples before{anchor, cases, Pace::lockstep};
-        const Samples after{run, cases, Pace::lockstep};
+        const Samples before{anchor, cases, Pace::one_core};
+        const Samples after{run, cases, Pace::one_core};
         if (!before.has(metric) || !after.has(metric)) return;
 
-        const Difference difference{before, after, metric, true};
+        const Instruments instruments = Instruments::of_turns(anchor, run, metric, cases);
+        const Difference& difference = instruments.best();
         const double scale =
             difference.base() > 0 && pinned->steady > 0 ? pinned->steady / difference.base() : 1;
         Point& point = points[metric.label()][subject];
         point.steady = pinned->steady + scale * difference.amount();
         point.error = scale * difference.round_error() / std::sqrt(difference.rounds());
-        point.anchor = difference.base();
+        // On all cores, since it is shown beside the raw value.
+        point.anchor = Samples{anchor, cases, Pace::lockstep}.typical(metric);
       });
   return points;
 }

@@ -47,10 +47,23 @@ struct Change {
   /// What the machine alone may account for, between runs made apart.
   double drift = 0;
   std::size_t rounds = 0;
+  /// Of the rounds that the numbers come from.
+  Pace pace = Pace::alone;
+  /// Whether they are those on all cores, though it has played on one.
+  bool overrules_one_core = false;
+  /// The standard deviation of what one of them says, in the metric's unit.
+  double round_error = 0;
+  /// The worsening that a pass must rule out. On one core it can be less than the budget's share
+  /// of `base`, since frames are shorter on all.
+  std::optional<double> allowed;
+  /// Beside a verdict from one core: the bounds on the change that all cores give, as fractions.
+  std::optional<Interval> on_all_cores;
   /// Whether the rounds agree, and have done so for too long to be chance.
   bool exact = false;
   /// Whether the sides differ beyond doubt, for better or worse.
   bool moved = false;
+  /// Whether any difference is surely too small to matter. With too few rounds, it is neither.
+  bool same = false;
 
   /// For a tail: the same statistic of each frame's median across the rounds.
   struct Tail {
@@ -60,12 +73,15 @@ struct Change {
 
   /// What the numbers do not say: the base already breaks this limit, the channel is gone.
   std::string note;
-  /// The rounds that could settle an inconclusive verdict, or confirm one that rests on a short
-  /// tie. The verdict stands if there are no more rounds to be had.
+  /// The rounds that could settle an inconclusive verdict, or confirm one that rests on a short tie
+  /// or on one core. The verdict stands if there are no more rounds to be had.
   std::optional<Pace> wants;
   /// Largest first.
   std::vector<Cause> causes;
 
+  bool is_gain() const {
+    return delta != 0 && (delta > 0) == (metric.quantity.better == Better::higher);
+  }
   /// An amount as a fraction of the base. Nothing for growth from 0.
   std::optional<double> relative(double amount) const {
     if (!base || !head || (*base == 0 && amount != 0)) return std::nullopt;
@@ -144,6 +160,7 @@ struct Comparison {
   std::vector<Capacity> capacities;
   /// For each case with enough rounds to tell what recurs.
   std::map<Case, HitchChange> hitches;
+  std::vector<Doubt> doubts;
   std::vector<std::string> warnings;
 };
 

@@ -12,6 +12,17 @@
 
 namespace perfd {
 
+/// Where two builds take their turns.
+enum class Cores {
+  /// On one core to measure their work, and on all to see what one core cannot.
+  automatic,
+  one,
+  all
+};
+constexpr auto spellings_of(Cores) {
+  return std::array{"auto", "one", "all"};
+}
+
 struct Suite {
   std::string name = "default";
   /// Empty means all that the game lists.
@@ -21,6 +32,9 @@ struct Suite {
   Settings settings;
   /// Whether to ask the game for each case's last frame.
   bool pictures = true;
+  Cores cores = Cores::automatic;
+  /// Whether one process plays all the cases of a round, for a game that takes long to start.
+  bool reuse_process = false;
   /// The part of it that a comparison is to play.
   Shard shard;
 

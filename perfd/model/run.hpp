@@ -9,7 +9,9 @@
 #include <vector>
 
 #include "perfd/model/case.hpp"
+#include "perfd/model/doubt.hpp"
 #include "perfd/model/quantity.hpp"
+#include "perfd/support/spelling.hpp"
 
 namespace perfd {
 
@@ -20,16 +22,26 @@ using NamedSeries = std::map<std::string, Series>;
 /// The channels `update_ms`, `draw_ms` and `present_ms` stand for the scopes of these names.
 inline constexpr std::array<std::string_view, 3> phases{"update", "draw", "present"};
 
+/// The channel that the driver adds: the CPU time of all a game's threads and processes.
+inline constexpr const char* cpu_channel = "cpu_ms";
+
 /// What one game process recorded of one case. All its series are equally long.
 struct Round {
   NamedSeries channels;
   /// Each includes its children. One that is absent took no time.
   NamedSeries scopes;
+  /// Until the greeting. Absent if the process had played another case before.
+  std::optional<double> launch_ms;
   std::optional<double> setup_ms;
   /// Absent if an earlier case left memory behind in the process.
   std::optional<double> peak_rss_kb;
   /// How long the game's threads stood ready but had no CPU, during the recorded frames.
   std::optional<double> cpu_wait_ms;
+  /// What the recorded frames took by the driver's clock. Absent if the game's own times do not
+  /// account for it, as when they are scripted or leave out part of the frame.
+  std::optional<double> played_ms;
+  /// The share of the game's CPU time that its busiest thread took.
+  std::optional<double> busiest_thread;
   /// The size that the game really got.
   Size framebuffer;
   /// After the last frame; empty if the game has none.
@@ -39,29 +51,53 @@ struct Round {
   bool operator==(const Round&) const = default;
 };
 
-/// Taking turns with another build cancels noise but cools caches, so the two never mix.
-enum class Pace { alone, lockstep };
+/// How a round was played. Each way has its own speed, so their times never mix.
+enum class Pace {
+  /// With the machine to itself.
+  alone,
+  /// In turns with another build, on every core.
+  lockstep,
+  /// In turns, with both builds and the driver confined to one core.
+  one_core
+};
+constexpr auto spellings_of(Pace) {
+  return std::array{"alone", "lockstep", "one_core"};
+}
+inline constexpr std::array all_paces{Pace::alone, Pace::lockstep, Pace::one_core};
 
 /// The rounds of one case. There is at least one, and all have the same channels.
 struct CaseRecord {
-  std::vector<Round> alone;
-  std::vector<Round> lockstep;
+  std::vector<Round> alone, lockstep, one_core;
   /// The last frame of the first round, as a PNG; empty if the game gave none.
   std::string picture;
 
-  std::vector<Round>& at(Pace pace) { return pace == Pace::alone ? alone : lockstep; }
-  const std::vector<Round>& at(Pace pace) const { return pace == Pace::alone ? alone : lockstep; }
-  /// The rounds at that pace or, if there are none, at the other.
-  const std::vector<Round>& preferring(Pace pace) const {
-    if (!at(pace).empty()) return at(pace);
-    return pace == Pace::alone ? lockstep : alone;
+  std::vector<Round>& at(Pace pace) { return this->*member_for(pace); }
+  const std::vector<Round>& at(Pace pace) const { return this->*member_for(pace); }
+  /// That pace if it has rounds, and otherwise the one most like it that has.
+  Pace nearest(Pace pace) const {
+    for (const Pace other : {pace, Pace::lockstep, Pace::alone}) {
+      if (!at(other).empty()) return other;
+    }
+    return Pace::one_core;
   }
+  const std::vector<Round>& preferring(Pace pace) const { return at(nearest(pace)); }
   const Round& any_round() const { return preferring(Pace::alone).front(); }
+  /// A game may well play differently on one core, as long as it always does.
   bool is_deterministic() const {
-    const auto agrees = [&](const Round& one) { return one.state_hash == any_round().state_hash; };
-    return std::ranges::all_of(alone, agrees) && std::ranges::all_of(lockstep, agrees);
+    const auto all_like = [](const std::vector<Round>& rounds, const Round& first) {
+      return std::ranges::all_of(
+          rounds, [&](const Round& one) { return one.state_hash == first.state_hash; });
+    };
+    return all_like(alone, any_round()) && all_like(lockstep, any_round()) &&
+           all_like(one_core, preferring(Pace::one_core).front());
   }
   bool operator==(const CaseRecord&) const = default;
+
+ private:
+  static std::vector<Round> CaseRecord::* member_for(Pace pace) {
+    constexpr std::array members{&CaseRecord::alone, &CaseRecord::lockstep, &CaseRecord::one_core};
+    return members.at(static_cast<std::size_t>(pace));
+  }
 };
 
 struct Machine {
@@ -71,6 +107,8 @@ struct Machine {
   std::string os;
   /// In a lab: the kind of machine that the job asked for.
   std::string machine_class;
+  /// How many cores' worth of time a container may use, if that is fewer than it sees.
+  std::optional<double> cpu_quota;
 
   bool operator==(const Machine&) const = default;
 };
@@ -142,6 +180,8 @@ struct Run {
   std::map<Case, CaseRecord> cases;
   std::optional<Import> imported;
   Shard shard;
+  /// What only the driver could notice. Others are found in the frames.
+  std::vector<Doubt> doubts;
 
   bool operator==(const Run&) const = default;
 };

@@ -19,8 +19,12 @@ using OfLadder = MetricKind::OfLadder;
 
 Samples::Samples(const Run& run, std::span<const Case> cases, Pace pace) {
   assert(!cases.empty());
+  // A ladder's rungs are read together, so either all played on one core or none did.
+  const auto lacks_it = [&](const Case& rung) { return rounds_of(run, rung, pace) == 0; };
+  if (pace == Pace::one_core && std::ranges::any_of(cases, lacks_it)) pace = Pace::lockstep;
   for (const Case& subject : cases) {
-    rungs_.push_back({subject.entities.value_or(0), run.cases.at(subject).preferring(pace)});
+    const CaseRecord& record = run.cases.at(subject);
+    rungs_.push_back({subject.entities.value_or(0), &record, record.nearest(pace)});
   }
 }
 
@@ -31,6 +35,16 @@ bool Samples::has(const Metric& metric) const {
       return frames->find(round, metric.series) != nullptr;
     return !metric.is_sameness() && metric.source<OfRound>()->read(round).has_value();
   });
+}
+
+std::size_t Samples::repeats(const Metric& metric) const {
+  if (!metric.is_counter()) return 0;
+  std::vector<double> values;
+  for (const Pace pace : all_paces) {
+    for (const Round& round : rungs_.front().record->at(pace))
+      values.push_back(compute(metric.statistic, frames_of(round, metric)));
+  }
+  return all_equal(values) ? values.size() : 0;
 }
 
 double Samples::read_ladder(const Metric& metric, const RungReader& time_of) const {
@@ -132,6 +146,11 @@ std::map<Case, std::vector<Case>> ladders_of(std::span<const Case> cases) {
     if (subject.entities) ladders[subject.ladder()].push_back(subject);
   }
   return ladders;
+}
+
+std::size_t rounds_of(const Run& run, const Case& subject, Pace pace) {
+  const auto found = run.cases.find(subject);
+  return found != run.cases.end() ? found->second.at(pace).size() : 0;
 }
 
 std::vector<Case> cases_of(const Run& run) {

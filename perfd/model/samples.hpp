@@ -20,7 +20,11 @@ class Samples {
 
   /// Of the first case.
   std::span<const Round> rounds() const { return rungs_.front().rounds; }
+  /// At which they were played.
+  Pace pace() const { return rungs_.front().pace; }
   bool has(const Metric& metric) const;
+  /// How many rounds give a counter one value, at this pace or any other. 0 if any disagrees.
+  std::size_t repeats(const Metric& metric) const;
 
   /// Over all frames of all rounds: what a run shows.
   double pooled(const Metric& metric) const;
@@ -35,7 +39,9 @@ class Samples {
  private:
   struct Rung {
     int entities;
-    std::span<const Round> rounds;
+    const CaseRecord* record;
+    Pace pace;
+    std::span<const Round> rounds = record->at(pace);
   };
   using RungReader = std::function<double(const Samples& rung, const Metric& frame_ms)>;
 
@@ -57,6 +63,9 @@ void for_each_metric(const Run& run, std::span<const Case> cases, Pace pace,
 
 /// The rungs among `cases`, by their ladder.
 std::map<Case, std::vector<Case>> ladders_of(std::span<const Case> cases);
+
+/// 0 if the run lacks the case.
+std::size_t rounds_of(const Run& run, const Case& subject, Pace pace);
 
 std::vector<Case> cases_of(const Run& run);
 /// The cases that both runs have.

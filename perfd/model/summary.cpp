@@ -27,6 +27,20 @@ CaseSummary begin_summary(const Run& run, const Case& subject) {
   return summary;
 }
 
+/// Whether launching the game for each case costs more than playing it.
+bool is_slow_to_launch(const Run& run) {
+  if (run.cases.size() < 2) return false;
+  std::vector<double> launches_ms, plays_ms;
+  for (const auto& [subject, record] : run.cases) {
+    const Round& round = record.any_round();
+    if (!round.launch_ms) return false;
+    launches_ms.push_back(*round.launch_ms);
+    plays_ms.push_back(round.played_ms.value_or(0) + round.setup_ms.value_or(0));
+  }
+  constexpr double noticeable_ms = 2000;
+  return median(launches_ms) > std::max(noticeable_ms, mean(plays_ms));
+}
+
 }  // namespace
 
 Summary summarize(const Run& run) {
@@ -82,6 +96,11 @@ std::vector<std::string> warnings_of(const Run& run) {
   for (const auto& [asked, got] : resized) {
     warnings.push_back(
         fmt::format("asked for {}, the game drew at {}", to_string(asked), to_string(got)));
+  }
+  if (is_slow_to_launch(run)) {
+    warnings.emplace_back(
+        "most of the time went to launching the game anew for each case; `reuse_process = true` in "
+        "the suite saves that, but lets one case affect the next");
   }
   if (!nondeterministic.empty()) {
     warnings.push_back(fmt::format(

@@ -9,6 +9,8 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "perfd/process/cgroup.hpp"
+#include "perfd/process/cores.hpp"
 #include "perfd/process/process_tree.hpp"
 #include "perfd/process/tcp_transport.hpp"
 
@@ -42,17 +44,19 @@ class LocalLauncher final : public Launcher {
   Machine machine() const override {
     utsname system{};
     uname(&system);
-    cpu_set_t allowed{};
-    sched_getaffinity(0, sizeof allowed, &allowed);
+    const int cores = static_cast<int>(allowed_cores().size());
+    const std::optional<double> quota = cgroup_limits().cpu_quota;
     struct sysinfo memory{};
     sysinfo(&memory);
     return {.cpu = cpu_model_or(system.machine),
-            .cores = CPU_COUNT(&allowed),
+            .cores = cores,
             .memory_mb = static_cast<int>(memory.totalram * memory.mem_unit >> 20U),
-            .os = fmt::format("{} {}", system.sysname, system.release)};
+            .os = fmt::format("{} {}", system.sysname, system.release),
+            .cpu_quota = quota < cores ? quota : std::nullopt};
   }
 
   int current_cpu() const override { return sched_getcpu(); }
+  std::unique_ptr<CoreClaim> claim_core() override { return claim_local_core(); }
 };
 
 }  // namespace

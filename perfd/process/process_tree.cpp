@@ -1,11 +1,19 @@
 #include "perfd/process/process_tree.hpp"
 
+#include <algorithm>
+#include <array>
 #include <csignal>
+#include <cstdio>
+#include <ctime>
 #include <fstream>
 #include <utility>
 
+#include <fcntl.h>
+#include <fmt/core.h>
 #include <sched.h>
 #include <unistd.h>
+
+#include "perfd/process/descriptor.hpp"
 
 namespace perfd {
 namespace {
@@ -32,6 +40,35 @@ std::vector<pid_t> threads_of(pid_t process) {
     threads.push_back(std::stoi(entry->path().filename()));
   }
   return threads;
+}
+
+/// For files that are read at every frame, where a stream would cost more than the reading.
+std::string read_short_file(const std::string& path) {
+  const Descriptor file{open(path.c_str(), O_RDONLY | O_CLOEXEC)};
+  std::array<char, 1024> text;
+  const ssize_t length = read(file.get(), text.data(), text.size());
+  return {text.data(), static_cast<std::size_t>(std::max<ssize_t>(length, 0))};
+}
+
+double own_cpu_ms(pid_t process) {
+  clockid_t clock{};
+  timespec time{};
+  if (clock_getcpuclockid(process, &clock) != 0 || clock_gettime(clock, &time) != 0) return 0;
+  return 1e3 * static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e6;
+}
+
+/// Of the children that it has waited for. The kernel gives this only in hundredths of a second.
+double ended_children_cpu_ms(pid_t process) {
+  const std::string stat = read_short_file(fmt::format("/proc/{}/stat", process));
+  // The name comes before the numbers, and may hold anything.
+  const std::size_t name_end = stat.rfind(')');
+  double user = 0, system = 0;
+  if (name_end == std::string::npos ||
+      std::sscanf(&stat[name_end], ") %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %lf %lf",
+                  &user, &system) != 2) {
+    return 0;
+  }
+  return 1e3 * (user + system) / static_cast<double>(sysconf(_SC_CLK_TCK));
 }
 
 /// The CPU that is `places` on from `first` among the allowed ones, going round.
@@ -61,17 +98,20 @@ std::vector<pid_t> ProcessTree::descendants() const {
   return found;
 }
 
-void ProcessTree::suspend() {
-  if (Clock::now() >= next_scan_) {
-    groups_.clear();
-    threads_.clear();
-    for (const pid_t process : descendants()) {
-      threads_.push_back(threads_of(process));
-      if (const pid_t group = getpgid(process); group > 1 && group != supervisor_)
-        groups_.insert(group);
-    }
-    next_scan_ = Clock::now() + scan_interval;
+void ProcessTree::scan_if_due() {
+  if (Clock::now() < next_scan_) return;
+  groups_.clear();
+  threads_.clear();
+  for (const pid_t process : descendants()) {
+    threads_[process] = threads_of(process);
+    if (const pid_t group = getpgid(process); group > 1 && group != supervisor_)
+      groups_.insert(group);
   }
+  next_scan_ = Clock::now() + scan_interval;
+}
+
+void ProcessTree::suspend() {
+  scan_if_due();
   for (const pid_t group : groups_) killpg(group, SIGSTOP);
   suspended_ = true;
 }
@@ -84,10 +124,12 @@ void ProcessTree::resume() {
 void ProcessTree::resume_on(int cpu) {
   if (!suspended_) return;
   std::vector<std::pair<pid_t, cpu_set_t>> pinned;
-  for (const std::vector<pid_t>& threads : threads_) {
+  for (const auto& [process, threads] : threads_) {
     for (std::size_t index = 0; index < threads.size(); ++index) {
       cpu_set_t allowed{};
-      if (sched_getaffinity(threads[index], sizeof allowed, &allowed) != 0) continue;
+      if (sched_getaffinity(threads[index], sizeof allowed, &allowed) != 0 ||
+          CPU_COUNT(&allowed) == 1)
+        continue;
       const cpu_set_t only = one_of(allowed, cpu, index);
       if (sched_setaffinity(threads[index], sizeof only, &only) == 0) {
         pinned.emplace_back(threads[index], allowed);
@@ -113,17 +155,34 @@ std::optional<double> ProcessTree::peak_rss_kb() const {
   return total;
 }
 
-double ProcessTree::cpu_wait_ms() const {
-  double total_ns = 0;
-  for (const pid_t process : descendants()) {
-    for (const pid_t thread : threads_of(process)) {
-      double running_ns = 0;
-      double waiting_ns = 0;
-      std::ifstream{task(process, thread) / "schedstat"} >> running_ns >> waiting_ns;
-      total_ns += waiting_ns;
+CpuUsage ProcessTree::cpu_usage() {
+  scan_if_due();
+  CpuUsage usage{ended_children_cpu_ms(supervisor_)};
+  for (const auto& [process, threads] : threads_) {
+    usage.cpu_ms += own_cpu_ms(process) + ended_children_cpu_ms(process);
+    for (const pid_t thread : threads) {
+      const std::string times =
+          read_short_file(fmt::format("/proc/{}/task/{}/schedstat", process, thread));
+      double running_ns = 0, waiting_ns = 0;
+      if (std::sscanf(times.c_str(), "%lf %lf", &running_ns, &waiting_ns) == 2)
+        usage.threads[thread] = {running_ns / 1e6, waiting_ns / 1e6};
     }
   }
-  return total_ns / 1e6;
+  return usage;
+}
+
+bool ProcessTree::uses_gpu() const {
+  for (const pid_t process : descendants()) {
+    std::error_code ended, closed;
+    for (fs::directory_iterator entry{proc(process) / "fd", ended};
+         !ended && entry != fs::directory_iterator{}; entry.increment(ended)) {
+      const std::string file = fs::read_symlink(entry->path(), closed);
+      for (const char* device : {"/dev/dri/", "/dev/nvidia", "/dev/dxg", "/dev/mali"}) {
+        if (file.starts_with(device)) return true;
+      }
+    }
+  }
+  return false;
 }
 
 }  // namespace perfd

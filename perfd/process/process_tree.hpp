@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <set>
 #include <vector>
@@ -27,17 +28,19 @@ class ProcessTree final : public ProcessControl, public Probes {
   void reset_peak_memory() override;
   /// The sum of each process's peak since the reset.
   std::optional<double> peak_rss_kb() const override;
-  double cpu_wait_ms() const override;
+  CpuUsage cpu_usage() override;
+  bool uses_gpu() const override;
 
  private:
   std::vector<pid_t> descendants() const;
+  void scan_if_due();
 
   pid_t supervisor_;
   /// Wrappers such as `timeout` start their own. A new child that stays in one needs no new scan.
   std::set<pid_t> groups_;
   bool suspended_ = false;
-  /// Of each process, oldest first.
-  std::vector<std::vector<pid_t>> threads_;
+  /// By process, oldest first.
+  std::map<pid_t, std::vector<pid_t>> threads_;
   Clock::time_point next_scan_;
 };
 

@@ -1,9 +1,12 @@
 #include <cmath>
 #include <set>
+#include <utility>
 
 #include <fmt/format.h>
 
+#include "perfd/report/phrases.hpp"
 #include "perfd/report/render.hpp"
+#include "perfd/support/collect.hpp"
 #include "perfd/support/text.hpp"
 
 namespace perfd {
@@ -63,7 +66,8 @@ std::string run_csv(Summary summary) {
 std::string verdict_csv(const Comparison& comparison) {
   std::string csv =
       "scene,entities,size,scope,metric,verdict,base,head,change,low,high,rounds,budget,cause,"
-      "note\n";
+      "note,doubts\n";
+  std::string doubts = fmt::to_string(fmt::join(collect(comparison.doubts, describe_doubt), " | "));
   for (const Change& change : comparison.changes) {
     const auto bound = [&](double Interval::* end) {
       return change.delta_bounds ? number_field(change.relative(*change.delta_bounds.*end)) : "";
@@ -81,7 +85,7 @@ std::string verdict_csv(const Comparison& comparison) {
                 number_field(change.relative(change.delta)), bound(&Interval::low),
                 bound(&Interval::high), std::to_string(change.rounds), budget,
                 text_field(change.causes.empty() ? "" : change.causes.front().scope),
-                text_field(change.note)});
+                text_field(change.note), text_field(std::exchange(doubts, ""))});
     csv += line(row);
   }
   return csv;

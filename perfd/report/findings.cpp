@@ -147,6 +147,9 @@ std::vector<Finding> findings(const Report& report) {
   found.push_back({"Removed", listed(comparison.removed)});
   found.push_back({"Reproduce", report.reproduce, true});
   found.push_back({"To settle it", report.settle, true});
+  if (report.settle_time)
+    found.push_back({"That takes", "about " + format_duration(*report.settle_time)});
+  found.push_back({"Advice", report.advice});
   found.push_back({"Accepted", report.accepted});
   std::erase_if(found, [](const Finding& finding) { return finding.text.empty(); });
   return found;

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include <nlohmann/json.hpp>
 
 #include "perfd/formats/change_json.hpp"
@@ -71,10 +73,13 @@ Json verdict_json(const Report& report) {
             {"changes", comparison.changes},
             {"added", comparison.added},
             {"removed", comparison.removed},
+            {"doubts", comparison.doubts},
             {"warnings", comparison.warnings}};
   if (!report.accepted.empty()) json["accepted"] = report.accepted;
   if (!report.reproduce.empty()) json["reproduce"] = report.reproduce;
   if (!report.settle.empty()) json["settle"] = report.settle;
+  if (report.settle_time) json["settle_s"] = std::ceil(report.settle_time->count());
+  if (!report.advice.empty()) json["advice"] = report.advice;
   add_explanations(json, report);
   return json;
 }

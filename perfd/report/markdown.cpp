@@ -77,11 +77,14 @@ std::string verdict_markdown(const Report& report) {
   for (const auto& [label, detail, verbatim] : findings(report)) {
     text += fmt::format("- **{}:** {}\n", label, verbatim ? code(detail) : as_plain_text(detail));
   }
-  for (std::size_t at = 0; at < std::min(comparison.warnings.size(), most_warnings); ++at) {
-    text += fmt::format("- **Warning:** {}\n", as_plain_text(comparison.warnings[at]));
+  for (const Doubt& doubt : comparison.doubts)
+    text += fmt::format("- **Doubt:** {}\n", as_plain_text(describe_doubt(doubt)));
+  const std::vector<std::string> warnings = warnings_beside(comparison.warnings, comparison.doubts);
+  for (std::size_t at = 0; at < std::min(warnings.size(), most_warnings); ++at) {
+    text += fmt::format("- **Warning:** {}\n", as_plain_text(warnings[at]));
   }
-  if (comparison.warnings.size() > most_warnings) {
-    text += fmt::format("- And {} more.\n", comparison.warnings.size() - most_warnings);
+  if (warnings.size() > most_warnings) {
+    text += fmt::format("- And {} more.\n", warnings.size() - most_warnings);
   }
   return text + fmt::format("\n<sub>{} {}</sub>\n", tally(comparison),
                             as_plain_text(describe_sides(report)));

@@ -20,7 +20,9 @@ std::string format_delta(double value) {
 }
 
 std::string format_change(double fraction) {
-  if (fraction == 0) return "0%";
+  // Nothing but rounding makes a smaller one.
+  if (std::abs(fraction) < 1e-6) return "0%";
+  if (std::abs(fraction) < 0.0005) return fmt::format("{:+.1g}%", fraction * 100);
   return fmt::format("{:+.{}f}%", fraction * 100, std::abs(fraction) < 1 ? 1 : 0);
 }
 

@@ -10,7 +10,7 @@ namespace perfd {
 std::string format_number(double value);
 /// With its sign.
 std::string format_delta(double value);
-/// 0.071 is `+7.1%`.
+/// 0.071 is `+7.1%`, and -0.0002 is `-0.02%`.
 std::string format_change(double fraction);
 /// `40 s`, `3 min 05 s`.
 std::string format_duration(Seconds duration);

@@ -16,18 +16,22 @@ std::string describe_cause(const Cause& cause);
 std::string describe_sides(const Report& report);
 
 /// Outcome, case, metric, base, head, change, interval, budget and reason. The outcome is the
-/// verdict or, for a metric with no budget, `better`, `worse` or `same`.
+/// verdict or, for a metric with no budget, `better`, `worse`, `same` or `unclear`.
 std::vector<std::string> describe_columns(const Change& change);
 
 /// One change in full, as a sentence that a programmer can act on.
 std::string sentence(const Change& change);
 /// The one sentence that a report leads with.
 std::string headline(const Comparison& comparison);
+std::string describe_doubt(const Doubt& doubt);
+/// Those that no doubt says more fully.
+std::vector<std::string> warnings_beside(std::vector<std::string> warnings,
+                                         std::span<const Doubt> doubts);
 /// `Budget checks: 1 failed, 0 inconclusive, 23 passed.`
 std::string tally(const Comparison& comparison);
 
-/// The change that deserves an explanation: the worst failure, or else the frame time that moved
-/// the most. Null if there is none.
+/// The change that deserves an explanation: the worst failure, or else the frame time that the
+/// headline gives. Null if there is none.
 const Change* leading_change(const Comparison& comparison);
 
 /// The changes worth a reader's time: every budget that did not plainly pass, and one statistic of

@@ -16,7 +16,7 @@ namespace perfd {
 std::string verdict_text(const Report& report, bool every_metric, Painter paint);
 /// Its fields are a public interface: add to them, but never rename or remove one.
 Json verdict_json(const Report& report);
-/// A row for each change.
+/// A row for each change. The first also has the doubts.
 std::string verdict_csv(const Comparison& comparison);
 /// Short enough for a pull-request comment, however large the suite.
 std::string verdict_markdown(const Report& report);
@@ -31,6 +31,9 @@ std::string run_csv(Summary summary);
 /// distribution, the hitches, and each scope's own time.
 Json trace_json(std::span<const Round> rounds);
 
+/// A line for each doubt, and then for each warning that says something else.
+std::string doubts_text(std::span<const Doubt> doubts, const std::vector<std::string>& warnings,
+                        Painter paint);
 Json hitches_json(const Hitches& hitches);
 /// For Markdown, so that a scene's name cannot become markup, a link or a mention.
 std::string as_plain_text(std::string_view text);

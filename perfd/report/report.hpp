@@ -18,6 +18,10 @@ struct Report {
   std::string reproduce;
   /// A command that would settle an inconclusive verdict.
   std::string settle;
+  /// About how long it would take, if that can be told.
+  std::optional<Seconds> settle_time;
+  /// What to do instead, where playing on would not help.
+  std::string advice;
   /// For each case that diverged, the path that `image_suffixes` complete.
   std::map<Case, std::string> images;
 };

@@ -157,7 +157,8 @@ std::string run_text(const Run& run, const Summary& summary, bool with_scopes, P
     text += footers[subject];
     if (with_scopes) text += scope_table(group, paint);
   }
-  return summary.warnings.empty() ? text : text + '\n' + warnings_text(summary.warnings, paint);
+  const std::string doubts = doubts_text(run.doubts, summary.warnings, paint);
+  return doubts.empty() ? text : text + '\n' + doubts;
 }
 
 }  // namespace perfd

@@ -11,7 +11,7 @@ namespace {
 Tone tone_of(std::string_view outcome) {
   if (outcome == "fail") return Tone::bad;
   if (outcome == "inconclusive" || outcome == "worse") return Tone::doubtful;
-  return outcome == "same" ? Tone::faint : Tone::good;
+  return outcome == "same" || outcome == "unclear" ? Tone::faint : Tone::good;
 }
 
 std::string banner(Verdict verdict, Painter paint) {
@@ -58,6 +58,14 @@ std::string finding_lines(const std::vector<Finding>& found, Painter paint) {
 
 }  // namespace
 
+std::string doubts_text(std::span<const Doubt> doubts, const std::vector<std::string>& warnings,
+                        Painter paint) {
+  std::string text;
+  for (const Doubt& doubt : doubts)
+    text += paint("doubt: ", Tone::doubtful) + paint(describe_doubt(doubt)) + '\n';
+  return text + warnings_text(warnings_beside(warnings, doubts), paint);
+}
+
 std::string verdict_text(const Report& report, bool every_metric, Painter paint) {
   const Comparison& comparison = report.comparison;
   const std::vector<const Change*> rows =
@@ -68,7 +76,7 @@ std::string verdict_text(const Report& report, bool every_metric, Painter paint)
       banner(comparison.verdict, paint) + "  " + paint(headline(comparison), Tone::strong) + '\n';
   text += change_table(rows, paint) + '\n';
   text += finding_lines(findings(report), paint);
-  text += warnings_text(comparison.warnings, paint);
+  text += doubts_text(comparison.doubts, comparison.warnings, paint);
   text += tally(comparison) + '\n' + paint(describe_sides(report), Tone::faint) + '\n';
   return text;
 }

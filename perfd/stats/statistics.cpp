@@ -4,10 +4,25 @@
 #include <cassert>
 #include <cmath>
 #include <limits>
+#include <map>
 
 #include <boost/math/distributions/students_t.hpp>
 
 namespace perfd {
+namespace {
+
+/// Each takes a search, and a comparison asks for the same few thousands of times.
+double students_t_quantile(double degrees_of_freedom, double tail) {
+  constexpr std::size_t most_kept = 4096;
+  thread_local std::map<std::pair<double, double>, double> known;
+  if (known.size() > most_kept) known.clear();
+  const auto [entry, is_new] = known.try_emplace({degrees_of_freedom, tail});
+  if (is_new)
+    entry->second = quantile(complement(boost::math::students_t{degrees_of_freedom}, tail));
+  return entry->second;
+}
+
+}  // namespace
 
 double mean(std::span<const double> values) {
   assert(!values.empty());
@@ -137,8 +152,7 @@ Estimate Estimate::of_shift(std::span<const double> before, std::span<const doub
 }
 
 Interval Estimate::bounds(double tail) const {
-  const boost::math::students_t distribution{degrees_of_freedom};
-  const double margin = standard_error * quantile(complement(distribution, tail));
+  const double margin = standard_error * students_t_quantile(degrees_of_freedom, tail);
   return {center - margin, center + margin};
 }
 

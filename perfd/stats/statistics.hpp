@@ -41,6 +41,10 @@ std::vector<double> differences(std::span<const double> before, std::span<const 
 struct Interval {
   double low = 0;
   double high = 0;
+
+  /// The end that lies furthest that way: 1 is up, and -1 down.
+  double& end(double direction) { return direction > 0 ? high : low; }
+  double end(double direction) const { return direction > 0 ? high : low; }
 };
 
 /// A mean with its doubt, under Student's t distribution.

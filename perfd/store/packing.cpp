@@ -8,7 +8,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "perfd/model/run.hpp"
+#include "perfd/formats/run_file.hpp"
 #include "perfd/stats/statistics.hpp"
 #include "perfd/store/blob.hpp"
 
@@ -23,9 +23,9 @@ constexpr std::int64_t exact_bits = 0;
 template <typename Visit>
 void for_each_array(Json& run_file, Visit visit) {
   for (Json& entry : run_file["cases"]) {
-    for (const char* pace : {"rounds", "lockstep_rounds"}) {
-      if (!entry.contains(pace)) continue;
-      for (Json& round : entry[pace]) {
+    for (const auto& [pace, key] : pace_keys) {
+      if (!entry.contains(key)) continue;
+      for (Json& round : entry[key]) {
         for (const auto& [name, array] : round["channels"].items()) {
           visit(array, describe_channel(name).measured == Measured::time);
         }

@@ -10,6 +10,10 @@ namespace perfd {
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
+inline double milliseconds(Seconds duration) {
+  return 1000 * duration.count();
+}
+
 inline Clock::time_point deadline_in(Seconds wait) {
   return Clock::now() + std::chrono::duration_cast<Clock::duration>(wait);
 }

@@ -28,6 +28,11 @@ std::string printable(std::string_view text);
 /// At most about `limit` bytes of `text`, cut between characters.
 std::string abridged(std::string_view text, std::size_t limit);
 
+/// Abridged.
+inline std::string first_line(std::string_view text, std::size_t limit) {
+  return abridged(text.substr(0, text.find('\n')), limit);
+}
+
 /// The pieces of `text`, each of which ends with `terminator`, though the last need not.
 std::vector<std::string> split_records(std::string_view text, char terminator);
 

@@ -36,8 +36,8 @@ std::vector<double> denoised_shifts(const Samples& base, const Samples& head, co
   const std::vector<double> shifts = paired_median_shifts(before, after);
   if (shifts.empty()) return plain;
   // They stand on a frame being the same work in every round. Where it is not, the two part ways.
-  constexpr double agreement_tail = 0.005;
-  const auto [low, high] = Estimate::of_trimmed_mean(shifts).bounds(agreement_tail);
+  constexpr double likeness_tail = 0.005;
+  const auto [low, high] = Estimate::of_trimmed_mean(shifts).bounds(likeness_tail);
   const double center = Estimate::of_trimmed_mean(plain).center;
   return low <= center && center <= high ? shifts : plain;
 }
@@ -50,8 +50,7 @@ bool are_paired(const Run& base, const Run& head) {
 
 Pace pace_for_ratios(const Run& base, const Run& head, const Metric& metric) {
   if (metric.is_rung()) return Pace::alone;
-  // Turns do not change a count, and the server's runs have more rounds in turns than alone.
-  return metric.is_counter() ? Pace::lockstep : pace_for_times(base, head);
+  return are_paired(base, head) ? Pace::one_core : Pace::alone;
 }
 
 std::optional<Tie> Tie::among(std::span<const double> per_round, const Metric& metric) {
@@ -67,11 +66,8 @@ std::optional<Tie> Tie::among(std::span<const double> per_round, const Metric& m
 }
 
 Difference::Difference(const Run& base, const Run& head, const Metric& metric,
-                       std::span<const Case> cases)
-    : Difference{{base, cases, pace_for_ratios(base, head, metric)},
-                 {head, cases, pace_for_ratios(base, head, metric)},
-                 metric,
-                 are_paired(base, head)} {}
+                       std::span<const Case> cases, Pace pace)
+    : Difference{{base, cases, pace}, {head, cases, pace}, metric, are_paired(base, head)} {}
 
 Difference::Difference(Samples base, Samples head, Metric metric, bool paired)
     : base_samples_{std::move(base)},
@@ -89,7 +85,11 @@ Difference::Difference(Samples base, Samples head, Metric metric, bool paired)
   const std::optional<Tie> of_base = Tie::among(before, metric_),
                            of_head = Tie::among(after, metric_);
   if (of_base && of_head) {
-    tie_ = {before.size() + after.size(), std::min(of_base->step, of_head->step)};
+    // A count that is the same however the game is played has repeated in all of those rounds.
+    const std::size_t in_base = std::max(before.size(), base_samples_.repeats(metric_));
+    const std::size_t in_head = std::max(after.size(), head_samples_.repeats(metric_));
+    rounds_ = std::min(in_base, in_head);
+    tie_ = {in_base + in_head, std::min(of_base->step, of_head->step)};
     return;
   }
   // Counts that vary can also keep their distance by chance.
@@ -123,6 +123,7 @@ Difference::Difference(Samples base, Samples head, Metric metric, bool paired)
   }
 
   estimate_ = Estimate::of_shift(before, after);
+  round_deviation_ = std::hypot(standard_deviation(before), standard_deviation(after));
   if (!metric_.is_timed()) return;
   const double scatter = in_unit(std::max(standard_deviation(before), standard_deviation(after)));
   drift_ = std::max(least_drift * std::abs(base_), scatter) +

@@ -8,6 +8,9 @@
 #include "perfd/support/error.hpp"
 #include "perfd/support/text.hpp"
 #include "perfd/verdict/checker.hpp"
+#include "perfd/verdict/dead_timer.hpp"
+#include "perfd/verdict/forecast.hpp"
+#include "perfd/verdict/frame_cap.hpp"
 
 namespace perfd {
 namespace {
@@ -83,11 +86,17 @@ std::vector<Check> checks_of(const Budget& budget, const Sides& sides, const Cas
   return collect(groups, [&](const Cases& group) { return Check{budget, group}; });
 }
 
+/// No number of rounds would decide it.
+void give_up(Change& change, const std::string& why) {
+  change.verdict = Verdict::inconclusive;
+  change.wants.reset();
+  change.note = why;
+}
+
 Change unmeasured(const Check& check) {
   Change change = change_of(check.budget.metric, check.cases);
   change.budget = check.budget;
-  change.verdict = Verdict::inconclusive;
-  change.note = "a run that was made without this budget has no value for it";
+  give_up(change, "a run that was made without this budget has no value for it");
   return change;
 }
 
@@ -165,11 +174,7 @@ std::optional<Change> run_check(const Check& check, const Checker& checker, cons
   if (is_scope ? in_base || in_head : in_base && in_head) {
     Change change = checker.apply(check.budget, shared.cases);
     if (!in_head) change.note = "the head no longer enters this scope";
-    if (std::string why = mismatch(change, base, head); !why.empty()) {
-      change.verdict = Verdict::inconclusive;
-      change.wants.reset();
-      change.note = std::move(why);
-    }
+    if (std::string why = mismatch(change, base, head); !why.empty()) give_up(change, why);
     return change;
   }
   if (sides.left_unmeasured(head, check)) return unmeasured(check);
@@ -177,6 +182,39 @@ std::optional<Change> run_check(const Check& check, const Checker& checker, cons
   if (check.budget.is_relative() && sides.left_unmeasured(base, check)) return unmeasured(check);
   if (check.budget.is_relative() || is_sameness) return std::nullopt;
   return checker.apply_to_head(check.budget, found_in(head, check.cases));
+}
+
+/// A change that few other checks are noisy enough to fake need not share its chance with them all.
+void reconsider_large_changes(std::vector<Change>& changes, std::span<const Check* const> checks,
+                              Checker& checker, const Sides& sides) {
+  const std::vector<Change> first = changes;
+  for (std::size_t index = 0; index < first.size(); ++index) {
+    if (first[index].verdict != Verdict::inconclusive || !first[index].wants) continue;
+    const std::optional<double> rivals = rivals_of(first[index], first);
+    if (!rivals) continue;
+    checker.share_among(*rivals);
+    Change again = run_check(*checks[index], checker, sides).value();
+    if (again.verdict == Verdict::fail) changes[index] = std::move(again);
+  }
+}
+
+void withhold_where_capped(std::vector<Change>& changes, const Run& base, const Run& head) {
+  const std::map<Case, FrameCap> caps = find_frame_caps(base, head);
+  for (Change& change : changes) {
+    const Metric& metric = change.metric;
+    const bool follows_the_frame =
+        metric.series == "frame_ms" || metric.is_per_ladder() ||
+        (metric.is_channel() && metric.is_timed() && metric.quantity.better == Better::higher);
+    if (!follows_the_frame) continue;
+    for (const Case& subject : change.cases) {
+      const auto cap = caps.find(subject);
+      if (cap == caps.end()) continue;
+      // A cap only lengthens frames, so a limit that they meet is met, and a rise past it is real.
+      const bool is_on_a_change = change.budget->is_relative() && !metric.is_rung();
+      if (is_on_a_change && (change.verdict != Verdict::fail || cap->second.is_shared))
+        give_up(change, fmt::format("frames are held to {:g} fps", cap->second.hertz));
+    }
+  }
 }
 
 }  // namespace
@@ -189,14 +227,26 @@ std::vector<Change> judge(const Run& base, const Run& head, std::span<const Budg
     std::ranges::move(checks_of(budget, {base, head}, either), std::back_inserter(checks));
   }
 
-  const Checker checker{
+  Checker checker{
       base, head,
       error_rates(are_paired(base, head), budgets, std::max(checks.size(), head.shard.checks))};
-  std::vector<Change> changes;
-  for (const Check& check : checks) {
-    if (auto change = run_check(check, checker, {base, head}))
-      changes.push_back(std::move(*change));
+  std::set<const Budget*> dead;
+  for (const Budget& budget : budgets) {
+    if (is_on_dead_timer(budget, head)) dead.insert(&budget);
   }
+  std::vector<Change> changes;
+  std::vector<const Check*> judged;
+  for (const Check& check : checks) {
+    std::optional<Change> change = run_check(check, checker, {base, head});
+    if (!change) continue;
+    if (dead.contains(&check.budget) && change->verdict != Verdict::fail)
+      give_up(*change, "it is 0 in every frame");
+    changes.push_back(std::move(*change));
+    judged.push_back(&check);
+  }
+  // A shard cannot see how noisy the others' checks are.
+  if (head.shard.of == 1) reconsider_large_changes(changes, judged, checker, {base, head});
+  withhold_where_capped(changes, base, head);
   return changes;
 }
 
@@ -207,7 +257,7 @@ ErrorRates error_rates(bool paired, std::span<const Budget> budgets, std::size_t
   }
   // Runs made apart were not stopped by their results, so they are looked at once.
   return ErrorRates{
-      {.looks = paired ? looks.size() : 1, .checks = checks, .counts = counts.size()}};
+      {.is_sequential = paired, .checks = static_cast<double>(checks), .counts = counts.size()}};
 }
 
 std::size_t count_checks(std::span<const Budget> budgets, const std::vector<Case>& cases) {

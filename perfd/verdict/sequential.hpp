@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <span>
 
 #include "perfd/model/comparison.hpp"
@@ -11,14 +12,28 @@ namespace perfd {
 struct StoppingRule {
   /// Rounds of every case before the first verdict.
   std::size_t min_rounds = 3;
-  /// The most rounds of one case at one pace; at most `looks.back()`.
+  /// The most rounds of one case at one pace; at most `most_rounds`.
   std::size_t max_rounds = 80;
   /// One broken budget decides a gate, so the others may stay undecided.
   bool stop_at_failure = false;
+  /// Whether to play on, for a few rounds, while it is unclear what moved apart from the budgets.
+  bool settles_remarks = false;
   /// Rounds of `Pace::alone` stand in for lockstep, for a game too large to run twice.
   bool whole_rounds = false;
   /// No round starts after this long.
   Seconds time_limit{900};
+};
+
+/// How many more rounds each case is to play, at each pace.
+using Orders = std::map<Pace, std::map<Case, std::size_t>>;
+
+/// What is still to come.
+struct Outlook {
+  Orders rounds_left;
+  /// Whether they are a guess at all that it will take, and not just those before the first look.
+  bool is_forecast = false;
+  /// For each case that has one, the metric furthest from a verdict.
+  std::map<Case, Metric> undecided;
 };
 
 /// Where the rounds of a comparison come from.
@@ -29,15 +44,26 @@ class RoundSource {
   /// Both runs grow with each `play`.
   virtual const Run& base() const = 0;
   virtual const Run& head() const = 0;
-  /// Adds one round of each wanted case to each side that has its scene. `rounds_left` is how many
-  /// more are sure to follow, for estimating the time.
-  virtual void play(const CaseFilter& wanted, Pace pace, std::size_t rounds_left) = 0;
+  virtual const std::vector<Case>& cases() const = 0;
+  /// The paces of a case's first rounds, in order. The last is the one that measures it.
+  virtual std::vector<Pace> paces_for(const Case& subject) const = 0;
+  /// Adds a round for each entry, to each side that has its scene. It may instead find that a case
+  /// cannot play on one core, and take that pace out of `paces_for`.
+  virtual void play(std::span<const Case> cases, Pace pace) = 0;
+  /// How many it would play side by side.
+  virtual std::size_t rounds_at_once(std::span<const Case> /*cases*/, Pace /*pace*/) { return 1; }
   virtual bool out_of_time() const = 0;
+  virtual void foresee(const Outlook& /*outlook*/) {}
+
+  std::size_t rounds_played(const Case& subject, Pace pace) const;
 };
 
 /// Plays every case, and then only the undecided ones, until each budget has a verdict or the rule
 /// says to stop.
 void play_until_decided(RoundSource& source, std::span<const Budget> budgets,
                         const StoppingRule& rule);
+
+/// Plays so many rounds of every case. All cores get as many only where they see what one does not.
+void play_rounds(RoundSource& source, std::size_t rounds);
 
 }  // namespace perfd

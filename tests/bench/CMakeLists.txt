@@ -1,13 +1,32 @@
-add_executable(burdened_game burdened_game.cpp)
-target_compile_definitions(burdened_game PRIVATE ASSETS="${PROJECT_SOURCE_DIR}/game/assets")
-target_link_libraries(burdened_game PRIVATE lanternfall_scenes perfd::count_allocations)
+add_library(burden OBJECT burdened_game.cpp)
+target_compile_definitions(burden PRIVATE ASSETS="${PROJECT_SOURCE_DIR}/game/assets")
+target_link_libraries(burden PUBLIC
+  lanternfall_scenes perfd::count_allocations CLI11::CLI11 Threads::Threads)
+add_executable(burdened_game)
+target_link_libraries(burdened_game PRIVATE burden)
 
 add_executable(neighbour neighbour.cpp)
 target_link_libraries(neighbour PRIVATE Threads::Threads)
 
-add_executable(bench_gate gate.cpp resample.cpp rig.cpp)
-target_link_libraries(bench_gate PRIVATE perfd_report perfd_git)
-add_dependencies(bench_gate burdened_game neighbour perfctl)
+add_custom_target(bench_gate DEPENDS burdened_game neighbour perfctl)
+
+# Ten harmless edits: each puts an unused function of another size first, and half of them link the
+# game's parts in another order too.
+set(parts lanternfall_engine lanternfall_world lanternfall_scenes)
+foreach(edit RANGE 1 10)
+  add_executable(moved_game_${edit} unused_function.cpp)
+  target_compile_definitions(moved_game_${edit} PRIVATE EDIT=${edit})
+  if(edit GREATER 5)
+    list(POP_FRONT parts first)
+    list(APPEND parts ${first})
+    list(TRANSFORM parts REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
+    target_link_libraries(moved_game_${edit} PRIVATE ${objects})
+  endif()
+  target_link_libraries(moved_game_${edit} PRIVATE $<TARGET_OBJECTS:burden>
+    lanternfall_scenes perfd::count_allocations Threads::Threads)
+  add_dependencies(moved_game_${edit} burden)
+  add_dependencies(bench_gate moved_game_${edit})
+endforeach()
 
 add_executable(bench_techniques techniques.cpp)
 target_link_libraries(bench_techniques PRIVATE perfd_git)

@@ -56,7 +56,8 @@ RunPair measure(const std::filesystem::path& programs, const Technique& techniqu
       .entities = {subject.entities.value_or(0)},
       .sizes = {subject.size},
       .settings = {.warmup_frames = std::min(technique.frames / 2, 3), .frames = technique.frames},
-      .pictures = false};
+      .pictures = false,
+      .cores = Cores::all};
   return measure_rounds(build("reference", std::string{" --set "} + technique.reference),
                         build("technique", ""), {{}, suite, {rounds}}, local_testbed());
 }

@@ -22,6 +22,10 @@ GAMES = Path(__file__).parent / "games"
 TOKEN = "a-token-for-tests"
 OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
+HAS_CORES_TO_CHOOSE = len(os.sched_getaffinity(0)) > 1
+# Of a case that is decided at once: three, and one more on all cores if those were on one.
+ROUNDS = 3 + HAS_CORES_TO_CHOOSE
+
 MEDIAN_BUDGET = '[[budgets]]\nmetric = "frame_ms.median"\nmax_increase = "3%"\n'
 
 

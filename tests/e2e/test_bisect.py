@@ -1,4 +1,4 @@
-from harness import MEDIAN_BUDGET, config
+from harness import MEDIAN_BUDGET, ROUNDS, config
 
 DRAW_BUDGET = '[[budgets]]\nmetric = "draw_calls.max"\nmax_increase = 0\n'
 SLOW = {"slow_at": 100, "slow_ms": 1}
@@ -12,7 +12,7 @@ def test_it_finds_the_first_slow_commit_by_halving_and_measures_only_what_broke(
     commits = commit_all(repo, [{}] * 11 + [SLOW] * 5)
     result = repo.json("bisect", commits[0], "HEAD")
     assert result["culprit"] == commits[11] and len(result["steps"]) <= 5
-    setups = [event["request"] for event in repo.journal("setup")][3 * 2 * 3:]
+    setups = [event["request"] for event in repo.journal("setup")][3 * 2 * ROUNDS:]
     assert {request.get("entities") for request in setups} == {100}
 
     text = repo.perfctl("bisect", commits[0], "HEAD").stdout

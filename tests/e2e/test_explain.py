@@ -134,7 +134,7 @@ def test_whole_rounds_never_run_two_games_at_once(repo):
     repo.write(script={"ai_ms": 2})
     assert repo.json("gate", "--whole-rounds", status=1)["paired"]
     lives = [event["op"] for event in repo.journal() if event["op"] in ("start", "quit")]
-    assert lives == ["start", "quit"] * 6
+    assert lives == ["start", "quit"] * 2 * (1 + 3 * 3)
 
 
 def test_builds_made_elsewhere_need_no_git_and_are_not_built_again(repo, tmp_path):

@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from harness import MEDIAN_BUDGET, config, failures
+from harness import MEDIAN_BUDGET, ROUNDS, config, failures
 
 
 def test_a_slowdown_fails_with_its_case_and_cause_and_its_fix_passes(repo):
@@ -27,10 +27,10 @@ def test_both_sides_take_turns_at_the_same_frames_in_varying_order(repo):
                 script={"name": "base"})
     repo.write(script={"name": "head"})
     repo.perfctl("gate", "--base", "HEAD")
-    turns = [event["name"] for event in repo.journal("step") if event["request"]["frames"] == 4]
-    assert len(turns) == 3 * 3 * 2 * 10
+    turns = [event["name"] for event in repo.journal("step") if event["request"]["frames"] == 1]
+    assert len(turns) == ROUNDS * 3 * 2 * 40
     assert set(zip(turns[::2], turns[1::2])) == {("base", "head"), ("head", "base")}
-    assert len({event["pid"] for event in repo.journal("start")}) == 6
+    assert len({event["pid"] for event in repo.journal("start")}) == ROUNDS * 3 * 2
 
 
 def test_only_undecided_cases_get_more_rounds_up_to_the_cap(repo):

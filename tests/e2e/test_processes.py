@@ -43,7 +43,7 @@ def test_a_build_does_not_survive_the_driver(repo):
 def test_what_a_game_leaves_behind_is_gone_when_the_run_ends(repo):
     repo.write(script={"helpers": 1})
     repo.perfctl("run", "--rounds", 2)
-    assert len(started(repo)) == 4 and not any(map(is_alive, started(repo)))
+    assert len(started(repo)) == 2 * 3 * 2 and not any(map(is_alive, started(repo)))
 
 
 def test_background_work_of_the_waiting_side_is_stopped(repo):

@@ -21,7 +21,7 @@ def test_a_run_keeps_every_frame_and_where_it_came_from(repo):
     pause = run["cases"][-1]["rounds"]
     assert [r["channels"]["frame_ms"] for r in pause] == [[3.5] * 3 + [13.5] + [3.5] * 6] * 2
     assert pause[0]["peak_rss_kb"] > 1000 and pause[0]["setup_ms"] > 0
-    assert len(repo.journal("start")) == 2
+    assert len(repo.journal("start")) == 2 * 3
 
 
 def test_requests_follow_the_protocol(repo):

@@ -6,6 +6,7 @@
 
 #include "perfd/formats/json.hpp"
 #include "perfd/formats/protocol.hpp"
+#include "perfd/support/on_exit.hpp"
 
 namespace perfd {
 
@@ -15,8 +16,14 @@ class FakeLauncher::Process final : public Transport, public ProcessControl, pub
       : launcher_{launcher},
         build_{build},
         game_{launcher.games_.at(build)},
-        number_{++launcher.launches_} {
+        number_{++launcher.launches_},
+        own_number_{++launcher.launches_of_[build]},
+        core_{launcher.confined_to_} {
     launcher_.is_running_[number_] = true;
+    if (game_.allows_one_copy && launcher_.alive() > 1) {
+      exit_ = Event{Event::failed, "exited with status 1"};
+      return;
+    }
     Json scenes = Json::array();
     for (const std::string& name : game_.scenes) scenes.push_back({{"name", name}});
     reply({{"protocol", 1}, {"game", "fake"}, {"renderer", "none"}, {"scenes", scenes}});
@@ -31,15 +38,20 @@ class FakeLauncher::Process final : public Transport, public ProcessControl, pub
     for (const auto& [number, is_running] : launcher_.is_running_)
       others_running += number != number_ && is_running ? 1 : 0;
     launcher_.journal_.push_back(
-        {build_, op, number_, frames, launcher_.alive() - 1, others_running});
+        {build_, op, number_, frames, launcher_.alive() - 1, others_running, core_});
 
-    if (op == game_.crashes_at) {
+    if (core_ && game_.on_one_core == FakeGame::hangs) return true;
+    if (op == game_.crashes_at || (core_ && game_.on_one_core == FakeGame::crashes) ||
+        (op == "step" && own_number_ == game_.crashing_launch)) {
       exit_ = Event{Event::failed, "was killed by SIGSEGV"};
     } else if (op == "setup") {
+      ++setups_;
       rss_kb_ += game_.leaks_kb[request["scene"]];
       reply({{"width", request["width"]}, {"height", request["height"]}});
     } else if (op == "step") {
-      reply({{"channels", {{"frame_ms", Series(frames, game_.frame_ms)}}}});
+      Series times(frames);
+      std::ranges::generate(times, [&] { return next_frame_ms(); });
+      reply({{"channels", {{"frame_ms", times}}}});
     } else if (op == "capture") {
       reply({{"state_hash", "same"}});
     } else {
@@ -63,9 +75,17 @@ class FakeLauncher::Process final : public Transport, public ProcessControl, pub
 
   void reset_peak_memory() override {}
   std::optional<double> peak_rss_kb() const override { return rss_kb_; }
-  double cpu_wait_ms() const override { return 0; }
+  CpuUsage cpu_usage() override { return {cpu_ms_}; }
+  bool uses_gpu() const override { return false; }
 
  private:
+  double next_frame_ms() {
+    cpu_ms_ += core_ ? game_.one_core_cpu_ms : game_.cpu_ms;
+    const double stall_ms = ++frames_ == 5 && own_number_ == 1 ? game_.first_launch_ms : 0;
+    if (!game_.frame_ms_given) return game_.frame_ms + stall_ms;
+    return game_.frame_ms_given(setups_ - 1, core_ ? 1 : launcher_.cores);
+  }
+
   void reply(const Json& value) {
     unsent_ += std::string{protocol::reply_marker} + to_text(value) + '\n';
   }
@@ -73,11 +93,33 @@ class FakeLauncher::Process final : public Transport, public ProcessControl, pub
   FakeLauncher& launcher_;
   std::string build_;
   FakeGame game_;
-  int number_;
+  int number_, own_number_;
+  std::optional<int> core_;
+  int setups_ = 0, frames_ = 0;
+  double cpu_ms_ = 0;
   double rss_kb_ = fresh_kb;
   std::string unsent_, sent_;
   std::optional<Event> exit_;
 };
+
+class FakeLauncher::Claim final : public CoreClaim {
+ public:
+  explicit Claim(FakeLauncher& launcher) : launcher_{launcher} {}
+
+  std::vector<int> cores(double /*memory_each_kb*/) override { return {1}; }
+  void run_on(int core, const std::function<void()>& work) const override {
+    launcher_.confined_to_ = core;
+    const OnExit release{[&] { launcher_.confined_to_.reset(); }};
+    work();
+  }
+
+ private:
+  FakeLauncher& launcher_;
+};
+
+std::unique_ptr<CoreClaim> FakeLauncher::claim_core() {
+  return std::make_unique<Claim>(*this);
+}
 
 Build FakeLauncher::build(const std::string& name, const Config& config, const FakeGame& game) {
   games_[name] = game;

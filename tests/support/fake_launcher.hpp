@@ -1,6 +1,7 @@
 // Games that live inside the test, so that the driver can be tried with no process.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -16,6 +17,17 @@ struct FakeGame {
   std::map<std::string, double> leaks_kb;
   /// The request at which it dies.
   std::string crashes_at;
+  /// Takes the place of `frame_ms`, given the process's earlier setups and its cores.
+  std::function<double(int earlier_setups, int cores)> frame_ms_given;
+  /// The CPU time of a frame on all cores, and on one.
+  double cpu_ms = 4, one_core_cpu_ms = 4;
+  /// What it does at its first request on one core.
+  enum Fault { none, crashes, hangs } on_one_core = none;
+  /// Which of its processes, counted from 1, dies at its first step.
+  int crashing_launch = 0;
+  /// Added to the fifth frame of its first process.
+  double first_launch_ms = 0;
+  bool allows_one_copy = false;
 };
 
 class FakeLauncher final : public Launcher {
@@ -30,6 +42,8 @@ class FakeLauncher final : public Launcher {
     int frames = 0;
     /// How many other games were alive, and how many of those were not suspended.
     int others_alive = 0, others_running = 0;
+    /// The one that its process is confined to, if any.
+    std::optional<int> core;
   };
 
   Build build(const std::string& name, const Config& config, const FakeGame& game = {});
@@ -38,15 +52,21 @@ class FakeLauncher final : public Launcher {
   int alive() const { return static_cast<int>(is_running_.size()); }
 
   GameProcess launch(const Build& build, const Settings& settings, std::stop_token stop) override;
-  Machine machine() const override { return {.cpu = "fake", .cores = 2}; }
+  Machine machine() const override { return {.cpu = "fake", .cores = cores}; }
   int current_cpu() const override { return 0; }
+  std::unique_ptr<CoreClaim> claim_core() override;
+
+  int cores = 2;
 
  private:
   class Process;
+  class Claim;
 
   std::map<std::string, FakeGame> games_;
   std::vector<Request> journal_;
   int launches_ = 0;
+  std::map<std::string, int> launches_of_;
+  std::optional<int> confined_to_;
   /// By process, for those that are alive.
   std::map<int, bool> is_running_;
 };

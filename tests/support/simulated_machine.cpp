@@ -11,24 +11,41 @@ namespace perfd {
 SimulatedMachine::SimulatedMachine(Simulation simulation, std::mt19937& random)
     : simulation_{std::move(simulation)}, random_{random} {
   base_.pairing = head_.pairing = "simulated";
+  for (int index = 0; index < std::ssize(simulation_.slowdowns); ++index)
+    cases_.push_back(horde(index));
+  simulation_.noise_scales.resize(cases_.size(), 1);
 }
 
-void SimulatedMachine::play(const CaseFilter& wanted, Pace pace, std::size_t /*rounds_left*/) {
-  for (int index = 0; const double slowdown : simulation_.slowdowns) {
-    // For shards, each is a ladder of its own, of which a shard plays every so many.
-    const Case subject = head_.shard.of > 1
-                             ? Case{"horde", {index * head_.shard.of + head_.shard.number, 1}}
-                             : horde(index);
-    if (wanted(subject)) {
-      base_.cases[subject].at(pace).push_back(next_round(1, index));
-      head_.cases[subject].at(pace).push_back(next_round(1 + slowdown, index));
+void SimulatedMachine::be_shard(Shard shard) {
+  base_.shard = head_.shard = shard;
+  // Each case is then a ladder of its own, of which a shard plays every so many.
+  for (int index = 0; Case & subject : cases_)
+    subject = {"horde", {index++ * shard.of + shard.number, 1}};
+}
+
+std::vector<Pace> SimulatedMachine::paces_for(const Case& /*subject*/) const {
+  if (simulation_.all_cores) return {Pace::lockstep, Pace::one_core};
+  return {simulation_.plays_alone ? Pace::alone : Pace::lockstep};
+}
+
+void SimulatedMachine::play(std::span<const Case> cases, Pace pace) {
+  const bool is_spread = simulation_.all_cores && pace != Pace::one_core;
+  const AllCores cores = is_spread ? *simulation_.all_cores : AllCores{.jitter = 0.01};
+  for (const Case& subject : cases) {
+    const auto index = static_cast<int>(std::ranges::find(cases_, subject) - cases_.begin());
+    const double slowdown =
+        (cores.slowdowns.empty() ? simulation_.slowdowns : cores.slowdowns)[index];
+    for (const auto& [run, work, busiest] :
+         {std::tuple{&base_, 1.0, 0.5}, {&head_, 1 + slowdown, 0.5 + cores.concentration}}) {
+      Round round = next_round(work / cores.speedup, index, cores.jitter);
+      if (is_spread) round.busiest_thread = busiest + 0.015 * normal();
+      run->cases[subject].at(pace).push_back(std::move(round));
     }
-    ++index;
   }
 }
 
-Round SimulatedMachine::next_round(double work, int entities) {
-  const double level = work * std::exp(next_noise());
+Round SimulatedMachine::next_round(double work, int index, double jitter) {
+  const double level = work * std::exp(simulation_.noise_scales[index] * next_noise());
   Round round;
   if (simulation_.flicker > 0) {
     const bool is_up = uniform() < simulation_.flicker;
@@ -41,8 +58,8 @@ Round SimulatedMachine::next_round(double work, int entities) {
     return round;
   }
   for (std::size_t frame = 0; frame < simulation_.frames; ++frame) {
-    const double usual = (1 + 9 * entities) * (4 + 0.5 * static_cast<double>(frame));
-    const double ms = frame_ms.emplace_back(usual * level * std::exp(0.01 * normal()));
+    const double usual = (1 + 9 * index) * (4 + 0.5 * static_cast<double>(frame));
+    const double ms = frame_ms.emplace_back(usual * level * std::exp(jitter * normal()));
     round.channels["fps"].push_back(1000 / ms);
     round.channels["allocations"].push_back(std::round(1000 * ms));
     round.scopes["ai"].push_back(ms / 2);

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "perfd/driver/investigation.hpp"
+#include "perfd/explain/doubts.hpp"
 #include "perfd/formats/run_file.hpp"
 #include "perfd/git/workspace.hpp"
 #include "perfd/process/file_lock.hpp"
@@ -58,11 +59,9 @@ Repository clone_for(const JobSpec& spec) {
 }
 
 Monitor log_monitor() {
-  return {.report =
-              [last = std::string{}](const Progress& progress) mutable {
-                if (std::exchange(last, progress.stage) != progress.stage) announce(progress.stage);
-              },
-          .echo = write_log};
+  return {
+      .report = sparingly(Seconds{5}, [](const Progress& progress) { announce(progress.stage); }),
+      .echo = write_log};
 }
 
 class Worker {
@@ -88,10 +87,13 @@ class Worker {
     JobResult result{.under_load = load.foreign_cores() > quiet_cores};
     if (pair && !pair->base.cases.empty()) {
       for (auto& [subject, record] : run.cases) {
-        record.lockstep = std::move(pair->head.cases[subject].lockstep);
+        CaseRecord& in_turns = pair->head.cases[subject];
+        record.lockstep = std::move(in_turns.lockstep);
+        record.one_core = std::move(in_turns.one_core);
       }
       result.base_run = file_of(std::move(pair->base));
     }
+    run.doubts = find_doubts(run);
     result.head_run = file_of(std::move(run));
     return result;
   }

@@ -76,12 +76,23 @@ def frame(case, index):
     ai = script.get("ai_ms", 1) + hitch + wobble + script.get("quadratic", 0) * entities**2
     ai += entities * script.get("entity_us", 1) / 1000
     ai += script.get("slow_ms", 0) if entities == script.get("slow_at") else 0
+    ai += script.get("shared_ms", 0) / len(os.sched_getaffinity(0))
     draw = 2 + case["width"] * case["height"] * script.get("pixel_ns", 0) / 1e6
     channels = {"frame_ms": ai + 0.5 + draw, "update_ms": ai + 0.5, "draw_ms": draw}
     channels = {name: ms * slowdown for name, ms in channels.items()}
     counters = {name: value[launch % len(value)] if isinstance(value, list) else value
                 for name, value in script.get("counters", {"draw_calls": 9}).items()}
     return {**channels, **counters}, ai * slowdown
+
+
+def rounds_before(case):
+    """How often this build has played the case, in any process."""
+    line = json.dumps(case) + "\n"
+    with open(".launches", "a+") as played:
+        played.seek(0)
+        count = played.readlines().count(line)
+        played.write(line)
+    return count
 
 
 def capture(request):
@@ -97,9 +108,6 @@ def capture(request):
     return {"state_hash": varying or script.get("hash", "same"), "image": shade is not None}
 
 
-with open(".launches", "a") as launches:
-    launch = launches.tell()
-    launches.write(".")
 helpers = [
     subprocess.Popen(["sleep", "600"], start_new_session=True).pid
     for _ in range(script.get("helpers", 0))
@@ -107,7 +115,8 @@ helpers = [
 # A helper that was still loading would look like memory that the first case left behind.
 while any(open(f"/proc/{pid}/stat").read().split()[2] != "S" for pid in helpers):
     time.sleep(0.001)
-note({"op": "start", "helpers": helpers, "env": dict(os.environ)})
+note({"op": "start", "helpers": helpers, "env": dict(os.environ),
+      "cores": sorted(os.sched_getaffinity(0))})
 if not misbehave("start"):
     scenes = script.get("scenes", [{"name": "horde", "ladder": True}, {"name": "pause"}])
     reply({"protocol": 1, "game": "scripted", "renderer": "script", "scenes": scenes,
@@ -123,6 +132,7 @@ for line in sys.stdin:
         continue
     if op == "setup":
         case, played, setups = request, 0, setups + 1
+        launch = rounds_before(case)
         hoard.append(b"x" * (script.get("leaks_mb", {}).get(case["scene"], 0) << 20))
         scale = script.get("scale", 1)
         reply({"width": case["width"] * scale, "height": case["height"] * scale})

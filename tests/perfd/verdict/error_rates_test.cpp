@@ -31,8 +31,7 @@ class EveryBudget : public testing::TestWithParam<Watched> {
   static double true_base() {
     std::mt19937 random{2};
     SimulatedMachine machine{slower_by(0), random};
-    for (int round = 0; round < 4000; ++round)
-      machine.play([](const Case&) { return true; }, Pace::alone, 0);
+    for (int round = 0; round < 4000; ++round) machine.play(machine.cases(), Pace::alone);
     return Samples{machine.base(), cases_of(machine.base()), Pace::alone}.typical(metric());
   }
 
@@ -108,9 +107,9 @@ TEST(SimulatedRunsMadeApart, DriftNeitherFailsNorClearsAHead) {
     std::mt19937 random{1};
     double count = 0;
     for (int pair = 0; pair < 200; ++pair) {
-      SimulatedMachine machine{{.slowdowns = {slowdown}}, random};
+      SimulatedMachine machine{{.slowdowns = {slowdown}, .plays_alone = true}, random};
       machine.be_unpaired();
-      play_until_decided(machine, {}, {.min_rounds = 5, .whole_rounds = true});
+      play_until_decided(machine, {}, {.min_rounds = 5});
       if (worst_of(judge(machine.base(), machine.head(), list)) == verdict) ++count;
     }
     return count / 200;

@@ -1,0 +1,93 @@
+#include "perfd/driver/match.hpp"
+
+#include <algorithm>
+
+#include "perfd/support/collect.hpp"
+
+namespace perfd {
+namespace {
+
+void starting(bool has_company, const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const Error& error) {
+    throw FailedToStart{error, has_company};
+  }
+}
+
+}  // namespace
+
+Game& Match::game_of(const Player& player) {
+  starting(!games_.empty(), [&] {
+    games_.try_emplace(&player, player.build, plan_.suite.settings, testbed_, options_);
+  });
+  return games_.at(&player);
+}
+
+std::vector<Played> Match::play(const Play& play) {
+  std::vector<const Player*> order = play.players;
+  std::ranges::shuffle(order, random_);
+  bool has_leftovers = false;
+  for (const Player* player : order) {
+    if (games_.contains(player) && needs_fresh_process(*player, play.subject)) quit(*player);
+  }
+  for (const Player* player : order) has_leftovers |= game_of(*player).has_leftovers();
+
+  std::vector<Game*> games = collect(order, [&](const Player* one) { return &games_.at(one); });
+  for (Game* game : games) starting(games_.size() > 1, [&] { game->set_up(play.subject); });
+  for (Game* game : games) game->warm_up();
+  if (games.size() > 1) {
+    take_turns(games, play);
+  } else {
+    games.front()->record(plan_.suite.settings.frames);
+  }
+
+  return collect(play.players, [&](const Player* player) {
+    Game& game = games_.at(player);
+    Played played{.used_gpu = game.uses_gpu()};
+    played.round = game.finish_case(play.wants_picture ? &played.picture : nullptr);
+    if (has_leftovers) played.round.peak_rss_kb.reset();
+    return played;
+  });
+}
+
+void Match::take_turns(std::span<Game*> games, const Play& play) {
+  const auto frames = static_cast<std::size_t>(plan_.suite.settings.frames);
+  std::map<const Game*, std::size_t> crawled;
+  for (std::size_t frame = 0; frame < frames; ++frame) {
+    // A build that played twice running would find its caches warm, so they alternate strictly,
+    // but for one change of the lead.
+    if (frame == frames / 2) std::ranges::reverse(games);
+    // Our own core, because handing over to it wakes no other.
+    const int cpu = testbed_.launcher.current_cpu();
+    for (Game* game : games) {
+      const double cpu_ms = game->take_turn(cpu).cpu_ms;
+      if (frame >= play.most_cpu_ms.size() || cpu_ms <= play.most_cpu_ms[frame]) continue;
+      // A few slow frames may be a cold cache.
+      constexpr std::size_t fewest_frames = 4;
+      if (++crawled[game] >= std::min(fewest_frames, frames) && 4 * crawled[game] > 3 * frame)
+        throw Crawls{"{} takes far more CPU time than on all cores", to_string(play.subject)};
+    }
+  }
+}
+
+bool Match::needs_fresh_process(const Player& player, const Case& subject) const {
+  const auto asks = [&](const Budget& budget) {
+    return budget.metric.needs_fresh_process() && budget.covers(subject);
+  };
+  return !games_.at(&player).is_fresh() &&
+         (!plan_.suite.reuse_process || std::ranges::any_of(plan_.config.budgets, asks));
+}
+
+void Match::quit(const Player& player) {
+  games_.at(&player).quit();
+  games_.erase(&player);
+}
+
+void Match::quit() {
+  while (!games_.empty()) quit(*games_.begin()->first);
+}
+
+}  // namespace perfd

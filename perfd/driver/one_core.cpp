@@ -1,0 +1,156 @@
+#include "perfd/driver/one_core.hpp"
+
+#include <algorithm>
+#include <mutex>
+#include <numeric>
+#include <thread>
+
+#include "perfd/stats/statistics.hpp"
+
+namespace perfd {
+namespace {
+
+/// A quicker round is not worth taking more of the machine for.
+constexpr Seconds least_worth_sharing{0.5};
+
+/// Long enough for any game that works on one core, so that one that hangs there costs little.
+Seconds patience_for(const Footprint& footprint, int cores) {
+  return Seconds{10} + 4 * cores * footprint.time;
+}
+
+}  // namespace
+
+Footprint Footprint::of(std::span<const Played> played, Seconds time) {
+  Footprint footprint{.time = time, .is_self_contained = true};
+  for (const auto& [round, picture, used_gpu] : played) {
+    const Series& cpu_ms = round.channels.at(cpu_channel);
+    footprint.cpu_ms.resize(cpu_ms.size());
+    std::ranges::transform(cpu_ms, footprint.cpu_ms, footprint.cpu_ms.begin(), std::ranges::max);
+    footprint.memory_kb += round.peak_rss_kb.value_or(0);
+    // One that mostly waits is waiting for something that the others would need too.
+    const bool is_busy = median(cpu_ms) > median(round.channels.at("frame_ms")) / 2;
+    footprint.is_self_contained &= is_busy && !used_gpu;
+  }
+  return footprint;
+}
+
+OneCore::OneCore(const Plan& plan, const Testbed& testbed)
+    : plan_{plan}, testbed_{testbed}, claim_{testbed.launcher.claim_core()} {}
+
+std::size_t OneCore::lanes_for(std::span<const Job> jobs) {
+  return cores_for(jobs).size();
+}
+
+std::vector<int> OneCore::cores_for(std::span<const Job> jobs) {
+  bool shares = allows_company_ && !plan_.suite.reuse_process;
+  double memory_kb = 1;
+  Seconds time{};
+  for (const Job& job : jobs) {
+    const Footprint footprint = job.footprint.value_or(Footprint{});
+    shares &= footprint.is_self_contained;
+    memory_kb = std::max(memory_kb, footprint.memory_kb);
+    time += footprint.time;
+  }
+  std::vector<int> cores = claim_->cores(memory_kb);
+  if (!shares || time < least_worth_sharing) cores.resize(1);
+  return cores;
+}
+
+std::vector<OneCore::Result> OneCore::play(std::span<const Job> jobs,
+                                           const std::function<void(const Case&)>& starting) {
+  std::vector<int> cores = cores_for(jobs);
+  cores.resize(std::min(cores.size(), jobs.size()));
+  std::vector<Result> results(jobs.size());
+  std::size_t next = 0;
+  while (next < jobs.size() && breakage_.empty()) {
+    std::mutex mutex;
+    std::map<std::size_t, std::exception_ptr> errors;
+    const auto take_job = [&](int core) -> std::optional<std::size_t> {
+      const std::scoped_lock lock{mutex};
+      // A borrowed core goes back as soon as another measurement arrives.
+      const bool is_ours = core == cores.front() || claim_->cores(1).size() > 1;
+      if (next == jobs.size() || !errors.empty() || !is_ours) return std::nullopt;
+      starting(jobs[next].play.subject);
+      return next++;
+    };
+    const auto work_on = [&](int core) {
+      std::optional<Match> match;
+      std::optional<std::size_t> index;
+      try {
+        for (std::optional<std::size_t> job; (job = take_job(core));) {
+          index = job;
+          results[*index] = play_on(core, jobs[*index], match);
+        }
+        if (match) match->quit();
+      } catch (...) {
+        const std::scoped_lock lock{mutex};
+        errors[index.value_or(0)] = std::current_exception();
+      }
+    };
+    {
+      std::vector<std::jthread> borrowed;
+      for (const int core : std::span{cores}.subspan(1)) borrowed.emplace_back(work_on, core);
+      work_on(cores.front());
+    }
+    for (const auto& [index, error] : errors)
+      results[index] = recover(jobs[index], error, cores.size() > 1);
+    if (!allows_company_) cores.resize(1);
+  }
+  for (; next < jobs.size(); ++next) results[next].trouble = breakage_;
+  return results;
+}
+
+OneCore::Result OneCore::play_on(int core, const Job& job, std::optional<Match>& match) const {
+  GameOptions options{.suspends = plan_.config.suspend};
+  Play play = job.play;
+  if (job.footprint) {
+    if (!plan_.suite.reuse_process)
+      options.patience = patience_for(*job.footprint, play.players.front()->run.machine.cores);
+    for (const double ms : job.footprint->cpu_ms) play.most_cpu_ms.push_back(2.5 * ms + 1);
+  }
+  const Clock::time_point started = Clock::now();
+  Result result;
+  claim_->run_on(core, [&] {
+    if (!match) match.emplace(plan_, testbed_, options);
+    result.played = match->play(play);
+    if (plan_.suite.reuse_process) return;
+    match->quit();
+    match.reset();
+  });
+  result.time = Clock::now() - started;
+  return result;
+}
+
+OneCore::Result OneCore::recover(const Job& job, const std::exception_ptr& error,
+                                 bool had_company) {
+  if (!job.footprint) std::rethrow_exception(error);
+  bool was_crowded = false;
+  try {
+    std::rethrow_exception(error);
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const Crawls& crawl) {
+    return {.trouble = crawl.what()};
+  } catch (const TimedOut& hang) {
+    return {.trouble = breakage_ = hang.what()};
+  } catch (const FailedToStart&) {
+    was_crowded = had_company;
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): another try will tell.
+  }
+
+  allows_company_ &= !was_crowded;
+  Result result;
+  try {
+    std::optional<Match> match;
+    result = play_on(claim_->cores(1).front(), job, match);
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const Error& again) {
+    return {.trouble = breakage_ = again.what()};
+  }
+  // A game that fails only now and then is not excused by its core.
+  if (!was_crowded) std::rethrow_exception(error);
+  return result;
+}
+
+}  // namespace perfd

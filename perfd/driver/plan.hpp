@@ -1,0 +1,16 @@
+#pragma once
+
+#include "perfd/model/config.hpp"
+#include "perfd/verdict/sequential.hpp"
+
+namespace perfd {
+
+/// What to play, and for how long.
+struct Plan {
+  /// Whose budgets judge. In a comparison it is the base's, so that a head cannot loosen them.
+  Config config;
+  Suite suite;
+  StoppingRule rule;
+};
+
+}  // namespace perfd

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+namespace perfd {
+
+/// A reason to think that a measurement does not show what it seems to, and what to do about it.
+struct Doubt {
+  /// Such as `frame_cap`. docs/doubts.md lists them all.
+  std::string kind;
+  std::string message;
+
+  bool operator==(const Doubt&) const = default;
+};
+
+}  // namespace perfd

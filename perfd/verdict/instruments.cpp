@@ -1,0 +1,93 @@
+#include "perfd/verdict/instruments.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace perfd {
+namespace {
+
+constexpr double plenty_of_freedom = 30;
+
+/// Of the difference between the builds, as far as single frames can tell it.
+Estimate estimate_from_frames(const Difference& difference) {
+  const Metric& metric = difference.metric();
+  Series before, after;
+  for (std::size_t round = 0; round < difference.rounds(); ++round) {
+    std::ranges::copy(frames_of(difference.base_rounds()[round], metric),
+                      std::back_inserter(before));
+    std::ranges::copy(frames_of(difference.head_rounds()[round], metric),
+                      std::back_inserter(after));
+  }
+  const Series shifts = differences(before, after);
+  if (shifts.size() < 2) return {difference.amount(), 0, plenty_of_freedom};
+  if (metric.statistic == Statistic::median) return Estimate::of_trimmed_mean(shifts);
+  if (metric.statistic == Statistic::mean) return Estimate::of_mean(shifts);
+  // A tail is as uncertain as the one frame that it comes from.
+  return {difference.amount(), standard_deviation(shifts), plenty_of_freedom};
+}
+
+}  // namespace
+
+Instruments::Instruments(const Run& base, const Run& head, const Metric& metric,
+                         std::span<const Case> cases, Pace pace, bool took_turns)
+    : finest_{
+          {base, cases, pace}, {head, cases, pace}, metric, took_turns || are_paired(base, head)} {
+  const auto has_both = [&](const Case& subject) {
+    return rounds_of(base, subject, Pace::lockstep) > 0 &&
+           rounds_of(head, subject, Pace::lockstep) > 0;
+  };
+  if (pace != Pace::one_core || finest_.pace() != pace || !std::ranges::all_of(cases, has_both))
+    return;
+  const Samples before{base, cases, Pace::lockstep}, after{head, cases, Pace::lockstep};
+  if (metric.is_scope() || (before.has(metric) && after.has(metric)))
+    all_cores_.emplace(before, after, metric, true);
+}
+
+Instruments Instruments::of_turns(const Run& base, const Run& head, const Metric& metric,
+                                  std::span<const Case> cases) {
+  return {base, head, metric, cases, Pace::one_core, true};
+}
+
+const Difference& Instruments::best() const {
+  const bool has_enough = all_cores_ && all_cores_->rounds() >= rounds_for_a_scatter;
+  return has_enough && disagree(concentration() != 0 ? 0.05 : 0.005) ? *all_cores_ : finest_;
+}
+
+Interval Instruments::rough_bounds(double tail) const {
+  const Difference& all = *all_cores_;
+  if (all.rounds() >= rounds_for_a_scatter) return all.bounds(tail);
+  const Metric& metric = all.metric();
+  Estimate estimate{all.amount(), 0, plenty_of_freedom};
+  if (metric.is_of_frames() && metric.is_timed()) estimate = estimate_from_frames(all);
+  // Frames cannot show the luck of a process, but the rounds on one core have met it.
+  const double scale = finest_.base() != 0 ? std::abs(all.base() / finest_.base()) : 1;
+  const double luck = (metric.is_of_frames() ? 1 : 3) * scale * finest_.round_error();
+  estimate.standard_error = std::hypot(estimate.standard_error, luck / std::sqrt(all.rounds()));
+  return estimate.bounds(tail);
+}
+
+bool Instruments::disagree(double tail) const {
+  if (finest_.base() == 0) return all_cores_->amount() != finest_.amount();
+  const double scale = std::abs(all_cores_->base() / finest_.base());
+  const Interval one = finest_.bounds(0.1), all = rough_bounds(tail);
+  const double rounding = 1e-9 * std::abs(all_cores_->base());
+  return all.low > scale * one.high + rounding || all.high < scale * one.low - rounding;
+}
+
+int Instruments::concentration() const {
+  const Metric& metric = all_cores_->metric();
+  if (!metric.is_frame_time() || metric.series == cpu_channel) return 0;
+  const std::span before = all_cores_->base_rounds(), after = all_cores_->head_rounds();
+  std::vector<double> shifts;
+  for (std::size_t round = 0; round < std::min(before.size(), after.size()); ++round) {
+    if (before[round].busiest_thread && after[round].busiest_thread)
+      shifts.push_back(*after[round].busiest_thread - *before[round].busiest_thread);
+  }
+  constexpr double least_shift = 0.04;
+  if (shifts.empty() || std::abs(mean(shifts)) < least_shift) return 0;
+  const auto [low, high] = Estimate::of_mean(shifts).bounds(0.05);
+  if (shifts.size() >= rounds_for_a_scatter && low <= 0 && 0 <= high) return 0;
+  return mean(shifts) > 0 ? 1 : -1;
+}
+
+}  // namespace perfd
