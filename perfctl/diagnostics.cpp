@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "perfd/driver/measure.hpp"
+#include "perfd/explain/doubts.hpp"
 #include "perfd/git/workspace.hpp"
 #include "perfd/process/machine.hpp"
 #include "perfd/report/numbers.hpp"
@@ -19,6 +20,11 @@ using namespace std::chrono_literals;
 
 constexpr int frames_tried = 20;
 constexpr std::size_t noise_rounds = 6;
+
+std::string as_sentence(std::string clause) {
+  clause.front() = static_cast<char>(std::toupper(clause.front()));
+  return clause + '.';
+}
 
 struct Played {
   Round round;
@@ -182,6 +188,13 @@ class Diagnostics {
         load.foreign_cores() > 0.5
             ? fmt::format(" Other programs were using {:.1f} cores.", load.foreign_cores())
             : "";
+    for (const auto& [kind, message] : find_doubts(base, head, build_.config.budgets, {})) {
+      // The checks before have more to say about this one.
+      if (kind == "not_deterministic") continue;
+      const std::size_t advice = message.find("; ");
+      found_.push_back({"measurement", Health::warning, message.substr(0, advice),
+                        as_sentence(message.substr(advice + 2))});
+    }
     if (build_.config.budgets.empty()) {
       found_.push_back({"budgets", Health::warning, "there are none, so nothing can fail",
                         "Add [[budgets]] to perf.toml, starting with frame_ms.median."});

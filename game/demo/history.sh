@@ -27,7 +27,7 @@ ln -s "$lanternfall" lanternfall
 sed -e '/^build = /d' -e 's|^run = .*|run = "./lanternfall --bench-serve --assets assets"|' \
   -e 's/^scenes = .*/scenes = ["horde", "title", "pause"]/' \
   -e 's/^warmup_frames = 12/warmup_frames = 6/' \
-  -e 's/^frames = 48/frames = 14\nenv = { LP_NUM_THREADS = "0" }  # steadier on a software renderer/' \
+  -e 's/^frames = 48/frames = 14/' \
   "$project/perf.toml" >perf.toml
 commit "Light the lantern"
 git tag v1.0

@@ -4,9 +4,11 @@
 #include "perfctl/options.hpp"
 #include "perfctl/project.hpp"
 #include "perfd/driver/measure.hpp"
+#include "perfd/explain/doubts.hpp"
 #include "perfd/formats/run_file.hpp"
 #include "perfd/model/summary.hpp"
 #include "perfd/report/numbers.hpp"
+#include "perfd/report/render.hpp"
 #include "perfd/stats/error_rates.hpp"
 #include "perfd/verdict/calibration.hpp"
 
@@ -24,7 +26,10 @@ std::string percent(double fraction) {
   return fmt::format("{:.1f}%", fraction * 100);
 }
 
-std::string as_text(const Run& run, const std::vector<Sensitivity>& found, Seconds round_time) {
+std::string as_text(const RunPair& runs, const std::vector<Sensitivity>& found,
+                    std::span<const Doubt> doubts) {
+  const Run& run = runs.base;
+  const Seconds round_time = runs.round_time;
   std::vector<Table::Column> columns{
       {"metric", Table::left}, {"hardest case", Table::left}, {"round error"}};
   for (const std::size_t rounds : calibration_rounds) {
@@ -52,7 +57,7 @@ std::string as_text(const Run& run, const std::vector<Sensitivity>& found, Secon
   const Painter paint = painter();
   return paint("The tightest budgets that this machine can decide, and in what time",
                Tone::strong) +
-         "\n\n" + table.render(paint) + '\n' + warnings_text(warnings_of(run), paint) +
+         "\n\n" + table.render(paint) + '\n' + doubts_text(doubts, warnings_of(run), paint) +
          fmt::format(
              "With such a budget, 19 times in 20 an unchanged case passes, and a change of "
              "twice the budget fails.\nA round of every case takes {:.1f} s; decided cases "
@@ -61,8 +66,9 @@ std::string as_text(const Run& run, const std::vector<Sensitivity>& found, Secon
          paint(describe_machine(run), Tone::faint) + '\n';
 }
 
-std::string as_json(const std::vector<Sensitivity>& found, Seconds round_time) {
-  Json json{{"round_s", round_time.count()}, {"metrics", Json::array()}};
+std::string as_json(const std::vector<Sensitivity>& found, Seconds round_time,
+                    const std::vector<Doubt>& doubts) {
+  Json json{{"round_s", round_time.count()}, {"metrics", Json::array()}, {"doubts", doubts}};
   for (const Sensitivity& one : found) {
     Json& entry = json["metrics"].emplace_back(case_fields(one.subject));
     entry["metric"] = one.metric.name();
@@ -85,11 +91,11 @@ Exit calibrate(const CalibrateOptions& options) {
   const Testbed testbed = console_testbed();
   const Build build = project.build(revision, config, "the game", testbed.monitor);
 
-  const auto [base, head, round_time] =
-      measure_rounds(build, build, {config, suite, options.rule}, testbed);
-  const std::vector<Sensitivity> found = perfd::calibrate(base, head, config.budgets);
-  print_result(options.format == Format::json ? as_json(found, round_time)
-                                              : as_text(base, found, round_time));
+  const RunPair runs = measure_rounds(build, build, {config, suite, options.rule}, testbed);
+  const std::vector<Sensitivity> found = perfd::calibrate(runs.base, runs.head, config.budgets);
+  const std::vector<Doubt> doubts = find_doubts(runs.base, runs.head, config.budgets, {});
+  print_result(options.format == Format::json ? as_json(found, runs.round_time, doubts)
+                                              : as_text(runs, found, doubts));
   return Exit::pass;
 }
 

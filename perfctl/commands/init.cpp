@@ -8,11 +8,13 @@
 #include "perfctl/project.hpp"
 #include "perfctl/subcommand.hpp"
 #include "perfd/driver/measure.hpp"
+#include "perfd/explain/doubts.hpp"
 #include "perfd/formats/config_file.hpp"
 #include "perfd/formats/file.hpp"
 #include "perfd/model/samples.hpp"
 #include "perfd/model/summary.hpp"
 #include "perfd/report/numbers.hpp"
+#include "perfd/report/render.hpp"
 #include "perfd/support/collect.hpp"
 #include "perfd/support/text.hpp"
 #include "perfd/verdict/calibration.hpp"
@@ -199,7 +201,8 @@ Exit init(const InitOptions& options) {
   const Config written = parse_config(text);
   write_file(file, text);
 
-  print_result(warnings_text(warnings_of(runs.base), painter()) +
+  print_result(doubts_text(find_doubts(runs.base, runs.head, written.budgets, {}),
+                           warnings_of(runs.base), painter()) +
                fmt::format("Wrote {}, with {} and {}.\nCheck the game with `perfctl doctor`, and "
                            "commit the file. `perfctl gate` is then the line for CI.\n",
                            painter()(file.string()), counted(runs.base.cases.size(), "case"),

@@ -217,7 +217,7 @@ void Lockstep::give_up_one_core(const Case& subject, const std::string& trouble)
   for (Player& player : players_) player.run.cases.at(subject).one_core.clear();
   add_doubt({"needs_all_cores",
              fmt::format("the game does not play well on one core, so all cores judged it, which "
-                         "takes longer; cores = \"all\" in the suite skips the attempt ({})",
+                         "takes longer; set cores = \"all\" in the suite to skip the attempt ({})",
                          first_line(trouble, 300))});
 }
 

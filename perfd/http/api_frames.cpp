@@ -51,7 +51,7 @@ std::optional<Response> paired_comparison(const Connection& db, const RunListing
 Response get_trace(Service& service, const Request& request) {
   const CaseRecord record = case_of_run(service, request.path.at(3), request);
   Json json = trace_json(
-      record.preferring(parameter(request, "pace") == "lockstep" ? Pace::lockstep : Pace::alone));
+      record.preferring(parse_spelling<Pace>(parameter(request, "pace")).value_or(Pace::alone)));
   json["has_picture"] = !record.picture.empty();
   return json_response(json);
 }

@@ -8,6 +8,7 @@ namespace perfd {
 struct Doubt {
   /// Such as `frame_cap`. docs/doubts.md lists them all.
   std::string kind;
+  /// What was seen and, after a semicolon, what to do.
   std::string message;
 
   bool operator==(const Doubt&) const = default;

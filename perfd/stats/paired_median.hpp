@@ -12,7 +12,8 @@ using FramesByRound = std::span<const std::vector<double>>;
 std::vector<double> percentile_by_frame(FramesByRound rounds, double fraction);
 
 /// For each pair of rounds, how far the median frame moved, less what the machine did to both sides
-/// alike. Empty unless all rounds are equally long.
+/// alike. No round's noise gets into another's, so their scatter is an honest one. Empty unless all
+/// rounds are equally long.
 std::vector<double> paired_median_shifts(FramesByRound before, FramesByRound after);
 
 }  // namespace perfd

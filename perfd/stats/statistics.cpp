@@ -125,7 +125,6 @@ Estimate Estimate::of_mean(std::span<const double> values) {
 }
 
 Estimate Estimate::of_trimmed_mean(std::vector<double> values) {
-  constexpr std::size_t fewest_to_trim = 12;
   if (values.size() < fewest_to_trim) return of_mean(values);
   std::ranges::sort(values);
   const std::size_t cut = values.size() / 5;

@@ -47,6 +47,8 @@ struct Interval {
   double end(double direction) const { return direction > 0 ? high : low; }
 };
 
+constexpr std::size_t fewest_to_trim = 12;
+
 /// A mean with its doubt, under Student's t distribution.
 struct Estimate {
   double center = 0;
@@ -56,7 +58,7 @@ struct Estimate {
 
   static Estimate of_mean(std::span<const double> values);
   /// Of the mean without the highest and the lowest fifth, by Tukey and McLaughlin's method. Fewer
-  /// than twelve values cannot spare any, and give `of_mean`.
+  /// than `fewest_to_trim` cannot spare any, and give `of_mean`.
   static Estimate of_trimmed_mean(std::vector<double> values);
   /// Of `mean(after) - mean(before)`, by Welch's method.
   static Estimate of_shift(std::span<const double> before, std::span<const double> after);

@@ -36,10 +36,9 @@ std::vector<double> denoised_shifts(const Samples& base, const Samples& head, co
   const std::vector<double> shifts = paired_median_shifts(before, after);
   if (shifts.empty()) return plain;
   // They stand on a frame being the same work in every round. Where it is not, the two part ways.
-  constexpr double likeness_tail = 0.005;
-  const auto [low, high] = Estimate::of_trimmed_mean(shifts).bounds(likeness_tail);
-  const double center = Estimate::of_trimmed_mean(plain).center;
-  return low <= center && center <= high ? shifts : plain;
+  constexpr double likeness_tail = 0.01;
+  const auto [low, high] = Estimate::of_mean(differences(shifts, plain)).bounds(likeness_tail);
+  return low <= 0 && 0 <= high ? shifts : plain;
 }
 
 }  // namespace

@@ -159,10 +159,14 @@ void play_until_decided(RoundSource& source, std::span<const Budget> budgets,
 
 void play_rounds(RoundSource& source, std::size_t rounds) {
   for (Orders orders; !(orders = first_orders(source, rounds)).empty();) play_all(source, orders);
-  Orders orders;
-  for (const Case& subject : cases_that_cores_change(source.base(), source.head()))
-    order(orders, source, subject, Pace::lockstep, std::max(rounds, rounds_for_a_scatter));
-  play_all(source, orders);
+  // One at a time, since most hints turn out to be noise.
+  for (std::size_t total = 2; total <= std::max(rounds, rounds_for_a_scatter); ++total) {
+    Orders orders;
+    for (const Case& subject : cases_that_cores_change(source.base(), source.head()))
+      order(orders, source, subject, Pace::lockstep, total);
+    if (orders.empty()) return;
+    play_all(source, orders);
+  }
 }
 
 }  // namespace perfd

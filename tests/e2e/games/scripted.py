@@ -1,4 +1,5 @@
 """A game that reports the times, and has the faults, that game.json in its folder asks for."""
+import fcntl
 import json
 import os
 import signal
@@ -29,7 +30,8 @@ def note(event):
 
 def reply(value):
     sys.stdout.write(script.get("chatter", "") + "@perfd " + json.dumps(value) + "\n")
-    sys.stdout.flush()
+    if not script.get("never_flushes"):
+        sys.stdout.flush()
 
 
 def misbehave(moment):
@@ -72,6 +74,7 @@ def others_are_still():
 def frame(case, index):
     wobble = script.get("wobble", 0) * (launch % 2)
     hitch = script.get("hitch_ms", 0) if index == script.get("hitch_at") else 0
+    hitch += script.get("first_launch_ms", 0) if index == 5 and launch == 0 else 0
     entities = case.get("entities", 0)
     ai = script.get("ai_ms", 1) + hitch + wobble + script.get("quadratic", 0) * entities**2
     ai += entities * script.get("entity_us", 1) / 1000
@@ -117,6 +120,15 @@ while any(open(f"/proc/{pid}/stat").read().split()[2] != "S" for pid in helpers)
     time.sleep(0.001)
 note({"op": "start", "helpers": helpers, "env": dict(os.environ),
       "cores": sorted(os.sched_getaffinity(0))})
+if script.get("holds_on_one_core") and "HOLD" in os.environ and len(os.sched_getaffinity(0)) == 1:
+    if not os.path.exists(os.environ["HOLD"] + ".done"):
+        for path in os.environ["HOLD"] + ".done", os.environ["HOLD"]:
+            open(path, "w").close()
+        while os.path.exists(os.environ["HOLD"]):
+            time.sleep(0.05)
+if "lock" in script:
+    lock = open(script["lock"], "w")
+    fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
 if not misbehave("start"):
     scenes = script.get("scenes", [{"name": "horde", "ladder": True}, {"name": "pause"}])
     reply({"protocol": 1, "game": "scripted", "renderer": "script", "scenes": scenes,

@@ -74,6 +74,25 @@ TEST(PairedMedian, ACostInRandomFramesIsFoundWhateverTheirShareAndTheGamesShape)
   }
 }
 
+TEST(PairedMedian, TheRoundsScatterIsAnHonestGuideToTheErrorOfTheirMean) {
+  std::mt19937 random{1};
+  std::lognormal_distribution<double> noise{0, 0.5};
+  int misses = 0;
+  for (int trial = 0; trial < 200; ++trial) {
+    std::vector<std::vector<double>> before(16), after(16);
+    for (std::size_t round = 0; round < before.size(); ++round) {
+      for (int frame = 0; frame < 48; ++frame) {
+        const double shared = 10 + frame / 48.0 + 2 * noise(random);
+        before[round].push_back(shared + noise(random));
+        after[round].push_back(shared + noise(random));
+      }
+    }
+    const auto [low, high] = Estimate::of_mean(paired_median_shifts(before, after)).bounds(0.025);
+    misses += low > 0 || high < 0 ? 1 : 0;
+  }
+  EXPECT_LE(misses, 18);
+}
+
 TEST(PairedMedian, RoundsOfDifferentLengthsHaveNoFramesToPair) {
   PairedRounds rounds{[](int) { return 0; }, 1};
   rounds.after[7].pop_back();

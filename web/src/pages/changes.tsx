@@ -28,7 +28,8 @@ function budgetText({ budget }: Change): string {
 
 function Outcome({ change }: { change: Change }): JSX.Element {
   if (change.budget) return <Pill tone={VERDICT_TONES[change.verdict]}>{change.verdict}</Pill>;
-  return <Pill tone="quiet">{change.moved ? "moved" : "same"}</Pill>;
+  if (change.moved) return <Pill tone="quiet">moved</Pill>;
+  return <Pill tone="quiet">{(change.same ?? change.delta === 0) ? "same" : "unclear"}</Pill>;
 }
 
 /** Even for small changes and logarithmic for large ones, so that no interval shrinks to a dot. */

@@ -98,7 +98,9 @@ function ScopeDifferences({ base, head }: Traces): JSX.Element {
 
 function CaseInDetail({ comparison, subject }: { comparison: Diff; subject: Case }): JSX.Element {
   const { base_run, head_run, report } = comparison;
-  const query = { ...caseParameters(subject), pace: report.paired ? "lockstep" : "alone" };
+  // The rounds that the case's worst change was judged on.
+  const { pace } = report.changes.find((one) => isSameCase(one, subject)) ?? {};
+  const query = { ...caseParameters(subject), pace: pace ?? (report.paired ? "lockstep" : "alone") };
   const base = useFetch<Trace>(route(`runs/${base_run}/trace`, query));
   const head = useFetch<Trace>(route(`runs/${head_run}/trace`, query));
   const value = base.value && head.value && { base: base.value, head: head.value };
@@ -161,7 +163,7 @@ function Sides({ comparison }: { comparison: Diff }): JSX.Element {
 }
 
 function Judged({ comparison }: { comparison: Diff }): JSX.Element {
-  const { verdict, summary, warnings, added, removed, changes } = comparison.report;
+  const { verdict, summary, doubts = [], warnings, added, removed, changes } = comparison.report;
   const { page, id, base, head, all } = address();
   const notable = changes.filter((change) => change.moved || change.verdict !== "pass");
   const shown = all ? changes : notable.slice(0, CHANGES_LISTED);
@@ -186,6 +188,7 @@ function Judged({ comparison }: { comparison: Diff }): JSX.Element {
       <Sides comparison={comparison} />
       <Warnings
         of={[
+          ...doubts.map((doubt) => doubt.message),
           ...warnings,
           ...added.map((what) => `only the head has ${what}`),
           ...removed.map((what) => `only the base has ${what}`),
