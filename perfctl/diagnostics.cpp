@@ -75,7 +75,8 @@ class Diagnostics {
   Played play(Game& game, const Case& subject, std::chrono::milliseconds pause = 0ms) const {
     testbed_.monitor.report({"trying the scenes", to_string(subject)});
     game.set_up(subject);
-    game.warm_up();
+    game.warm_up(suite_.settings.warmup_frames);
+    game.begin_recording();
     game.record(frames_tried / 2);
     std::this_thread::sleep_for(pause);
     game.record(frames_tried / 2);

@@ -16,8 +16,13 @@ commits=$(git rev-list --count HEAD)
 
 PERFD_TOKEN=$(od -An -N16 -tx1 /dev/urandom | tr -d ' ')
 export PERFD_TOKEN PERFD_CACHE=$scratch/cache
+# A comparison may take an eighth of a job's limit. That is made about eight times what it takes to
+# play the suite once, so that a busy machine gets as many rounds as a quiet one.
+started=$(date +%s%N)
+"$bin/perfctl" run --rounds 1 >/dev/null 2>../first-run.log || { cat ../first-run.log >&2 && exit 2; }
+job_limit=$((64 * ($(date +%s%N) - started) / 1000000000 + 10))
 exec {announcements}< <(exec "$bin/perfd" serve --repo . --data ../data --listen "$listen" \
-  --rounds 3 --solo-rounds 1 --job-limit 200 2>../perfd.log)
+  --rounds 3 --solo-rounds 1 --job-limit "$job_limit" 2>../perfd.log)
 server=$!
 trap 'kill "$server" 2>/dev/null' EXIT
 if ! read -r announcement <&"$announcements"; then
@@ -37,15 +42,15 @@ until [[ $(ask runs) == *'"id"'* && $(ask status) == *'"job":null'*'"reviewing":
   now=$(ask status | sed -E 's/.*"waiting":([0-9]+).*/\1/')
   [[ $now == "${before:-0}" ]] || echo "Jobs left: $now"
   before=$now
-  sleep 2
+  sleep 1
 done
 
 printf '\nWith nobody watching, perfd has confirmed and bisected these.\n\n$ perfctl alerts\n'
 PERFD_URL=$url "$bin/perfctl" alerts
 
-printf '\nOne of the last two commits made the game slower.\n\n$ perfctl diff HEAD~2 --size 320x180\n'
+printf '\nOne of the last two commits made the game slower.\n\n$ perfctl diff HEAD~2\n'
 status=0
-"$bin/perfctl" diff HEAD~2 --size 320x180 --time-limit 30 || status=$?
+"$bin/perfctl" diff HEAD~2 || status=$?
 echo "(exit status $status)"
 ((status == 1)) || exit 2
 

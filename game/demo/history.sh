@@ -26,8 +26,9 @@ cp -r "$project/game/assets" assets
 ln -s "$lanternfall" lanternfall
 sed -e '/^build = /d' -e 's|^run = .*|run = "./lanternfall --bench-serve --assets assets"|' \
   -e 's/^scenes = .*/scenes = ["horde", "title", "pause"]/' \
+  -e 's/^entities = .*/entities = [100, 10000]/' -e 's/^sizes = .*/sizes = ["160x90"]/' \
   -e 's/^warmup_frames = 12/warmup_frames = 6/' \
-  -e 's/^frames = 48/frames = 14/' \
+  -e 's/^frames = 48/frames = 20/' \
   "$project/perf.toml" >perf.toml
 commit "Light the lantern"
 git tag v1.0

@@ -38,7 +38,7 @@ constexpr std::size_t first_rounds = 6;
 
 /// Tries each scene briefly, and picks the rungs and the frames that fit a round.
 Suite fit_suite(const Build& build, Size size, const Testbed& testbed, std::string& name) {
-  Game game{build, {.warmup_frames = probe_frames}, testbed};
+  Game game{build, {}, testbed};
   if (name.empty()) name = game.name();
   Suite suite{.entities = {}, .sizes = {size}};
   double frame_of_each_ms = 0;
@@ -49,7 +49,8 @@ Suite fit_suite(const Build& build, Size size, const Testbed& testbed, std::stri
       const Case subject{scene.name, size, entities};
       testbed.monitor.report({"trying the scenes", to_string(subject)});
       game.set_up(subject);
-      times.push_back(game.warm_up().value());
+      game.warm_up(probe_frames);
+      times.push_back(game.begin_recording().value());
     }
     return times;
   };

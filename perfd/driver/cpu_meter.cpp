@@ -104,7 +104,9 @@ void CpuMeter::finish(Round& round) {
                                return std::round(frame.cpu_ms * 1e4) / 1e4;
                              }));
   const ThreadShares shares{first_, last};
-  round.cpu_wait_ms = shares.waiting_ms;
+  // Between its frames, a suspended game's threads wait too, but only to stop.
+  const Series lost_ms = collect(frames_, &FrameClocks::lost_ms);
+  round.cpu_wait_ms = suspended_ ? mean(lost_ms) * lost_ms.size() : shares.waiting_ms;
   if (const double cpu_ms = last.cpu_ms - first_.cpu_ms; cpu_ms > 0)
     round.busiest_thread = std::min(shares.busiest.running_ms / cpu_ms, 1.0);
   if (is_real_time(round.channels.at("frame_ms"), frames_))

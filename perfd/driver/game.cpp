@@ -76,7 +76,6 @@ bool Game::has_leftovers() {
 }
 
 void Game::set_up(const Case& subject) {
-  subject_ = subject;
   explaining_errors([&] {
     activity_ = "setting up " + to_string(subject);
     round_ = {};
@@ -88,15 +87,19 @@ void Game::set_up(const Case& subject) {
     round_.setup_ms = milliseconds(Clock::now() - asked);
     round_.framebuffer = protocol::read_setup_reply(reply);
   });
+  activity_ = "playing " + to_string(subject);
   process_.control->expect_changes();
   suspend_if_allowed();
 }
 
-std::optional<double> Game::warm_up() {
+void Game::warm_up(std::size_t frames) {
+  explaining_errors([&] { step(frames); });
+  suspend_if_allowed();
+}
+
+std::optional<double> Game::begin_recording() {
   std::optional<double> quickest_ms;
   explaining_errors([&] {
-    activity_ = "playing " + to_string(subject_);
-    step(settings_.warmup_frames);
     read_steps();
     if (!round_.channels.empty()) quickest_ms = std::ranges::min(round_.channels.at("frame_ms"));
     round_.channels.clear();

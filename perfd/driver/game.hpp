@@ -29,7 +29,8 @@ struct GameOptions {
 ///
 ///   Game game{build, settings, testbed};
 ///   game.set_up(subject);
-///   game.warm_up();
+///   game.warm_up(settings.warmup_frames);
+///   game.begin_recording();
 ///   game.record(settings.frames);
 ///   Round round = game.finish_case();
 ///   game.quit();
@@ -49,8 +50,9 @@ class Game {
   bool uses_gpu() const { return process_.probes->uses_gpu(); }
 
   void set_up(const Case& subject);
-  /// Returns the time of the quickest frame, if there are any.
-  std::optional<double> warm_up();
+  void warm_up(std::size_t frames);
+  /// Returns the time of the quickest frame of the warm-up, if it had any.
+  std::optional<double> begin_recording();
   /// Asks for them one by one, so that each has its own CPU time.
   void record(std::size_t frames);
   /// Records one frame in lockstep. Give both sides the same `cpu` for the same frame.
@@ -89,7 +91,6 @@ class Game {
   bool is_fresh_ = true;
   std::optional<double> fresh_rss_kb_;
   double launch_ms_ = 0;
-  Case subject_;
   Round round_;
   std::optional<CpuMeter> meter_;
   bool has_taken_turns_ = false;

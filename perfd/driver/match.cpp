@@ -37,10 +37,11 @@ std::vector<Played> Match::play(const Play& play) {
 
   std::vector<Game*> games = collect(order, [&](const Player* one) { return &games_.at(one); });
   for (Game* game : games) starting(games_.size() > 1, [&] { game->set_up(play.subject); });
-  for (Game* game : games) game->warm_up();
   if (games.size() > 1) {
     take_turns(games, play);
   } else {
+    games.front()->warm_up(plan_.suite.settings.warmup_frames);
+    games.front()->begin_recording();
     games.front()->record(plan_.suite.settings.frames);
   }
 
@@ -54,6 +55,12 @@ std::vector<Played> Match::play(const Play& play) {
 }
 
 void Match::take_turns(std::span<Game*> games, const Play& play) {
+  // In turns too, or whichever warmed up first would have cooled off again.
+  for (int frame = 0; frame < plan_.suite.settings.warmup_frames; ++frame) {
+    for (Game* game : games) game->warm_up(1);
+  }
+  for (Game* game : games) game->begin_recording();
+
   const auto frames = static_cast<std::size_t>(plan_.suite.settings.frames);
   std::map<const Game*, std::size_t> crawled;
   for (std::size_t frame = 0; frame < frames; ++frame) {

@@ -98,7 +98,9 @@ std::string why_it_fails_all_the_same(const Change& change) {
   if (change.verdict != Verdict::fail || !change.budget->is_relative() || !change.delta_bounds)
     return "";
   const double best = change.delta_bounds->end(-change.budget->direction());
-  if (allowance_of(*change.budget, change.base).is_broken_by(*change.base + best)) return "";
+  Budget as_shown = *change.budget;
+  as_shown.ignore_below_ms = 0;
+  if (allowance_of(as_shown, change.base).is_broken_by(*change.base + best)) return "";
   return "surely past half the budget, and 90% sure to be past all of it";
 }
 
@@ -156,9 +158,10 @@ std::string range_of(const std::set<std::size_t>& rounds) {
 
 /// The most that a frame may have lost on all cores, where one core has passed it.
 std::string blind_spot_of(const Comparison& comparison) {
+  if (comparison.verdict != Verdict::pass) return "";
   double most = 0;
   for (const Change& change : comparison.changes) {
-    if (change.verdict == Verdict::pass && change.on_all_cores && is_typical_frame(change))
+    if (change.on_all_cores && is_typical_frame(change))
       most = std::max(most, change.on_all_cores->high);
   }
   return most < 0.01 ? "" : fmt::format(", where a loss of up to {:.0f}% could hide", 100 * most);

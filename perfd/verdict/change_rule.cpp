@@ -67,10 +67,12 @@ bool needs_all_cores(const Ruling& one, const Instruments& instruments, const Li
   const Interval likely = instruments.rough_bounds(objection_tail);
   const Interval sure = instruments.rough_bounds(certain_tail);
   const int concentration = instruments.concentration();
-  if (one.verdict == Verdict::pass)
-    return on_all.is_past(likely) || (concentration > 0 && !on_all.holds(sure));
-  if (one.verdict == Verdict::fail)
-    return on_all.holds(likely) || (concentration < 0 && !on_all.is_past(sure));
+  const bool leans_to_fail =
+      one.verdict == Verdict::fail || on_one.is_broken_by(instruments.finest().amount());
+  const bool objects = leans_to_fail
+                           ? on_all.holds(likely) || (concentration < 0 && !on_all.is_past(sure))
+                           : on_all.is_past(likely) || (concentration > 0 && !on_all.holds(sure));
+  if (objects || one.verdict != Verdict::inconclusive) return objects;
 
   // The work fits the budget, but might not if all of it fell on the frame's longest chain.
   const Interval work = instruments.finest().bounds(objection_tail);
@@ -80,7 +82,9 @@ bool needs_all_cores(const Ruling& one, const Instruments& instruments, const Li
       (likely.high - likely.low) / 2.6 * std::sqrt(instruments.all_cores()->rounds());
   const bool is_coarser = on_one.amount() > 2 * on_all.amount() &&
                           instruments.finest().round_error() > 1.5 * rough_error;
-  return concentration != 0 || is_between || is_coarser || instruments.disagree(agreement_tail);
+  // Where one core is close to the line, all may be far from it.
+  const bool is_clearer = on_all.holds(sure) || (!leans_to_fail && concentration < 0);
+  return is_between || is_coarser || is_clearer;
 }
 
 /// Has a verdict from one core wait for all cores to have had their say.

@@ -140,7 +140,11 @@ Interval Difference::bounds(double tail) const {
 }
 
 double Difference::in_unit(double estimated) const {
-  return logarithmic_ ? base_ * std::expm1(estimated) : estimated;
+  if (!logarithmic_) return estimated;
+  // Two rounds can give a bound with forty digits, which is a way of saying that there is none.
+  constexpr double millionfold = 13.8;
+  return estimated > std::max(millionfold, estimate_.center) ? HUGE_VAL
+                                                             : base_ * std::expm1(estimated);
 }
 
 }  // namespace perfd

@@ -55,7 +55,8 @@ const Difference& Instruments::best() const {
 
 Interval Instruments::rough_bounds(double tail) const {
   const Difference& all = *all_cores_;
-  if (all.rounds() >= rounds_for_a_scatter) return all.bounds(tail);
+  constexpr std::size_t rounds_that_stand_alone = 8;
+  if (all.rounds() >= rounds_that_stand_alone) return all.bounds(tail);
   const Metric& metric = all.metric();
   Estimate estimate{all.amount(), 0, plenty_of_freedom};
   if (metric.is_of_frames() && metric.is_timed()) estimate = estimate_from_frames(all);
@@ -63,7 +64,12 @@ Interval Instruments::rough_bounds(double tail) const {
   const double scale = finest_.base() != 0 ? std::abs(all.base() / finest_.base()) : 1;
   const double luck = (metric.is_of_frames() ? 1 : 3) * scale * finest_.round_error();
   estimate.standard_error = std::hypot(estimate.standard_error, luck / std::sqrt(all.rounds()));
-  return estimate.bounds(tail);
+  if (all.rounds() < rounds_for_a_scatter) return estimate.bounds(tail);
+  // So few rounds would give a far wider interval alone, but they can show that it must be wider.
+  const double scatter = all.round_error() / std::sqrt(all.rounds());
+  return Estimate{all.amount(), std::max(estimate.standard_error, scatter),
+                  std::min(estimate.degrees_of_freedom, 3.0 * all.rounds())}
+      .bounds(tail);
 }
 
 bool Instruments::disagree(double tail) const {

@@ -89,7 +89,9 @@ class Procedure {
   /// Judges the budgets, and says what to play before the next look.
   Orders look() {
     std::vector<Change> changes = judge(source_.base(), source_.head(), budgets_);
-    if (rule_.stop_at_failure && std::ranges::any_of(changes, is_final_failure)) return {};
+    const bool has_failed = std::ranges::any_of(changes, is_final_failure);
+    if (rule_.stop_at_failure && has_failed) return {};
+    const std::size_t most = has_failed ? std::min(most_, rule_.rounds_after_failure) : most_;
 
     Orders next, to_confirm_failure;
     Outlook outlook{.is_forecast = true};
@@ -98,14 +100,14 @@ class Procedure {
       if (!change.wants) continue;
       const bool is_undecided = change.verdict == Verdict::inconclusive;
       if (is_undecided && is_hopeless(change, most_)) continue;
-      order_next_look(next, change, most_);
-      if (change.verdict == Verdict::fail) order_next_look(to_confirm_failure, change, most_);
+      order_next_look(next, change, most);
+      if (change.verdict == Verdict::fail) order_next_look(to_confirm_failure, change, most);
       if (!is_undecided) continue;
 
-      const double total = std::min<double>(rounds_to_decide(change), most_);
+      const double total = std::min<double>(rounds_to_decide(change), most);
       for (const Case& subject : change.cases) {
         order(outlook.rounds_left, source_, subject, *change.wants,
-              std::min(look_at(static_cast<std::size_t>(total)).rounds, most_));
+              std::min(look_at(static_cast<std::size_t>(total)).rounds, most));
       }
       if (change.base && change.head && change.metric.is_of_frames() &&
           total > furthest[change.subject]) {

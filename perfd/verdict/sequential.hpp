@@ -5,6 +5,7 @@
 #include <span>
 
 #include "perfd/model/comparison.hpp"
+#include "perfd/stats/error_rates.hpp"
 #include "perfd/support/clock.hpp"
 
 namespace perfd {
@@ -18,6 +19,8 @@ struct StoppingRule {
   bool stop_at_failure = false;
   /// Whether to play on, for a few rounds, while it is unclear what moved apart from the budgets.
   bool settles_remarks = false;
+  /// Once a budget is broken, the verdict is known, and no case plays more than this many.
+  std::size_t rounds_after_failure = most_rounds;
   /// Rounds of `Pace::alone` stand in for lockstep, for a game too large to run twice.
   bool whole_rounds = false;
   /// No round starts after this long.

@@ -37,7 +37,9 @@ class LockstepTest : public testing::Test {
   /// The steps after the warm-up.
   std::vector<FakeLauncher::Request> turns() const {
     auto steps = launcher.requests("step");
-    std::erase_if(steps, [](const auto& step) { return step.frames == 2; });
+    std::map<int, int> played;
+    std::erase_if(steps,
+                  [&](const auto& step) { return (played[step.process] += step.frames) <= 2; });
     return steps;
   }
 
