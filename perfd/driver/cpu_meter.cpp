@@ -48,6 +48,22 @@ bool is_real_time(const Series& frame_ms, std::span<const FrameClocks> frames) {
   return !all_equal(frame_ms) && reported_ms > own_ms / 2;
 }
 
+/// How much of each frame's lost time fell inside it, and not before its start or after its end.
+Series waits_within(const Series& frame_ms, std::span<const FrameClocks> frames) {
+  bool sleeps = false;
+  for (std::size_t index = 0; index < frames.size(); ++index)
+    sleeps |= frame_ms[index] > frames[index].cpu_ms + frames[index].lost_ms + 0.02;
+  Series waits_ms(frames.size());
+  for (std::size_t index = 0; index < frames.size(); ++index) {
+    const auto [wall_ms, cpu_ms, lost_ms] = frames[index];
+    // The most that the frame can have taken of its own. The looser bound also holds any time that
+    // the driver itself had to wait.
+    const double own_ms = sleeps ? wall_ms - lost_ms : cpu_ms;
+    waits_ms[index] = std::clamp(frame_ms[index] - own_ms, 0.0, lost_ms);
+  }
+  return waits_ms;
+}
+
 double quick_frames_spread(const Series& frame_ms) {
   return percentile(frame_ms, 0.4) - percentile(frame_ms, 0.05);
 }
@@ -117,13 +133,7 @@ void remove_cpu_waits(Round& round, std::span<const FrameClocks> frames,
                       const Channels& described) {
   if (!round.played_ms) return;
   Series& frame_ms = round.channels.at("frame_ms");
-  // A frame cannot have taken longer than the driver saw, less what was lost. Whatever it took
-  // beyond that was a wait inside it.
-  Series waits_ms(frames.size());
-  for (std::size_t index = 0; index < frames.size(); ++index) {
-    const auto [wall_ms, cpu_ms, lost_ms] = frames[index];
-    waits_ms[index] = std::clamp(frame_ms[index] - (wall_ms - lost_ms), 0.0, lost_ms);
-  }
+  const Series waits_ms = waits_within(frame_ms, frames);
   // A frame limiter makes up for a wait by sleeping less. Its frames are steadier as they are.
   if (2 * quick_frames_spread(frame_ms) < quick_frames_spread(differences(waits_ms, frame_ms)) &&
       quick_frames_spread(frame_ms) < 0.01 * median(frame_ms))

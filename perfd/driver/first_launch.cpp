@@ -56,7 +56,9 @@ std::optional<std::string> slowness_throughout(std::span<const Round> own,
   if (ratios.size() <= fewest_later_rounds) return std::nullopt;
   const std::span later = std::span{ratios}.subspan(1);
   const double excess = ratios.front() - mean(later);
-  const bool stands_out = excess > mean(later) / 3 && excess > 20 * standard_deviation(later);
+  const double excess_ms = excess * mean(times_of(other.front())) * times_of(other.front()).size();
+  const bool stands_out = excess > mean(later) / 3 && excess > 20 * standard_deviation(later) &&
+                          excess_ms > 10 * own.front().cpu_wait_ms.value_or(0);
   if (!stands_out) return std::nullopt;
   return fmt::format("was {:.0f}% slower", 100 * excess / mean(later));
 }
