@@ -155,7 +155,7 @@ std::string counter_budgets_text(const Run& run) {
     double most = 0;
     for (const Case& subject : cases) {
       const Samples samples{run, subject, Pace::lockstep};
-      repeats &= samples.has(metric) && all_equal(samples.per_round(metric));
+      repeats &= samples.has(metric) && samples.repeats(metric) > 0;
       if (samples.has(metric)) most = std::max(most, samples.pooled(metric));
     }
     const std::string budget =

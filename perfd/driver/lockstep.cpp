@@ -109,6 +109,11 @@ Play Lockstep::play_of(const Case& subject, std::span<const Player* const> playe
   return play;
 }
 
+bool Lockstep::next_is_reversed(const Case& subject, Pace pace) {
+  bool& was_reversed = reversed_.try_emplace({subject, pace}, random_() % 2 == 0).first->second;
+  return was_reversed = !was_reversed;
+}
+
 std::vector<OneCore::Job> Lockstep::jobs_for(std::span<const Case> cases) const {
   return collect(cases, [&](const Case& subject) {
     OneCore::Job job{play_of(subject, everyone())};
@@ -142,8 +147,9 @@ void Lockstep::play_on_all_cores(std::span<const Player* const> players,
   Match match = listing_ ? std::move(*listing_) : match_for(pace);
   listing_.reset();
   for (const Case& subject : cases) {
-    const Play play = play_of(subject, players);
+    Play play = play_of(subject, players);
     if (play.players.empty()) continue;
+    play.is_reversed = next_is_reversed(subject, pace);
     progress_.starting(subject, pace, rounds_of(play.players.front()->run, subject, pace) + 1);
     const Clock::time_point started = Clock::now();
     std::vector<Played> played = match.play(play);
@@ -157,6 +163,8 @@ void Lockstep::play_on_all_cores(std::span<const Player* const> players,
 
 void Lockstep::play_on_one_core(std::span<const Case> cases) {
   std::vector<OneCore::Job> jobs = jobs_for(cases);
+  for (OneCore::Job& job : jobs)
+    job.play.is_reversed = next_is_reversed(job.play.subject, Pace::one_core);
   // The longest first, so that the cores finish together.
   if (one_core_->lanes_for(jobs) > 1) {
     std::ranges::stable_sort(jobs, std::greater{},

@@ -32,6 +32,8 @@ class Lockstep final : public RoundSource {
   /// By those of `players` that have its scene, if any has.
   Play play_of(const Case& subject, std::span<const Player* const> players) const;
   std::vector<const Player*> everyone() const;
+  /// The builds take it in turns to go first, from a random start.
+  bool next_is_reversed(const Case& subject, Pace pace);
   std::vector<OneCore::Job> jobs_for(std::span<const Case> cases) const;
 
   void play_once(std::span<const Case> cases, Pace pace);
@@ -59,6 +61,7 @@ class Lockstep final : public RoundSource {
   std::map<Case, Footprint> footprints_;
   std::set<Case> kept_off_one_core_;
   std::set<std::pair<Case, Pace>> replaced_;
+  std::map<std::pair<Case, Pace>, bool> reversed_;
   ProgressReporter progress_;
 };
 

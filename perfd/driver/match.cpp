@@ -21,14 +21,15 @@ void starting(bool has_company, const std::function<void()>& work) {
 
 Game& Match::game_of(const Player& player) {
   starting(!games_.empty(), [&] {
-    games_.try_emplace(&player, player.build, plan_.suite.settings, testbed_, options_);
+    if (games_.try_emplace(&player, player.build, plan_.suite.settings, testbed_, options_).second)
+      launched_last_ = &player;
   });
   return games_.at(&player);
 }
 
 std::vector<Played> Match::play(const Play& play) {
   std::vector<const Player*> order = play.players;
-  std::ranges::shuffle(order, random_);
+  if (play.is_reversed) std::ranges::reverse(order);
   bool has_leftovers = false;
   for (const Player* player : order) {
     if (games_.contains(player) && needs_fresh_process(*player, play.subject)) quit(*player);
@@ -49,6 +50,7 @@ std::vector<Played> Match::play(const Play& play) {
     Game& game = games_.at(player);
     Played played{.used_gpu = game.uses_gpu()};
     played.round = game.finish_case(play.wants_picture ? &played.picture : nullptr);
+    played.round.launched_second = games.size() > 1 && player == launched_last_;
     if (has_leftovers) played.round.peak_rss_kb.reset();
     return played;
   });

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <random>
 #include <span>
 
 #include "perfd/driver/game.hpp"
@@ -34,6 +33,8 @@ struct Play {
   Case subject;
   /// Those that have its scene.
   std::vector<const Player*> players;
+  /// Whether the last of them launches, loads and plays first.
+  bool is_reversed = false;
   bool wants_picture = false;
   /// The CPU time of each frame beyond which a game crawls. Empty for no limit.
   Series most_cpu_ms;
@@ -68,7 +69,7 @@ class Match {
   const Plan& plan_;
   const Testbed& testbed_;
   GameOptions options_;
-  std::mt19937 random_{std::random_device{}()};
+  const Player* launched_last_ = nullptr;
   std::map<const Player*, Game> games_;
 };
 

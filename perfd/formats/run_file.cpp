@@ -51,6 +51,7 @@ Json write_round(const Round& round) {
   for (const auto& [field, key] : amount_keys) {
     if (round.*field) json[key] = *(round.*field);
   }
+  if (round.launched_second) json["launched_second"] = true;
   if (!round.state_hash.empty()) json["state_hash"] = round.state_hash;
   return json;
 }
@@ -61,6 +62,7 @@ Round read_round(const Json& json, const Case& subject) {
     if (json.contains(key)) round.*field = json[key].get<double>();
   }
   round.framebuffer = Size::parse(json.value("framebuffer", to_string(subject.size)));
+  round.launched_second = json.value("launched_second", false);
   round.state_hash = json.value("state_hash", "");
   return round;
 }

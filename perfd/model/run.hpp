@@ -42,6 +42,8 @@ struct Round {
   std::optional<double> played_ms;
   /// The share of the game's CPU time that its busiest thread took.
   std::optional<double> busiest_thread;
+  /// Whether its process started after the one that it took turns with.
+  bool launched_second = false;
   /// The size that the game really got.
   Size framebuffer;
   /// After the last frame; empty if the game has none.

@@ -41,6 +41,22 @@ std::vector<double> denoised_shifts(const Samples& base, const Samples& head, co
   return low <= 0 && 0 <= high ? shifts : plain;
 }
 
+/// Takes out of each round what comes of being launched second, as when that build's window covers
+/// the other's. False if the rounds are too few to spare the degree of freedom.
+bool remove_order_effect(std::vector<double>& shifts, std::span<const Round> head) {
+  constexpr std::size_t fewest_in_each_order = 3;
+  const auto is_clocked = [](const Round& round) { return round.played_ms.has_value(); };
+  if (shifts.size() != head.size() || std::ranges::none_of(head, is_clocked)) return false;
+  std::vector<double> first, second;
+  for (std::size_t round = 0; round < shifts.size(); ++round)
+    (head[round].launched_second ? second : first).push_back(shifts[round]);
+  if (std::min(first.size(), second.size()) < fewest_in_each_order) return false;
+  const double effect = (mean(second) - mean(first)) / 2;
+  for (std::size_t round = 0; round < shifts.size(); ++round)
+    shifts[round] -= head[round].launched_second ? effect : -effect;
+  return true;
+}
+
 }  // namespace
 
 bool are_paired(const Run& base, const Run& head) {
@@ -112,10 +128,17 @@ Difference::Difference(Samples base, Samples head, Metric metric, bool paired)
         metric_.is_timed() && metric_.is_of_frames() && metric_.statistic == Statistic::median;
     if (is_median && logarithmic_)
       shifts = denoised_shifts(base_samples_, head_samples_, metric_, shifts);
+    const bool is_adjusted = metric_.is_timed() && remove_order_effect(shifts, head_rounds());
     // Beside a busy neighbour, the scheduler now and then starves one process for a whole round.
     // A median is after the typical frame and can leave such rounds out; a mean or a tail cannot.
     estimate_ = is_median ? Estimate::of_trimmed_mean(shifts) : Estimate::of_mean(shifts);
     round_deviation_ = standard_deviation(shifts);
+    if (is_adjusted) {
+      const double widening = std::sqrt((shifts.size() - 1.0) / (shifts.size() - 2.0));
+      estimate_.standard_error *= widening;
+      round_deviation_ *= widening;
+      --estimate_.degrees_of_freedom;
+    }
     // The head's own rounds carry the machine's noise, which the pairing has just taken out.
     head_ = base_ + amount();
     return;

@@ -89,6 +89,22 @@ TEST(Compare, WorkThatComesAtRandomInBothBuildsIsNotTakenForTheMachinesNoise) {
   EXPECT_NEAR(change.head.value(), 6, 0.1);
 }
 
+TEST(Compare, WhatComesOfBeingLaunchedSecondIsNoNoise) {
+  const auto verdict = [](double slowdown) {
+    std::vector<Round> head = rounds_at({4.2, 3.8, 4.21, 3.81, 4.19, 3.8, 4.2});
+    for (bool is_second = false; Round & round : head) {
+      for (double& ms : round.channels["frame_ms"]) ms *= 1 + slowdown;
+      round.launched_second = is_second = !is_second;
+      round.played_ms = 40;
+    }
+    return compare(paired_run(rounds_at(std::vector(7, 4.0))), paired_run(head),
+                   budgets(median_within_3))
+        .verdict;
+  };
+  EXPECT_EQ(verdict(0.025), Verdict::pass);
+  EXPECT_EQ(verdict(0.04), Verdict::fail);
+}
+
 TEST(Compare, ATinyIncreaseCanBeIgnored) {
   const std::string budget = median_within_3 + "\nignore_below_ms = 0.05";
   EXPECT_EQ(judge_times(paired_run, {0.1, 0.1}, {0.14, 0.14}, budget).verdict, Verdict::pass);
