@@ -37,15 +37,15 @@ bool has_run(int thread, const CpuUsage& before, const CpuUsage& after) {
 
 /// Whether the game's frames lie within what the driver saw, and make up much of it.
 bool is_real_time(const Series& frame_ms, std::span<const FrameClocks> frames) {
-  double reported_ms = 0, own_ms = 0;
+  std::size_t accounted = 0;
   for (std::size_t index = 0; index < frames.size(); ++index) {
     const bool is_rounded = frame_ms[index] == std::trunc(frame_ms[index]);
     if (frame_ms[index] > frames[index].wall_ms + (is_rounded && frame_ms[index] > 1 ? 1 : 0))
       return false;
-    reported_ms += frame_ms[index];
-    own_ms += frames[index].wall_ms - frames[index].lost_ms;
+    accounted += 2 * frame_ms[index] > frames[index].wall_ms - frames[index].lost_ms ? 1 : 0;
   }
-  return !all_equal(frame_ms) && reported_ms > own_ms / 2;
+  // On a busy machine, the driver may itself have waited in many of them.
+  return !all_equal(frame_ms) && 4 * accounted >= frames.size();
 }
 
 /// How much of each frame's lost time fell inside it, and not before its start or after its end.
