@@ -16,11 +16,11 @@ commits=$(git rev-list --count HEAD)
 
 PERFD_TOKEN=$(od -An -N16 -tx1 /dev/urandom | tr -d ' ')
 export PERFD_TOKEN PERFD_CACHE=$scratch/cache
-# A comparison may take an eighth of a job's limit. That is made about eight times what it takes to
+# A comparison may take an eighth of a job's limit. That is made about seven times what it takes to
 # play the suite once, so that a busy machine gets as many rounds as a quiet one.
 started=$(date +%s%N)
 "$bin/perfctl" run --rounds 1 >/dev/null 2>../first-run.log || { cat ../first-run.log >&2 && exit 2; }
-job_limit=$((64 * ($(date +%s%N) - started) / 1000000000 + 10))
+job_limit=$((56 * ($(date +%s%N) - started) / 1000000000 + 10))
 exec {announcements}< <(exec "$bin/perfd" serve --repo . --data ../data --listen "$listen" \
   --rounds 3 --solo-rounds 1 --job-limit "$job_limit" 2>../perfd.log)
 server=$!

@@ -1,6 +1,7 @@
 #include "perfd/driver/lockstep.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "perfd/driver/first_launch.hpp"
 #include "perfd/formats/frames.hpp"
@@ -26,6 +27,15 @@ std::vector<Pace> paces_of(const Plan& plan, std::size_t builds, const Machine& 
   if (!needs_precision) return {Pace::lockstep};
   // All cores first, which shows what to expect of one, and takes the picture as players see it.
   return {Pace::lockstep, Pace::one_core};
+}
+
+/// A game may have a channel for each of its workers, and fewer workers on one core.
+bool has_the_usual_channels(const Play& play, std::span<const Played> played) {
+  return std::ranges::equal(play.players, played, [&](const Player* player, const Played& now) {
+    return std::ranges::equal(
+        std::views::keys(player->run.cases.at(play.subject).any_round().channels),
+        std::views::keys(now.round.channels));
+  });
 }
 
 }  // namespace
@@ -177,7 +187,11 @@ void Lockstep::play_on_one_core(std::span<const Case> cases) {
   for (std::size_t index = 0; index < jobs.size(); ++index) {
     const Play& play = jobs[index].play;
     auto& [played, trouble, time] = results[index];
-    if (played.empty()) give_up_one_core(play.subject, trouble);
+    if (played.empty()) {
+      give_up_one_core(play.subject, trouble);
+    } else if (paces_.size() > 1 && !has_the_usual_channels(play, played)) {
+      give_up_one_core(play.subject, "it reports other channels there");
+    }
     if (kept_off_one_core_.contains(play.subject)) continue;
     progress_.finished(play.subject, Pace::one_core, time);
     keep(play, std::move(played), Pace::one_core);

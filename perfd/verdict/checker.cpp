@@ -83,7 +83,7 @@ Change Checker::apply(const Budget& budget, std::span<const Case> cases) const {
   // Either build may yet prove to be inside the limit, and then the change does not decide.
   const bool may_fail = change.verdict != Verdict::pass && head_breaks;
   if (!may_fail && (change.verdict == Verdict::fail || !base_breaks))
-    conclude(change, Verdict::inconclusive, pace_for_level(change));
+    conclude(change, Verdict::inconclusive, Samples{head_, cases, pace_for_level(change)}.pace());
   return change;
 }
 

@@ -1,7 +1,9 @@
 """Real repositories, a real perfctl and a real perfd, in a scratch folder."""
+import contextlib
 import http.server
 import json
 import os
+import pty
 import shutil
 import subprocess
 import sys
@@ -122,6 +124,18 @@ class Repo:
     def start(self, *arguments, **options):
         return subprocess.Popen([BIN / "perfctl", *arguments], cwd=self.path, env=self.env,
                                 text=True, **options)
+
+    def on_a_terminal(self, *arguments):
+        """All that a successful command writes there."""
+        ours, theirs = pty.openpty()
+        perfctl = self.start(*arguments, stdout=theirs, stderr=theirs)
+        os.close(theirs)
+        screen = b""
+        with contextlib.suppress(OSError):
+            while True:
+                screen += os.read(ours, 4096)
+        assert perfctl.wait() == 0
+        return screen
 
     def perfctl(self, *arguments, status=0):
         result = subprocess.run([BIN / "perfctl", *map(str, arguments)], cwd=self.path,

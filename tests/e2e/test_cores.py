@@ -64,6 +64,12 @@ def test_the_server_sees_a_lost_thread_against_its_anchor(repo, serve):
     assert culprit in [alert["culprit"]["hash"] for alert in server.get("alerts")["alerts"]]
 
 
+@needs_cores
+def test_a_game_with_a_channel_for_each_core_is_judged_on_all(repo):
+    repo.commit(script={"channel_for_each_core": True})
+    assert [doubt["kind"] for doubt in repo.json("gate")["doubts"]] == ["needs_all_cores"]
+
+
 def own_network():
     """Claims on cores are names in the network's namespace, where other tests have theirs."""
     wrapper = ["unshare", "--net", "--map-root-user"]

@@ -1,6 +1,4 @@
 """A measurement that cannot be trusted says so, in every form, and advice is worth taking."""
-import os
-import pty
 import re
 import shlex
 
@@ -92,13 +90,6 @@ def test_a_log_gets_few_lines_and_a_terminal_gets_estimates_in_place(repo):
     log = repo.perfctl("gate").stderr
     assert 1 <= log.count("round ") <= 4 and "\x1b" not in log
 
-    ours, theirs = pty.openpty()
-    perfctl = repo.start("gate", stdout=theirs, stderr=theirs)
-    os.close(theirs)
-    screen = b""
-    with pytest.raises(OSError):
-        while True:
-            screen += os.read(ours, 4096)
-    assert perfctl.wait() == 0
+    screen = repo.on_a_terminal("gate")
     assert re.search(rb"pause at 320x180 +frame_ms.median +\S+% +\S+% to \S+% +3", screen)
     assert b"\x1b[4A\x1b[J" in screen and b" left" in screen

@@ -137,6 +137,14 @@ def test_whole_rounds_never_run_two_games_at_once(repo):
     assert lives == ["start", "quit"] * 2 * (1 + 3 * 3)
 
 
+def test_whole_rounds_hold_while_a_limit_waits_for_the_base_to_be_surely_past_it(repo):
+    limit = '[[budgets]]\nmetric = "level.mean"\nmax = 10\n'
+    repo.commit(files={"perf.toml": config(budgets=limit)}, script={"counters": {"level": [9, 12]}})
+    repo.perfctl("gate", "--whole-rounds", "--max-rounds", 4, "--scene", "pause", status=3)
+    lives = [event["op"] for event in repo.journal() if event["op"] in ("start", "quit")]
+    assert set(zip(lives[::2], lives[1::2])) == {("start", "quit")}
+
+
 def test_builds_made_elsewhere_need_no_git_and_are_not_built_again(repo, tmp_path):
     for name, script in ("old build", {}), ("new build", {"ai_ms": 2}):
         repo.write({"perf.toml": config('build = "false"')}, script)

@@ -1,10 +1,7 @@
 import csv
 import json
 import os
-import pty
 import shutil
-
-import pytest
 
 from harness import Repo, config, conforms
 
@@ -71,14 +68,7 @@ def test_show_prints_the_ladder_as_text_json_and_csv(repo):
 
 
 def test_a_terminal_gets_colour_and_a_progress_line(repo):
-    ours, theirs = pty.openpty()
-    perfctl = repo.start("run", "--rounds", "2", stdout=theirs, stderr=theirs)
-    os.close(theirs)
-    screen = b""
-    with pytest.raises(OSError):
-        while True:
-            screen += os.read(ours, 4096)
-    assert perfctl.wait() == 0
+    screen = repo.on_a_terminal("run", "--rounds", "2")
     assert b"\r\x1b[Kround 2 of 2: pause at 320x180, about " in screen
     assert b"\x1b[32m3.51\x1b[0m" in screen
 

@@ -87,10 +87,12 @@ class Worker {
     JobResult result{.under_load = load.foreign_cores() > quiet_cores};
     if (pair && !pair->base.cases.empty()) {
       for (auto& [subject, record] : run.cases) {
-        CaseRecord& in_turns = pair->head.cases[subject];
-        record.lockstep = std::move(in_turns.lockstep);
-        record.one_core = std::move(in_turns.one_core);
+        for (const Pace pace : all_paces) {
+          std::vector<Round>& paired = pair->head.cases[subject].at(pace);
+          if (!paired.empty()) record.at(pace) = std::move(paired);
+        }
       }
+      std::ranges::move(pair->head.doubts, std::back_inserter(run.doubts));
       result.base_run = file_of(std::move(pair->base));
     }
     run.doubts = find_doubts(run);

@@ -83,6 +83,8 @@ def frame(case, index):
     draw = 2 + case["width"] * case["height"] * script.get("pixel_ns", 0) / 1e6
     channels = {"frame_ms": ai + 0.5 + draw, "update_ms": ai + 0.5, "draw_ms": draw}
     channels = {name: ms * slowdown for name, ms in channels.items()}
+    if script.get("channel_for_each_core"):
+        channels.update({f"worker{core}_ms": 1 for core in range(len(os.sched_getaffinity(0)))})
     counters = {name: value[launch % len(value)] if isinstance(value, list) else value
                 for name, value in script.get("counters", {"draw_calls": 9}).items()}
     return {**channels, **counters}, ai * slowdown

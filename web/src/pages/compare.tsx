@@ -100,7 +100,10 @@ function CaseInDetail({ comparison, subject }: { comparison: Diff; subject: Case
   const { base_run, head_run, report } = comparison;
   // The rounds that the case's worst change was judged on.
   const { pace } = report.changes.find((one) => isSameCase(one, subject)) ?? {};
-  const query = { ...caseParameters(subject), pace: pace ?? (report.paired ? "lockstep" : "alone") };
+  const query = {
+    ...caseParameters(subject),
+    pace: pace ?? (report.paired ? "lockstep" : "alone"),
+  };
   const base = useFetch<Trace>(route(`runs/${base_run}/trace`, query));
   const head = useFetch<Trace>(route(`runs/${head_run}/trace`, query));
   const value = base.value && head.value && { base: base.value, head: head.value };

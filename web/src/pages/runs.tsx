@@ -132,7 +132,9 @@ function Run({ run, summary }: RunProps): JSX.Element {
         {run.project} {run.commit && <Hash project={run.project} hash={run.commit} />} {run.label} ·
         measured {measuredAt(run)} <Flags run={run} />
       </p>
-      <Warnings of={[...(summary.doubts ?? []).map((doubt) => doubt.message), ...summary.warnings]} />
+      <Warnings
+        of={[...(summary.doubts ?? []).map((doubt) => doubt.message), ...summary.warnings]}
+      />
       <div class="heading">
         <h2>{caseName(subject)}</h2>
         <CasePicker cases={summary.cases} chosen={subject} />
