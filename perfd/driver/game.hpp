@@ -57,6 +57,8 @@ class Game {
   void record(std::size_t frames);
   /// Records one frame in lockstep. Give both sides the same `cpu` for the same frame.
   FrameClocks take_turn(int cpu);
+  /// Of the frames recorded so far.
+  std::span<const FrameClocks> clocks() const { return meter_->frames(); }
   /// Given a `picture`, also fills it with the last frame as a PNG, if the game offers one.
   Round finish_case(std::string* picture = nullptr);
   void quit();

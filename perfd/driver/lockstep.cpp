@@ -191,6 +191,12 @@ void Lockstep::play_on_one_core(std::span<const Case> cases) {
       give_up_one_core(play.subject, trouble);
     } else if (paces_.size() > 1 && !has_the_usual_channels(play, played)) {
       give_up_one_core(play.subject, "it reports other channels there");
+    } else if (!trouble.empty()) {
+      add_doubt({"copies_clash",
+                 fmt::format("the game failed beside other copies of itself, and not without them, "
+                             "so the rounds went on one at a time; give each copy its own files "
+                             "and ports ({})",
+                             trouble)});
     }
     if (kept_off_one_core_.contains(play.subject)) continue;
     progress_.finished(play.subject, Pace::one_core, time);

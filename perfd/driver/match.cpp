@@ -50,6 +50,7 @@ std::vector<Played> Match::play(const Play& play) {
     Game& game = games_.at(player);
     Played played{.used_gpu = game.uses_gpu()};
     played.round = game.finish_case(play.wants_picture ? &played.picture : nullptr);
+    played.cpu_ms = collect(game.clocks(), &FrameClocks::cpu_ms);
     played.round.launched_second = games.size() > 1 && player == launched_last_;
     if (has_leftovers) played.round.peak_rss_kb.reset();
     return played;
@@ -76,7 +77,8 @@ void Match::take_turns(std::span<Game*> games, const Play& play) {
       if (frame >= play.most_cpu_ms.size() || cpu_ms <= play.most_cpu_ms[frame]) continue;
       // A few slow frames may be a cold cache.
       constexpr std::size_t fewest_frames = 4;
-      if (++crawled[game] >= std::min(fewest_frames, frames) && 4 * crawled[game] > 3 * frame)
+      const std::size_t slow = ++crawled[game];
+      if (slow >= std::min(fewest_frames, frames) && 4 * slow > 3 * frame)
         throw Crawls{"{} takes far more CPU time than on all cores", to_string(play.subject)};
     }
   }

@@ -45,6 +45,8 @@ struct Played {
   Round round;
   std::string picture;
   bool used_gpu = false;
+  /// By the driver's clock, even if the game reports its own.
+  Series cpu_ms;
 };
 
 /// Holds the processes of one build or two, and has them play one case at a time. Two take turns

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "perfd/stats/statistics.hpp"
+#include "perfd/support/text.hpp"
 
 namespace perfd {
 namespace {
@@ -15,15 +16,16 @@ constexpr Seconds least_worth_sharing{0.5};
 
 /// Long enough for any game that works on one core, so that one that hangs there costs little.
 Seconds patience_for(const Footprint& footprint, int cores) {
-  return Seconds{10} + 4 * cores * footprint.time;
+  return Seconds{10} + 4 * cores * (footprint.time + footprint.launch_time);
 }
 
 }  // namespace
 
 Footprint Footprint::of(std::span<const Played> played, Seconds time) {
   Footprint footprint{.time = time, .is_self_contained = true};
-  for (const auto& [round, picture, used_gpu] : played) {
-    const Series& cpu_ms = round.channels.at(cpu_channel);
+  for (const auto& [round, picture, used_gpu, cpu_ms] : played) {
+    footprint.launch_time =
+        std::max(footprint.launch_time, Seconds{round.launch_ms.value_or(0) / 1000});
     footprint.cpu_ms.resize(cpu_ms.size());
     std::ranges::transform(cpu_ms, footprint.cpu_ms, footprint.cpu_ms.begin(), std::ranges::max);
     footprint.memory_kb += round.peak_rss_kb.value_or(0);
@@ -124,7 +126,7 @@ OneCore::Result OneCore::play_on(int core, const Job& job, std::optional<Match>&
 OneCore::Result OneCore::recover(const Job& job, const std::exception_ptr& error,
                                  bool had_company) {
   if (!job.footprint) std::rethrow_exception(error);
-  bool was_crowded = false;
+  std::string clash;
   try {
     std::rethrow_exception(error);
   } catch (const Cancelled&) {
@@ -133,12 +135,13 @@ OneCore::Result OneCore::recover(const Job& job, const std::exception_ptr& error
     return {.trouble = crawl.what()};
   } catch (const TimedOut& hang) {
     return {.trouble = breakage_ = hang.what()};
-  } catch (const FailedToStart&) {
-    was_crowded = had_company;
-  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): another try will tell.
+  } catch (const Error& failure) {
+    // A copy that finds its port or its file taken gives up. One that is killed has a bug.
+    const std::string what = first_line(failure.what(), 300);
+    if (had_company && what.find("was killed by") == std::string::npos) clash = what;
   }
 
-  allows_company_ &= !was_crowded;
+  allows_company_ &= clash.empty();
   Result result;
   try {
     std::optional<Match> match;
@@ -149,7 +152,8 @@ OneCore::Result OneCore::recover(const Job& job, const std::exception_ptr& error
     return {.trouble = breakage_ = again.what()};
   }
   // A game that fails only now and then is not excused by its core.
-  if (!was_crowded) std::rethrow_exception(error);
+  if (clash.empty()) std::rethrow_exception(error);
+  result.trouble = clash;
   return result;
 }
 

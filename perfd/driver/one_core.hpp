@@ -15,7 +15,7 @@ struct Footprint {
   Series cpu_ms;
   /// Of both builds together.
   double memory_kb = 0;
-  Seconds time{};
+  Seconds time{}, launch_time{};
   /// Whether it needs nothing but its core, so that others could play on theirs meanwhile.
   bool is_self_contained = false;
 
@@ -34,7 +34,7 @@ class OneCore {
   struct Result {
     /// Empty if the game does not work on one core.
     std::vector<Played> played;
-    /// Why not.
+    /// Why not or, if it was played after all, how it failed beside other copies of itself.
     std::string trouble;
     Seconds time{};
   };

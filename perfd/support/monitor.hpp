@@ -33,7 +33,7 @@ struct Progress {
 };
 
 /// Passes on each new stage, but of the rounds only the first and then one in each `interval`.
-inline auto sparingly(Seconds interval, std::function<void(const Progress&)> report) {
+inline auto sparingly(Seconds interval, const std::function<void(const Progress&)>& report) {
   return [=, stage = std::string{}, due = Clock::time_point{}](const Progress& progress) mutable {
     const std::string now = progress.is_round ? "round" : progress.stage;
     if (now == stage && Clock::now() < due) return;

@@ -98,6 +98,7 @@ void await_all_cores(Ruling& one, const Instruments& instruments, const Limit& o
   if (one.verdict != Verdict::pass || base == 0 ||
       !on_all.is_broken_by(sure.end(worse) - worse * widest_blind_spot * base))
     return;
+  one.verdict = Verdict::inconclusive;
   one.wants = Pace::lockstep;
   one.note =
       fmt::format("all cores were too noisy to rule out {:+.0f}%", 100 * sure.end(worse) / base);

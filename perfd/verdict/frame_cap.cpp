@@ -126,7 +126,7 @@ std::optional<double> shared_rate(const Frames& base, const Frames& head) {
   const auto spread = [](const Series& times) {
     return percentile(times, 0.75) - percentile(times, 0.25);
   };
-  if (2 * spread(both.times) > std::max(spread(base.times), spread(head.times)))
+  if (2 * spread(both.times) >= std::max(spread(base.times), spread(head.times)))
     return std::nullopt;
   const auto fits = [&](double hertz) { return both.keep_to(hertz, 0.7, 0.25); };
   const std::optional<double> rate = first_rate(display_rates, fits);

@@ -26,7 +26,21 @@ Estimate estimate_from_frames(const Difference& difference) {
   return {difference.amount(), standard_deviation(shifts), plenty_of_freedom};
 }
 
+/// A scope that neither build enters on one core is left to all.
+Pace finest_pace(const Run& base, const Run& head, const Metric& metric,
+                 std::span<const Case> cases) {
+  const Pace pace = pace_for_ratios(base, head, metric);
+  const bool is_absent = pace == Pace::one_core && metric.is_scope() &&
+                         !Samples{base, cases, pace}.has(metric) &&
+                         !Samples{head, cases, pace}.has(metric);
+  return is_absent ? Pace::lockstep : pace;
+}
+
 }  // namespace
+
+Instruments::Instruments(const Run& base, const Run& head, const Metric& metric,
+                         std::span<const Case> cases)
+    : Instruments{base, head, metric, cases, finest_pace(base, head, metric, cases)} {}
 
 Instruments::Instruments(const Run& base, const Run& head, const Metric& metric,
                          std::span<const Case> cases, Pace pace, bool took_turns)

@@ -11,8 +11,7 @@ namespace perfd {
 class Instruments {
  public:
   /// Both runs have all of `cases`, and the metric.
-  Instruments(const Run& base, const Run& head, const Metric& metric, std::span<const Case> cases)
-      : Instruments{base, head, metric, cases, pace_for_ratios(base, head, metric)} {}
+  Instruments(const Run& base, const Run& head, const Metric& metric, std::span<const Case> cases);
   /// For runs that took turns, whatever they say of their pairing.
   static Instruments of_turns(const Run& base, const Run& head, const Metric& metric,
                               std::span<const Case> cases);

@@ -39,7 +39,9 @@ struct Sides {
     const Metric& metric = check.budget.metric;
     if (const auto* sameness = metric.source<MetricKind::OfBuilds>())
       return sameness->can_read(run.cases.at(cases.front()));
-    return Samples{run, cases, pace_for_ratios(base, head, metric)}.has(metric);
+    // A game may enter a scope only when it has several cores.
+    return Samples{run, cases, pace_for_ratios(base, head, metric)}.has(metric) ||
+           (metric.is_scope() && Samples{run, cases, Pace::lockstep}.has(metric));
   }
 
   /// A scene need not have a channel or a scope, but each has a process, measured or not.
@@ -139,6 +141,10 @@ std::string mismatch(const Change& change, const Run& base, const Run& head) {
         before.alone.empty() != after.alone.empty()) {
       return "one run played alone, and the other in turns, which is slower";
     }
+    if (change.metric.is_timed() && (before.nearest(Pace::alone) == Pace::one_core) !=
+                                        (after.nearest(Pace::alone) == Pace::one_core)) {
+      return "one run played on one core, and the other on all";
+    }
   }
   return {};
 }
@@ -158,6 +164,10 @@ Change judge_sameness(const Budget& budget, const Case& subject, const Sides& si
   // A base that disagrees with itself would disagree with any head.
   change.verdict = before.is_deterministic() ? Verdict::fail : Verdict::inconclusive;
   if (!before.is_deterministic()) change.note = "the base's state differs from round to round";
+  // A game may be deterministic only on one core, which its first round on all cannot show.
+  const bool has_played_little = !before.one_core.empty() && !before.lockstep.empty() &&
+                                 before.lockstep.size() < rounds_for_a_scatter;
+  if (change.verdict == Verdict::fail && has_played_little) change.wants = Pace::lockstep;
   return change;
 }
 
@@ -210,7 +220,7 @@ void withhold_where_capped(std::vector<Change>& changes, const Run& base, const 
       const auto cap = caps.find(subject);
       if (cap == caps.end()) continue;
       // A cap only lengthens frames, so a limit that they meet is met, and a rise past it is real.
-      const bool is_on_a_change = change.budget->is_relative() && !metric.is_rung();
+      const bool is_on_a_change = change.allowed && !metric.is_rung();
       if (is_on_a_change && (change.verdict != Verdict::fail || cap->second.is_shared))
         give_up(change, fmt::format("frames are held to {:g} fps", cap->second.hertz));
     }

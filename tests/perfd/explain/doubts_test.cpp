@@ -96,6 +96,17 @@ TEST_F(Doubts, AHeadThatOutgrowsTheCapFailsAndALimitThatItMeetsPasses) {
   EXPECT_EQ(std::pair(limited.verdict, limited.doubts.size()), std::pair(Verdict::pass, 1UL));
 }
 
+TEST_F(Doubts, ALimitThatTheCapAloneBreaksIsNotWaived) {
+  const perfd::Run alone = stored_run(std::vector(5, flat_round({{"frame_ms", 1000.0 / 60}})));
+  EXPECT_EQ(compare(alone, alone, budgets("metric = 'frame_ms.median'\nmax = 10")).verdict,
+            Verdict::inconclusive);
+}
+
+TEST_F(Doubts, AClockOfWholeMillisecondsIsNoCap) {
+  const Timing ticking = [](double work, double) { return std::pair{std::round(work), work}; };
+  EXPECT_TRUE(compared(ticking, 4, 6).doubts.empty());
+}
+
 TEST_F(Doubts, ACaptureMadeWithVsyncIsNoticed) {
   perfd::Run run =
       playing([](double, double chance) { return std::pair{6.8 + 0.3 * chance, 0.0}; }, 0);

@@ -158,6 +158,35 @@ TEST(Compare, FramesPlayedInTurnsAreNoBaselineForFramesPlayedAlone) {
             Verdict::inconclusive);
 }
 
+TEST(Compare, FramesPlayedOnOneCoreAreNoBaselineForFramesPlayedOnAll) {
+  perfd::Run base;
+  add_case(base, horde(), rounds_at({8.5, 8.5}), Pace::one_core);
+  EXPECT_EQ(compare(base, paired_run(rounds_at({4.5, 4.5})), budgets(median_within_3)).verdict,
+            Verdict::inconclusive);
+}
+
+TEST(Compare, AScopeThatOnlySeveralCoresEnterIsJudgedOnThem) {
+  const auto waiting = [](double ms) {
+    perfd::Run run = paired_run(std::vector(3, flat_round({{"frame_ms", 4.5}}, {{"wait", ms}})));
+    add_case(run, horde(), rounds_at({4.5, 4.5, 4.5}), Pace::one_core);
+    return run;
+  };
+  const auto list = budgets("scope = 'wait'\nmetric = 'scope_ms.mean'\nmax_increase = '3%'");
+  EXPECT_EQ(compare(waiting(0.5), waiting(0.55), list).verdict, Verdict::fail);
+}
+
+TEST(Compare, APassOnOneCoreWaitsForAllToRuleOutALargeLoss) {
+  const auto run = [](const std::vector<double>& on_all) {
+    perfd::Run made = paired_run(rounds_at(on_all));
+    add_case(made, horde(), rounds_at({4.5, 4.5, 4.5}), Pace::one_core);
+    return made;
+  };
+  const Change change =
+      compare(run({4.5, 4.5, 4.5}), run({3, 4.5, 6.5}), budgets(median_within_3)).changes.at(0);
+  EXPECT_EQ(change.verdict, Verdict::inconclusive);
+  EXPECT_EQ(change.wants, Pace::lockstep);
+}
+
 TEST(Compare, ALimitFailsOnlyAHeadThatSurelyBreaksIt) {
   const std::string limit = "metric = 'frame_ms.median'\nmax = 10";
   EXPECT_EQ(judge_times(stored_run, {9.9, 9.91, 9.89}, {10.3, 10.31, 10.29}, limit).verdict,
