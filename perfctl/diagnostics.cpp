@@ -182,6 +182,7 @@ class Diagnostics {
   }
 
   void check_noise() {
+    const bool has_seen_vsync = found_.back().health != Health::ok;
     const LoadMeter load;
     const auto [base, head, round_time] =
         measure_rounds(build_, build_, {build_.config, suite_, {noise_rounds}}, testbed_);
@@ -190,8 +191,8 @@ class Diagnostics {
             ? fmt::format(" Other programs were using {:.1f} cores.", load.foreign_cores())
             : "";
     for (const auto& [kind, message] : find_doubts(base, head, build_.config.budgets, {})) {
-      // The checks before have more to say about this one.
-      if (kind == "not_deterministic") continue;
+      // The checks before have more to say about these.
+      if (kind == "not_deterministic" || (kind == "frame_cap" && has_seen_vsync)) continue;
       const std::size_t advice = message.find("; ");
       found_.push_back({"measurement", Health::warning, message.substr(0, advice),
                         as_sentence(message.substr(advice + 2))});

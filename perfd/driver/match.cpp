@@ -59,8 +59,9 @@ std::vector<Played> Match::play(const Play& play) {
 
 void Match::take_turns(std::span<Game*> games, const Play& play) {
   // In turns too, or whichever warmed up first would have cooled off again.
-  for (int frame = 0; frame < plan_.suite.settings.warmup_frames; ++frame) {
-    for (Game* game : games) game->warm_up(1);
+  constexpr int warm_up_turn = 2;
+  for (int left = plan_.suite.settings.warmup_frames; left > 0; left -= warm_up_turn) {
+    for (Game* game : games) game->warm_up(std::min(left, warm_up_turn));
   }
   for (Game* game : games) game->begin_recording();
 

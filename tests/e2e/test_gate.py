@@ -28,7 +28,7 @@ def test_both_sides_take_turns_at_the_same_frames_in_varying_order(repo):
     repo.write(script={"name": "head"})
     repo.perfctl("gate", "--base", "HEAD")
     turns = [event["name"] for event in repo.journal("step") if event["request"]["frames"] == 1]
-    assert len(turns) == ROUNDS * 3 * 2 * (2 + 40)
+    assert len(turns) == ROUNDS * 3 * 2 * 40
     assert set(zip(turns[::2], turns[1::2])) == {("base", "head"), ("head", "base")}
     assert len({event["pid"] for event in repo.journal("start")}) == ROUNDS * 3 * 2
 
