@@ -131,7 +131,7 @@ void CpuMeter::finish(Round& round) {
 
 void remove_cpu_waits(Round& round, std::span<const FrameClocks> frames,
                       const Channels& described) {
-  if (!round.played_ms) return;
+  if (!round.is_clocked()) return;
   Series& frame_ms = round.channels.at("frame_ms");
   const Series waits_ms = waits_within(frame_ms, frames);
   // A frame limiter makes up for a wait by sleeping less. Its frames are steadier as they are.

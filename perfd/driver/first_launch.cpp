@@ -39,11 +39,13 @@ std::optional<std::string> stall_in_some_frames(const CaseRecord& record, Pace p
   const double first_ms = stalled_ms(times_of(first), usual);
   // A busy machine stalls frames too.
   const double own_ms = first_ms - first.cpu_wait_ms.value_or(0);
-  const auto recurs = [&](const Series& frames) {
-    return stalled_ms(frames, percentile_by_frame(later, 0)) > first_ms / 4;
-  };
   constexpr double least_stall_ms = 25;
-  if (own_ms < least_stall_ms || std::ranges::any_of(later, recurs)) return std::nullopt;
+  if (own_ms < least_stall_ms) return std::nullopt;
+  const Series quickest = percentile_by_frame(later, 0);
+  const auto recurs = [&](const Series& frames) {
+    return stalled_ms(frames, quickest) > first_ms / 4;
+  };
+  if (std::ranges::any_of(later, recurs)) return std::nullopt;
   return fmt::format("stalled for {:.0f} ms", first_ms);
 }
 

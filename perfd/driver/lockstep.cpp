@@ -175,28 +175,30 @@ void Lockstep::play_on_one_core(std::span<const Case> cases) {
   std::vector<OneCore::Job> jobs = jobs_for(cases);
   for (OneCore::Job& job : jobs)
     job.play.is_reversed = next_is_reversed(job.play.subject, Pace::one_core);
+  const std::size_t lanes = one_core_->lanes_for(jobs);
   // The longest first, so that the cores finish together.
-  if (one_core_->lanes_for(jobs) > 1) {
+  if (lanes > 1) {
     std::ranges::stable_sort(jobs, std::greater{},
                              [](const OneCore::Job& job) { return job.footprint->time; });
   }
-  progress_.expect_lanes(one_core_->lanes_for(jobs));
+  progress_.expect_lanes(lanes);
   std::vector<OneCore::Result> results = one_core_->play(jobs, [&](const Case& subject) {
     progress_.starting(subject, Pace::one_core, rounds_played(subject, Pace::one_core) + 1);
   });
   for (std::size_t index = 0; index < jobs.size(); ++index) {
     const Play& play = jobs[index].play;
-    auto& [played, trouble, time] = results[index];
+    auto& [played, trouble, clash, time] = results[index];
     if (played.empty()) {
       give_up_one_core(play.subject, trouble);
     } else if (paces_.size() > 1 && !has_the_usual_channels(play, played)) {
       give_up_one_core(play.subject, "it reports other channels there");
-    } else if (!trouble.empty()) {
-      add_doubt({"copies_clash",
+    } else if (!clash.empty()) {
+      add_doubt(players_.back().run.doubts,
+                {"copies_clash",
                  fmt::format("the game failed beside other copies of itself, and not without them, "
                              "so the rounds went on one at a time; give each copy its own files "
                              "and ports ({})",
-                             trouble)});
+                             clash)});
     }
     if (kept_off_one_core_.contains(play.subject)) continue;
     progress_.finished(play.subject, Pace::one_core, time);
@@ -227,7 +229,8 @@ void Lockstep::replace_stalled_first_round(const Case& subject, Pace pace) {
     const std::optional<std::string> stall = find_first_launch_stall(
         side->run.cases.at(subject), pace, other != side ? &other->run.cases.at(subject) : nullptr);
     if (!stall || !replaced_.emplace(subject, pace).second) continue;
-    add_doubt({"first_launch",
+    add_doubt(players_.back().run.doubts,
+              {"first_launch",
                fmt::format("{} {} in its first launch of {} and in no later one, as when shaders "
                            "are compiled; that round was played again",
                            side->build.name, *stall, to_string(subject))});
@@ -243,15 +246,11 @@ void Lockstep::replace_stalled_first_round(const Case& subject, Pace pace) {
 void Lockstep::give_up_one_core(const Case& subject, const std::string& trouble) {
   kept_off_one_core_.insert(subject);
   for (Player& player : players_) player.run.cases.at(subject).one_core.clear();
-  add_doubt({"needs_all_cores",
+  add_doubt(players_.back().run.doubts,
+            {"needs_all_cores",
              fmt::format("the game does not play well on one core, so all cores judged it, which "
                          "takes longer; set cores = \"all\" in the suite to skip the attempt ({})",
                          first_line(trouble, 300))});
-}
-
-void Lockstep::add_doubt(Doubt doubt) {
-  std::vector<Doubt>& doubts = players_.back().run.doubts;
-  if (std::ranges::count(doubts, doubt.kind, &Doubt::kind) == 0) doubts.push_back(std::move(doubt));
 }
 
 }  // namespace perfd

@@ -43,8 +43,6 @@ class Lockstep final : public RoundSource {
   void keep(const Play& play, std::vector<Played> played, Pace pace);
   void replace_stalled_first_round(const Case& subject, Pace pace);
   void give_up_one_core(const Case& subject, const std::string& trouble);
-  /// One of each kind is enough.
-  void add_doubt(Doubt doubt);
 
   const Plan& plan_;
   const Testbed& testbed_;

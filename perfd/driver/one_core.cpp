@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <mutex>
-#include <numeric>
 #include <thread>
+#include <utility>
 
 #include "perfd/stats/statistics.hpp"
 #include "perfd/support/text.hpp"
@@ -58,48 +58,57 @@ std::vector<int> OneCore::cores_for(std::span<const Job> jobs) {
   return cores;
 }
 
+/// What the threads of all cores share.
+struct OneCore::Queue {
+  std::span<const Job> jobs;
+  const std::function<void(const Case&)>& starting;
+  std::vector<Result> results = std::vector<Result>(jobs.size());
+  /// Guards `starting`, the claim, and what follows.
+  std::mutex mutex;
+  std::size_t next = 0;
+  /// By job.
+  std::map<std::size_t, std::exception_ptr> errors;
+};
+
 std::vector<OneCore::Result> OneCore::play(std::span<const Job> jobs,
                                            const std::function<void(const Case&)>& starting) {
   std::vector<int> cores = cores_for(jobs);
   cores.resize(std::min(cores.size(), jobs.size()));
-  std::vector<Result> results(jobs.size());
-  std::size_t next = 0;
-  while (next < jobs.size() && breakage_.empty()) {
-    std::mutex mutex;
-    std::map<std::size_t, std::exception_ptr> errors;
-    const auto take_job = [&](int core) -> std::optional<std::size_t> {
-      const std::scoped_lock lock{mutex};
-      // A borrowed core goes back as soon as another measurement arrives.
-      const bool is_ours = core == cores.front() || claim_->cores(1).size() > 1;
-      if (next == jobs.size() || !errors.empty() || !is_ours) return std::nullopt;
-      starting(jobs[next].play.subject);
-      return next++;
-    };
-    const auto work_on = [&](int core) {
-      std::optional<Match> match;
-      std::optional<std::size_t> index;
-      try {
-        for (std::optional<std::size_t> job; (job = take_job(core));) {
-          index = job;
-          results[*index] = play_on(core, jobs[*index], match);
-        }
-        if (match) match->quit();
-      } catch (...) {
-        const std::scoped_lock lock{mutex};
-        errors[index.value_or(0)] = std::current_exception();
-      }
-    };
-    {
-      std::vector<std::jthread> borrowed;
-      for (const int core : std::span{cores}.subspan(1)) borrowed.emplace_back(work_on, core);
-      work_on(cores.front());
-    }
-    for (const auto& [index, error] : errors)
-      results[index] = recover(jobs[index], error, cores.size() > 1);
+  Queue queue{jobs, starting};
+  while (queue.next < jobs.size() && breakage_.empty()) {
+    std::vector<std::jthread> borrowed;
+    for (const int core : std::span{cores}.subspan(1))
+      borrowed.emplace_back([&, core] { work_on(core, true, queue); });
+    work_on(cores.front(), false, queue);
+    borrowed.clear();
+    for (const auto& [index, error] : std::exchange(queue.errors, {}))
+      queue.results[index] = recover(jobs[index], error, cores.size() > 1);
     if (!allows_company_) cores.resize(1);
   }
-  for (; next < jobs.size(); ++next) results[next].trouble = breakage_;
-  return results;
+  for (Result& unplayed : std::span{queue.results}.subspan(queue.next))
+    unplayed.trouble = breakage_;
+  return std::move(queue.results);
+}
+
+void OneCore::work_on(int core, bool is_borrowed, Queue& queue) const {
+  std::size_t job = 0;
+  const auto take_job = [&] {
+    const std::scoped_lock lock{queue.mutex};
+    // A borrowed core goes back as soon as another measurement arrives.
+    const bool is_ours = !is_borrowed || claim_->cores(1).size() > 1;
+    if (queue.next == queue.jobs.size() || !queue.errors.empty() || !is_ours) return false;
+    job = queue.next++;
+    queue.starting(queue.jobs[job].play.subject);
+    return true;
+  };
+  try {
+    std::optional<Match> match;
+    while (take_job()) queue.results[job] = play_on(core, queue.jobs[job], match);
+    if (match) match->quit();
+  } catch (...) {
+    const std::scoped_lock lock{queue.mutex};
+    queue.errors[job] = std::current_exception();
+  }
 }
 
 OneCore::Result OneCore::play_on(int core, const Job& job, std::optional<Match>& match) const {
@@ -153,7 +162,7 @@ OneCore::Result OneCore::recover(const Job& job, const std::exception_ptr& error
   }
   // A game that fails only now and then is not excused by its core.
   if (clash.empty()) std::rethrow_exception(error);
-  result.trouble = clash;
+  result.clash = clash;
   return result;
 }
 

@@ -34,8 +34,10 @@ class OneCore {
   struct Result {
     /// Empty if the game does not work on one core.
     std::vector<Played> played;
-    /// Why not or, if it was played after all, how it failed beside other copies of itself.
+    /// Why not.
     std::string trouble;
+    /// How it failed beside other copies of itself, before it was played without them.
+    std::string clash;
     Seconds time{};
   };
 
@@ -49,6 +51,10 @@ class OneCore {
                            const std::function<void(const Case&)>& starting);
 
  private:
+  struct Queue;
+
+  /// Plays jobs on that core until none is left, one fails anywhere, or the core must go back.
+  void work_on(int core, bool is_borrowed, Queue& queue) const;
   Result play_on(int core, const Job& job, std::optional<Match>& match) const;
   /// After the job failed with `error`, finds out whether one core is to blame.
   Result recover(const Job& job, const std::exception_ptr& error, bool had_company);

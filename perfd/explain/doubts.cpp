@@ -15,10 +15,6 @@
 namespace perfd {
 namespace {
 
-std::string first_and_more(const Case& first, std::size_t count) {
-  return to_string(first) + (count > 1 ? fmt::format(" and {} more", count - 1) : "");
-}
-
 std::optional<Doubt> frame_cap(const Run& base, const Run& head) {
   const std::map<Case, FrameCap> caps = find_frame_caps(base, head);
   if (caps.empty()) return std::nullopt;
@@ -77,9 +73,10 @@ std::optional<Doubt> not_deterministic(const Run& base, const Run& head,
       if (!record.is_deterministic()) cases.insert(subject);
     }
   }
-  const char* sign = cases.empty() ? "takes quite another time" : "ends in another state";
-  for (const Change& change : cases.empty() ? judged : judged.first(0)) {
-    if (change.verdict == Verdict::inconclusive && level_varies(base, head, change))
+  const bool hashes_differ = !cases.empty();
+  for (const Change& change : judged) {
+    if (!hashes_differ && change.verdict == Verdict::inconclusive &&
+        level_varies(base, head, change))
       cases.insert(change.subject);
   }
   if (cases.empty()) return std::nullopt;
@@ -87,7 +84,8 @@ std::optional<Doubt> not_deterministic(const Run& base, const Run& head,
                fmt::format("the game is not deterministic: each round of {} {}, so the builds do "
                            "not play the same frames; seed every random generator from `seed`, "
                            "use a fixed tick, and check with `perfctl doctor`",
-                           first_and_more(*cases.begin(), cases.size()), sign)};
+                           first_and_more(*cases.begin(), cases.size()),
+                           hashes_differ ? "ends in another state" : "takes quite another time")};
 }
 
 std::optional<Doubt> cpu_quota(const Machine& machine) {
@@ -105,8 +103,7 @@ std::vector<Doubt> find_doubts(const Run& base, const Run& head, std::span<const
                                std::span<const Change> judged) {
   std::vector<Doubt> doubts;
   const auto add = [&](const std::optional<Doubt>& doubt) {
-    if (doubt && std::ranges::count(doubts, doubt->kind, &Doubt::kind) == 0)
-      doubts.push_back(*doubt);
+    if (doubt) add_doubt(doubts, *doubt);
   };
   add(frame_cap(base, head));
   add(dead_channel(head, budgets));

@@ -28,4 +28,8 @@ std::string to_string(const Case& subject) {
   return fmt::format("{}{} at {}", subject.scene, rung, to_string(subject.size));
 }
 
+std::string first_and_more(const Case& first, std::size_t count) {
+  return to_string(first) + (count > 1 ? fmt::format(" and {} more", count - 1) : "");
+}
+
 }  // namespace perfd

@@ -45,6 +45,8 @@ struct SceneInfo {
 std::string to_string(Size size);
 /// `horde/1000 at 640x360`.
 std::string to_string(const Case& subject);
+/// `horde/1000 at 640x360 and 2 more`, of `count` in all.
+std::string first_and_more(const Case& first, std::size_t count);
 
 using CaseFilter = std::function<bool(const Case&)>;
 inline bool any_case(const Case&) {

@@ -79,6 +79,7 @@ struct Change {
   /// Largest first.
   std::vector<Cause> causes;
 
+  double standard_error() const { return round_error / std::sqrt(rounds); }
   bool is_gain() const {
     return delta != 0 && (delta > 0) == (metric.quantity.better == Better::higher);
   }

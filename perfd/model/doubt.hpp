@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
+#include <vector>
 
 namespace perfd {
 
@@ -13,5 +15,10 @@ struct Doubt {
 
   bool operator==(const Doubt&) const = default;
 };
+
+/// One of each kind is enough, so the first stays.
+inline void add_doubt(std::vector<Doubt>& doubts, const Doubt& doubt) {
+  if (std::ranges::count(doubts, doubt.kind, &Doubt::kind) == 0) doubts.push_back(doubt);
+}
 
 }  // namespace perfd

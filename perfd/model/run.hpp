@@ -50,6 +50,8 @@ struct Round {
   std::string state_hash;
 
   std::size_t frame_count() const { return channels.at("frame_ms").size(); }
+  /// Whether the driver saw the frames take as long as the game says. A script may say anything.
+  bool is_clocked() const { return played_ms.has_value(); }
   bool operator==(const Round&) const = default;
 };
 

@@ -57,10 +57,7 @@ double Samples::read_ladder(const Metric& metric, const RungReader& time_of) con
 double Samples::pooled(const Metric& metric) const {
   if (metric.is_per_ladder()) return read_ladder(metric, &Samples::pooled);
   if (!metric.is_of_frames()) return median(per_round(metric));
-  Series all;
-  for (const Round& round : rounds())
-    std::ranges::copy(frames_of(round, metric), std::back_inserter(all));
-  return compute(metric.statistic, std::move(all));
+  return compute(metric.statistic, all_frames_of(rounds(), metric));
 }
 
 std::vector<double> Samples::per_round(const Metric& metric) const {
@@ -109,6 +106,13 @@ Interval Samples::bounds(const Metric& metric, double tail, double drift) const 
 Series frames_of(const Round& round, const Metric& metric) {
   const Series* frames = metric.source<OfFrames>()->find(round, metric.series);
   return frames != nullptr ? *frames : Series(round.frame_count());
+}
+
+Series all_frames_of(std::span<const Round> rounds, const Metric& metric) {
+  Series all;
+  for (const Round& round : rounds)
+    std::ranges::copy(frames_of(round, metric), std::back_inserter(all));
+  return all;
 }
 
 void for_each_metric(const Run& run, std::span<const Case> cases, Pace pace,

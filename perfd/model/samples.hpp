@@ -53,6 +53,8 @@ class Samples {
 
 /// The frames of the metric's channel or scope. A scope that the round lacks took no time.
 Series frames_of(const Round& round, const Metric& metric);
+/// One round after another.
+Series all_frames_of(std::span<const Round> rounds, const Metric& metric);
 
 /// `subject` is the one case in `cases`, or the ladder of which they are the rungs.
 using MetricVisitor =

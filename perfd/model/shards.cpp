@@ -40,10 +40,7 @@ void join_shard(Run& joined, Run shard) {
   if (joined.cases.empty()) {
     joined = std::move(shard);
   } else {
-    for (Doubt& doubt : shard.doubts) {
-      if (std::ranges::count(joined.doubts, doubt.kind, &Doubt::kind) == 0)
-        joined.doubts.push_back(std::move(doubt));
-    }
+    for (const Doubt& doubt : shard.doubts) add_doubt(joined.doubts, doubt);
     joined.cases.merge(shard.cases);
     if (!shard.cases.empty())
       throw Error{"two shards have measured {}", to_string(shard.cases.begin()->first)};

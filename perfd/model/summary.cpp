@@ -103,11 +103,9 @@ std::vector<std::string> warnings_of(const Run& run) {
         "the suite saves that, but lets one case affect the next");
   }
   if (!nondeterministic.empty()) {
-    warnings.push_back(fmt::format(
-        "the game is not deterministic: its state hash differs from round to round in {}{}",
-        to_string(nondeterministic.front()),
-        nondeterministic.size() > 1 ? fmt::format(" and {} more", nondeterministic.size() - 1)
-                                    : ""));
+    warnings.push_back(
+        "the game is not deterministic: its state hash differs from round to round in " +
+        first_and_more(nondeterministic.front(), nondeterministic.size()));
   }
   return warnings;
 }

@@ -148,9 +148,8 @@ bool Checker::has_rounds_for(Change& change) const {
 
 bool Checker::is_a_wait(const Change& change, const Difference& difference) const {
   const Metric cpu{&kinds::channel, cpu_channel, change.metric.statistic};
-  const auto is_clocked = [](const Round& round) { return round.played_ms.has_value(); };
   if (change.metric != Metric::frame_ms(cpu.statistic) || difference.pace() != Pace::one_core ||
-      !std::ranges::all_of(difference.head_rounds(), is_clocked))
+      !std::ranges::all_of(difference.head_rounds(), &Round::is_clocked))
     return false;
   const Difference work{base_, head_, cpu, change.cases, Pace::one_core};
   return work.amount() < difference.amount() / 3;

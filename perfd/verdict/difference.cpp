@@ -45,8 +45,7 @@ std::vector<double> denoised_shifts(const Samples& base, const Samples& head, co
 /// the other's. False if the rounds are too few to spare the degree of freedom.
 bool remove_order_effect(std::vector<double>& shifts, std::span<const Round> head) {
   constexpr std::size_t fewest_in_each_order = 3;
-  const auto is_clocked = [](const Round& round) { return round.played_ms.has_value(); };
-  if (shifts.size() != head.size() || std::ranges::none_of(head, is_clocked)) return false;
+  if (shifts.size() != head.size() || std::ranges::none_of(head, &Round::is_clocked)) return false;
   std::vector<double> first, second;
   for (std::size_t round = 0; round < shifts.size(); ++round)
     (head[round].launched_second ? second : first).push_back(shifts[round]);

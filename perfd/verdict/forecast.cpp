@@ -44,10 +44,6 @@ bool has_numbers(const Change& change) {
   return change.allowed || change.head_bounds;
 }
 
-double standard_error(const Change& change) {
-  return change.round_error / std::sqrt(change.rounds);
-}
-
 }  // namespace
 
 double rounds_to_decide(const Change& change) {
@@ -58,7 +54,7 @@ double rounds_to_decide(const Change& change) {
   const Position position{change};
   // Most changes change nothing, so an estimate a little above 0 is more likely luck than truth.
   const double excused =
-      change.allowed ? std::clamp(position.estimate, 0.0, standard_error(change)) : 0;
+      change.allowed ? std::clamp(position.estimate, 0.0, change.standard_error()) : 0;
   return std::max(next_look,
                   std::min(position.rounds_if(position.estimate, change.round_error),
                            position.rounds_if(position.estimate - excused, change.round_error)));
@@ -67,15 +63,15 @@ double rounds_to_decide(const Change& change) {
 bool is_hopeless(const Change& change, std::size_t rounds) {
   // Until a median's wildest rounds are trimmed, its error is too high a guess.
   constexpr std::size_t fewest_rounds = 16;
-  if (!has_numbers(change) || change.rounds < fewest_rounds || change.wants != change.pace ||
+  if (!change.allowed || change.rounds < fewest_rounds || change.wants != change.pace ||
       change.metric.is_rung())
     return false;
   const Position position{change};
-  const Interval& bounds = change.allowed ? *change.delta_bounds : *change.head_bounds;
-  const double error = std::min(standard_error(change), (bounds.high - bounds.low) / 6);
+  const Interval& bounds = *change.delta_bounds;
+  const double error = std::min(change.standard_error(), (bounds.high - bounds.low) / 6);
   const double round_error = error * std::sqrt(change.rounds);
   // Giving up costs a few verdicts, so it is only for noise that dwarfs the budget.
-  return round_error > 10 * position.passes_under && change.allowed &&
+  return round_error > 10 * position.passes_under &&
          position.rounds_if(position.estimate - error, round_error) > rounds &&
          position.rounds_if(position.estimate + error, round_error) > rounds;
 }

@@ -19,12 +19,9 @@ constexpr std::array<double, 9> round_rates{20, 25, 40, 50, 80, 100, 125, 200, 2
 struct Frames {
   Frames(const Run& run, const Case& subject)
       : samples{run, subject, Pace::one_core},
-        is_clocked{std::ranges::any_of(samples.rounds(),
-                                       [](auto& one) { return one.played_ms.has_value(); })},
-        is_captured{run.imported && run.imported->of_frames} {
-    for (const Round& round : samples.rounds())
-      std::ranges::copy(round.channels.at("frame_ms"), std::back_inserter(times));
-  }
+        is_clocked{std::ranges::any_of(samples.rounds(), &Round::is_clocked)},
+        is_captured{run.imported && run.imported->of_frames},
+        times{all_frames_of(samples.rounds(), Metric::frame_ms(Statistic::median))} {}
 
   std::optional<double> median_of(const char* channel) const {
     const Metric metric{&kinds::channel, channel, Statistic::median};
@@ -53,9 +50,7 @@ struct Frames {
   }
 
   Samples samples;
-  /// Whether the driver saw them take that long. A script may report any time at all.
-  bool is_clocked;
-  bool is_captured;
+  bool is_clocked, is_captured;
   Series times;
 };
 

@@ -11,14 +11,11 @@ constexpr double plenty_of_freedom = 30;
 /// Of the difference between the builds, as far as single frames can tell it.
 Estimate estimate_from_frames(const Difference& difference) {
   const Metric& metric = difference.metric();
-  Series before, after;
-  for (std::size_t round = 0; round < difference.rounds(); ++round) {
-    std::ranges::copy(frames_of(difference.base_rounds()[round], metric),
-                      std::back_inserter(before));
-    std::ranges::copy(frames_of(difference.head_rounds()[round], metric),
-                      std::back_inserter(after));
-  }
-  const Series shifts = differences(before, after);
+  const auto frames = [&](std::span<const Round> rounds) {
+    return all_frames_of(rounds.first(difference.rounds()), metric);
+  };
+  const Series shifts =
+      differences(frames(difference.base_rounds()), frames(difference.head_rounds()));
   if (shifts.size() < 2) return {difference.amount(), 0, plenty_of_freedom};
   if (metric.statistic == Statistic::median) return Estimate::of_trimmed_mean(shifts);
   if (metric.statistic == Statistic::mean) return Estimate::of_mean(shifts);

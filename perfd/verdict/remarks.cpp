@@ -22,7 +22,7 @@ bool is_unsettled(const Change& change) {
   if (change.metric != Metric::frame_ms(Statistic::median) &&
       change.metric != Metric::frame_ms(Statistic::mean))
     return false;
-  const double error = change.round_error / std::sqrt(change.rounds);
+  const double error = change.standard_error();
   if (change.moved) return error > std::abs(change.delta) / 10;
   // A smaller change would take more rounds to show than a remark gets.
   const double least_worth_showing = std::max(0.02 * *change.base, 1.5 * change.round_error);

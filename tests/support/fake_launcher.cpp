@@ -20,7 +20,8 @@ class FakeLauncher::Process final : public Transport, public ProcessControl, pub
         own_number_{++launcher.launches_of_[build]},
         core_{launcher.confined_to_} {
     launcher_.is_running_[number_] = true;
-    if (game_.allows_one_copy && launcher_.alive() > 1) {
+    const bool is_on_loan = core_ && core_ != claimed_core;
+    if ((game_.allows_one_copy && launcher_.alive() > 1) || (game_.clashes && is_on_loan)) {
       exit_ = Event{Event::failed, "exited with status 1"};
       return;
     }
@@ -28,7 +29,10 @@ class FakeLauncher::Process final : public Transport, public ProcessControl, pub
     for (const std::string& name : game_.scenes) scenes.push_back({{"name", name}});
     reply({{"protocol", 1}, {"game", "fake"}, {"renderer", "none"}, {"scenes", scenes}});
   }
-  ~Process() override { launcher_.is_running_.erase(number_); }
+  ~Process() override {
+    const std::scoped_lock lock{launcher_.mutex_};
+    launcher_.is_running_.erase(number_);
+  }
 
   bool write(std::string_view bytes) override {
     const Json request = parse_json(bytes);
@@ -106,8 +110,10 @@ class FakeLauncher::Claim final : public CoreClaim {
  public:
   explicit Claim(FakeLauncher& launcher) : launcher_{launcher} {}
 
-  std::vector<int> cores(double /*memory_each_kb*/) override { return {1}; }
+  std::vector<int> cores(double /*memory_each_kb*/) override { return launcher_.claimed; }
   void run_on(int core, const std::function<void()>& work) const override {
+    launcher_.before_confining();
+    const std::scoped_lock lock{launcher_.mutex_};
     launcher_.confined_to_ = core;
     const OnExit release{[&] { launcher_.confined_to_.reset(); }};
     work();

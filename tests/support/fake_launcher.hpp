@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <map>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -28,12 +29,15 @@ struct FakeGame {
   /// Added to the fifth frame of its first process.
   double first_launch_ms = 0;
   bool allows_one_copy = false;
+  /// Whether it gives up on a borrowed core, as if the copy on the claimed one had its port.
+  bool clashes = false;
 };
 
 class FakeLauncher final : public Launcher {
  public:
   /// What a game holds before its first case.
   static constexpr double fresh_kb = 1000;
+  static constexpr int claimed_core = 1;
 
   struct Request {
     std::string build, op;
@@ -57,11 +61,17 @@ class FakeLauncher final : public Launcher {
   std::unique_ptr<CoreClaim> claim_core() override;
 
   int cores = 2;
+  /// The claimed core, and those that it may borrow.
+  std::vector<int> claimed{claimed_core};
+  /// Called by each thread that is about to work on a core.
+  std::function<void()> before_confining = [] {};
 
  private:
   class Process;
   class Claim;
 
+  /// Threads on several cores use the fakes one at a time.
+  std::recursive_mutex mutex_;
   std::map<std::string, FakeGame> games_;
   std::vector<Request> journal_;
   int launches_ = 0;
