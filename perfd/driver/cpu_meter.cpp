@@ -49,6 +49,7 @@ bool is_real_time(const Series& frame_ms, std::span<const FrameClocks> frames) {
 }
 
 /// How much of each frame's lost time fell inside it, and not before its start or after its end.
+/// A game is taken never to sleep until one frame of the round proves that it does.
 Series waits_within(const Series& frame_ms, std::span<const FrameClocks> frames) {
   bool sleeps = false;
   for (std::size_t index = 0; index < frames.size(); ++index)
@@ -96,8 +97,8 @@ void CpuMeter::end_frame() {
   const Clock::time_point now = now_();
   CpuUsage usage = probes_.cpu_usage();
   const double cpu_ms = std::max(usage.cpu_ms - at_begin_.cpu_ms, 0.0);
-  // Only what is surely not the game's own doing, so that no sleep or lock is ever taken out: the
-  // busiest thread's wait, less all that the game's other threads ran meanwhile.
+  // Only what is surely not the game's own doing, unlike a sleep or a lock: the busiest thread's
+  // wait, less all that the game's other threads ran meanwhile.
   const ThreadShares shares{at_begin_, usage};
   double lost_ms = shares.busiest.waiting_ms - std::max(cpu_ms - shares.busiest.running_ms, 0.0);
   // It may have been waiting to stop ever since its last frame.

@@ -42,7 +42,10 @@ struct Frames {
     return keep_to(hertz, 0.15, std::max(0.3, 30 / hertz)) && sleeps();
   }
   /// No work is as steady as a loop that watches the clock.
-  bool spin_until(double hertz) const { return keep_to(hertz, 0.015, 0.015); }
+  bool spin_until(double hertz) const {
+    const double slack_ms = std::min(0.015, 1.5 / hertz);
+    return keep_to(hertz, slack_ms, slack_ms);
+  }
   /// A capture's frames come early and late, but on average on time.
   bool were_shown_at(double hertz) const {
     return is_captured && keep_to(hertz, 30 / hertz, 30 / hertz) &&
@@ -125,7 +128,8 @@ std::optional<double> shared_rate(const Frames& base, const Frames& head) {
     return std::nullopt;
   const auto fits = [&](double hertz) { return both.keep_to(hertz, 0.7, 0.25); };
   const std::optional<double> rate = first_rate(display_rates, fits);
-  return rate ? rate : first_rate(round_rates, fits);
+  // Work that is quick in some processes and slow in others can add up to a round number too.
+  return rate || !(base.sleeps() || head.sleeps()) ? rate : first_rate(round_rates, fits);
 }
 
 }  // namespace

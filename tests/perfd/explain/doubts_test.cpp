@@ -76,6 +76,24 @@ TEST_F(Doubts, TwoBuildsThatShareEachPeriodNeitherPassNorFail) {
   EXPECT_EQ(comparison.doubts.at(0).kind, "frame_cap");
 }
 
+TEST_F(Doubts, WorkThatIsSteadyOrHasTwoSpeedsIsNotTakenForALimiter) {
+  const Timing steady = [](double, double chance) {
+    return std::pair{2.75 + 0.06 * chance, 2.75 + 0.06 * chance};
+  };
+  EXPECT_TRUE(compared(steady, 1, 1).doubts.empty());
+
+  const Timing two_speeds = [](double, double chance) {
+    return chance < 0.5 ? std::pair{1.7, 1.7} : std::pair{3.2, 3.2};
+  };
+  const perfd::Run base = playing(two_speeds, 1);
+  perfd::Run head = base;
+  for (Round& round : head.cases.at(horde()).lockstep) {
+    for (auto& [channel, frames] : round.channels)
+      std::ranges::transform(frames, frames.begin(), [](double ms) { return 4.9 - ms; });
+  }
+  EXPECT_TRUE(compare(base, head, within_three_percent).doubts.empty());
+}
+
 TEST_F(Doubts, HonestFramesOfAboutAPeriodAreNotDoubted) {
   const Timing working = [](double work, double) { return std::pair{work, work}; };
   const Timing waiting = [](double work, double) { return std::pair{work + 6, work}; };
