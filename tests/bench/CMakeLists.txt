@@ -1,9 +1,8 @@
 add_library(burden OBJECT burdened_game.cpp)
 target_compile_definitions(burden PRIVATE ASSETS="${PROJECT_SOURCE_DIR}/game/assets")
-target_link_libraries(burden PUBLIC
-  lanternfall_scenes perfd::count_allocations CLI11::CLI11 Threads::Threads)
+target_link_libraries(burden PUBLIC lanternfall_scenes CLI11::CLI11 Threads::Threads)
 add_executable(burdened_game)
-target_link_libraries(burdened_game PRIVATE burden)
+target_link_libraries(burdened_game PRIVATE burden perfd::count_allocations)
 
 add_executable(neighbour neighbour.cpp)
 target_link_libraries(neighbour PRIVATE Threads::Threads)
