@@ -56,7 +56,7 @@ Series waits_within(const Series& frame_ms, std::span<const FrameClocks> frames)
     sleeps |= frame_ms[index] > frames[index].cpu_ms + frames[index].lost_ms + 0.02;
   Series waits_ms(frames.size());
   for (std::size_t index = 0; index < frames.size(); ++index) {
-    const auto [wall_ms, cpu_ms, lost_ms] = frames[index];
+    const auto [wall_ms, cpu_ms, lost_ms, helpers_ms] = frames[index];
     // The most that the frame can have taken of its own. The looser bound also holds any time that
     // the driver itself had to wait.
     const double own_ms = sleeps ? wall_ms - lost_ms : cpu_ms;
@@ -100,12 +100,14 @@ void CpuMeter::end_frame() {
   // Only what is surely not the game's own doing, unlike a sleep or a lock: the busiest thread's
   // wait, less all that the game's other threads ran meanwhile.
   const ThreadShares shares{at_begin_, usage};
-  double lost_ms = shares.busiest.waiting_ms - std::max(cpu_ms - shares.busiest.running_ms, 0.0);
+  const double helpers_ms = std::max(cpu_ms - shares.busiest.running_ms, 0.0);
+  double lost_ms = shares.busiest.waiting_ms - helpers_ms;
   // It may have been waiting to stop ever since its last frame.
   if (suspended_ && !frames_.empty() && !has_run(shares.busiest_id, at_end_, at_begin_))
     lost_ms -= milliseconds(began_ - ended_);
   const double wall_ms = milliseconds(now - began_);
-  frames_.push_back({wall_ms, cpu_ms, std::max(std::min(lost_ms, wall_ms - cpu_ms), 0.0)});
+  frames_.push_back(
+      {wall_ms, cpu_ms, std::max(std::min(lost_ms, wall_ms - cpu_ms), 0.0), helpers_ms});
   at_end_ = std::move(usage);
   ended_ = now;
 }

@@ -15,6 +15,8 @@ struct FrameClocks {
   double cpu_ms = 0;
   /// The least that other programs added to `wall_ms`, by keeping the game from a CPU.
   double lost_ms = 0;
+  /// The part of `cpu_ms` that was not the busiest thread's.
+  double helpers_ms = 0;
 };
 
 /// Reads the system's clocks around each recorded frame of one round.

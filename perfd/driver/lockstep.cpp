@@ -160,6 +160,7 @@ void Lockstep::play_on_all_cores(std::span<const Player* const> players,
     Play play = play_of(subject, players);
     if (play.players.empty()) continue;
     play.is_reversed = next_is_reversed(subject, pace);
+    if (base().machine.cores > 1) play.spare_cores = &spare_cores_;
     progress_.starting(subject, pace, rounds_of(play.players.front()->run, subject, pace) + 1);
     const Clock::time_point started = Clock::now();
     std::vector<Played> played = match.play(play);

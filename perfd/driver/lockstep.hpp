@@ -56,6 +56,7 @@ class Lockstep final : public RoundSource {
   /// The games that listed their scenes, which go on to play the first case.
   std::optional<Match> listing_;
   std::optional<OneCore> one_core_;
+  SpareCores spare_cores_{testbed_.launcher};
   std::map<Case, Footprint> footprints_;
   std::set<Case> kept_off_one_core_;
   std::set<std::pair<Case, Pace>> replaced_;

@@ -67,21 +67,25 @@ void Match::take_turns(std::span<Game*> games, const Play& play) {
 
   const auto frames = static_cast<std::size_t>(plan_.suite.settings.frames);
   std::map<const Game*, std::size_t> crawled;
+  const auto require_no_crawl = [&](const Game* game, std::size_t frame, double cpu_ms) {
+    if (frame >= play.most_cpu_ms.size() || cpu_ms <= play.most_cpu_ms[frame]) return;
+    // A few slow frames may be a cold cache.
+    constexpr std::size_t fewest_frames = 4;
+    const std::size_t slow = ++crawled[game];
+    if (slow >= std::min(fewest_frames, frames) && 4 * slow > 3 * frame)
+      throw Crawls{"{} takes far more CPU time than on all cores", to_string(play.subject)};
+  };
+  if (play.spare_cores != nullptr) play.spare_cores->begin_round();
   for (std::size_t frame = 0; frame < frames; ++frame) {
     // A build that played twice running would find its caches warm, so they alternate strictly,
     // but for one change of the lead.
     if (frame == frames / 2) std::ranges::reverse(games);
     // Our own core, because handing over to it wakes no other.
     const int cpu = testbed_.launcher.current_cpu();
-    for (Game* game : games) {
-      const double cpu_ms = game->take_turn(cpu).cpu_ms;
-      if (frame >= play.most_cpu_ms.size() || cpu_ms <= play.most_cpu_ms[frame]) continue;
-      // A few slow frames may be a cold cache.
-      constexpr std::size_t fewest_frames = 4;
-      const std::size_t slow = ++crawled[game];
-      if (slow >= std::min(fewest_frames, frames) && 4 * slow > 3 * frame)
-        throw Crawls{"{} takes far more CPU time than on all cores", to_string(play.subject)};
-    }
+    std::vector<FrameClocks> turns;
+    for (Game* game : games)
+      require_no_crawl(game, frame, turns.emplace_back(game->take_turn(cpu)).cpu_ms);
+    if (play.spare_cores != nullptr) play.spare_cores->await_after(turns);
   }
 }
 

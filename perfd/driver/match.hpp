@@ -5,6 +5,7 @@
 
 #include "perfd/driver/game.hpp"
 #include "perfd/driver/plan.hpp"
+#include "perfd/driver/spare_cores.hpp"
 
 namespace perfd {
 
@@ -38,6 +39,8 @@ struct Play {
   bool wants_picture = false;
   /// The CPU time of each frame beyond which a game crawls. Empty for no limit.
   Series most_cpu_ms;
+  /// For turns on several cores.
+  SpareCores* spare_cores = nullptr;
 };
 
 /// What one player made of it.

@@ -95,6 +95,11 @@ class Launcher {
   /// The one that the driver is running on.
   virtual int current_cpu() const = 0;
   virtual std::unique_ptr<CoreClaim> claim_core() = 0;
+  /// Watches for `probe_time`, and says whether enough cores stayed idle for a game's threads.
+  virtual bool has_spare_cores() = 0;
+
+  /// The kernel counts idle time in hundredths of a second.
+  static constexpr Seconds probe_time{0.021};
 };
 
 /// Where games are played, and who is told how it goes.

@@ -5,7 +5,10 @@
 #include <cmath>
 #include <cstddef>
 #include <fstream>
+#include <map>
 #include <set>
+#include <sstream>
+#include <thread>
 
 #include <fmt/core.h>
 #include <sched.h>
@@ -114,6 +117,21 @@ class LocalClaim final : public CoreClaim {
   bool has_had_company_ = false;
 };
 
+/// By core, in the kernel's ticks.
+std::map<int, long> idle_ticks() {
+  std::map<int, long> ticks;
+  std::ifstream stat{"/proc/stat"};
+  std::string line;
+  // The first line is the sum of them all.
+  for (std::getline(stat, line); std::getline(stat, line) && line.starts_with("cpu");) {
+    int core = 0;
+    long user = 0, nice = 0, system = 0, idle = 0, io_wait = 0;
+    std::istringstream{line.substr(3)} >> core >> user >> nice >> system >> idle >> io_wait;
+    ticks[core] = idle + io_wait;
+  }
+  return ticks;
+}
+
 }  // namespace
 
 std::vector<int> allowed_cores() {
@@ -124,6 +142,15 @@ std::vector<int> allowed_cores() {
     if (CPU_ISSET(core, &allowed)) cores.push_back(core);
   }
   return cores;
+}
+
+std::size_t count_idle_cores(Seconds time) {
+  std::map<int, long> before = idle_ticks();
+  std::this_thread::sleep_for(time);
+  std::map<int, long> after = idle_ticks();
+  const auto whole_ticks = static_cast<long>(time.count() * sysconf(_SC_CLK_TCK));
+  return std::ranges::count_if(allowed_cores(),
+                               [&](int core) { return after[core] - before[core] >= whole_ticks; });
 }
 
 std::unique_ptr<CoreClaim> claim_local_core() {

@@ -57,6 +57,11 @@ class LocalLauncher final : public Launcher {
 
   int current_cpu() const override { return sched_getcpu(); }
   std::unique_ptr<CoreClaim> claim_core() override { return claim_local_core(); }
+
+  bool has_spare_cores() override {
+    const std::size_t cores = allowed_cores().size();
+    return count_idle_cores(probe_time) >= std::min(cores, std::max<std::size_t>(2, cores / 2));
+  }
 };
 
 }  // namespace

@@ -59,8 +59,11 @@ class FakeLauncher final : public Launcher {
   Machine machine() const override { return {.cpu = "fake", .cores = cores}; }
   int current_cpu() const override { return 0; }
   std::unique_ptr<CoreClaim> claim_core() override;
+  bool has_spare_cores() override { return ++probes > busy_probes; }
 
   int cores = 2;
+  /// How often it was asked for spare cores, and how many of the first times it has none.
+  int probes = 0, busy_probes = 0;
   /// The claimed core, and those that it may borrow.
   std::vector<int> claimed{claimed_core};
   /// Called by each thread that is about to work on a core.

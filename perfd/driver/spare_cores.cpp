@@ -1,0 +1,36 @@
+#include "perfd/driver/spare_cores.hpp"
+
+#include <algorithm>
+
+namespace perfd {
+namespace {
+
+bool was_crowded(const FrameClocks& turn) {
+  return turn.lost_ms > 0.05 * turn.wall_ms;
+}
+
+/// The waits of a single thread are known exactly, and are simply taken out.
+bool used_threads(const FrameClocks& turn) {
+  return turn.helpers_ms > 0.1 * turn.cpu_ms;
+}
+
+}  // namespace
+
+void SpareCores::begin_round() {
+  busy_probes_ = std::min(busy_probes_, patience - 1);
+}
+
+void SpareCores::await_after(std::span<const FrameClocks> turns) {
+  for (const FrameClocks& turn : turns) {
+    const double earned = 3 * turn.wall_ms / milliseconds(Launcher::probe_time);
+    probes_left_ = std::min<double>(probes_left_ + earned, patience);
+  }
+  if (std::ranges::none_of(turns, was_crowded) || std::ranges::none_of(turns, used_threads)) return;
+  while (probes_left_ >= 1 && busy_probes_ < patience) {
+    --probes_left_;
+    busy_probes_ = launcher_.has_spare_cores() ? 0 : busy_probes_ + 1;
+    if (busy_probes_ == 0) return;
+  }
+}
+
+}  // namespace perfd
