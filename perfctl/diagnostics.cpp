@@ -191,8 +191,10 @@ class Diagnostics {
             ? fmt::format(" Other programs were using {:.1f} cores.", load.foreign_cores())
             : "";
     for (const auto& [kind, message] : find_doubts(base, head, build_.config.budgets, {})) {
-      // The checks before have more to say about these.
-      if (kind == "not_deterministic" || (kind == "frame_cap" && has_seen_vsync)) continue;
+      // Other checks have more to say about these.
+      if (kind == "not_deterministic" || kind == "no_spare_cores" ||
+          (kind == "frame_cap" && has_seen_vsync))
+        continue;
       const std::size_t advice = message.find("; ");
       found_.push_back({"measurement", Health::warning, message.substr(0, advice),
                         as_sentence(message.substr(advice + 2))});

@@ -52,6 +52,8 @@ std::vector<Played> Match::play(const Play& play) {
     played.round = game.finish_case(play.wants_picture ? &played.picture : nullptr);
     played.cpu_ms = collect(game.clocks(), &FrameClocks::cpu_ms);
     played.round.launched_second = games.size() > 1 && player == launched_last_;
+    played.round.crowded =
+        games.size() > 1 && play.spare_cores != nullptr && play.spare_cores->has_given_up();
     if (has_leftovers) played.round.peak_rss_kb.reset();
     return played;
   });

@@ -26,7 +26,7 @@ void SpareCores::await_after(std::span<const FrameClocks> turns) {
     probes_left_ = std::min<double>(probes_left_ + earned, patience);
   }
   if (std::ranges::none_of(turns, was_crowded) || std::ranges::none_of(turns, used_threads)) return;
-  while (probes_left_ >= 1 && busy_probes_ < patience) {
+  while (probes_left_ >= 1 && !has_given_up()) {
     --probes_left_;
     busy_probes_ = launcher_.has_spare_cores() ? 0 : busy_probes_ + 1;
     if (busy_probes_ == 0) return;

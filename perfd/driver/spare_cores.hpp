@@ -17,6 +17,7 @@ class SpareCores {
   void begin_round();
   /// Call it after both builds have played a frame, with how that went. It may wait.
   void await_after(std::span<const FrameClocks> turns);
+  bool has_given_up() const { return busy_probes_ == patience; }
 
   /// A machine that is busy for so many probes running, about a second, is given up on.
   static constexpr int patience = 50;

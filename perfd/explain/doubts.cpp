@@ -88,6 +88,17 @@ std::optional<Doubt> not_deterministic(const Run& base, const Run& head,
                            hashes_differ ? "ends in another state" : "takes quite another time")};
 }
 
+std::optional<Doubt> no_spare_cores(const Run& head) {
+  std::vector<Case> cases = cases_of(head);
+  std::erase_if(cases, [&](const Case& one) { return !head.cases.at(one).was_crowded(); });
+  if (cases.empty()) return std::nullopt;
+  return Doubt{"no_spare_cores",
+               fmt::format("other programs kept the cores busy throughout {}, so this measures its "
+                           "work, and not how well its threads share that; check a change to "
+                           "threads or locks on a machine with cores to spare",
+                           first_and_more(cases.front(), cases.size()))};
+}
+
 std::optional<Doubt> cpu_quota(const Machine& machine) {
   if (!machine.cpu_quota) return std::nullopt;
   return Doubt{"cpu_quota",
@@ -108,6 +119,7 @@ std::vector<Doubt> find_doubts(const Run& base, const Run& head, std::span<const
   add(frame_cap(base, head));
   add(dead_channel(head, budgets));
   add(not_deterministic(base, head, judged));
+  add(no_spare_cores(head));
   for (const Run* run : {&head, &base}) {
     std::ranges::for_each(run->doubts, add);
     add(cpu_quota(run->machine));

@@ -52,6 +52,7 @@ Json write_round(const Round& round) {
     if (round.*field) json[key] = *(round.*field);
   }
   if (round.launched_second) json["launched_second"] = true;
+  if (round.crowded) json["crowded"] = true;
   if (!round.state_hash.empty()) json["state_hash"] = round.state_hash;
   return json;
 }
@@ -63,6 +64,7 @@ Round read_round(const Json& json, const Case& subject) {
   }
   round.framebuffer = Size::parse(json.value("framebuffer", to_string(subject.size)));
   round.launched_second = json.value("launched_second", false);
+  round.crowded = json.value("crowded", false);
   round.state_hash = json.value("state_hash", "");
   return round;
 }

@@ -44,6 +44,8 @@ struct Round {
   std::optional<double> busiest_thread;
   /// Whether its process started after the one that it took turns with.
   bool launched_second = false;
+  /// Whether it needed several cores, and other programs would not leave them.
+  bool crowded = false;
   /// The size that the game really got.
   Size framebuffer;
   /// After the last frame; empty if the game has none.
@@ -94,6 +96,10 @@ struct CaseRecord {
     };
     return all_like(alone, any_round()) && all_like(lockstep, any_round()) &&
            all_like(one_core, preferring(Pace::one_core).front());
+  }
+  /// In most of its turns on all cores.
+  bool was_crowded() const {
+    return 2 * std::ranges::count_if(lockstep, &Round::crowded) > std::ssize(lockstep);
   }
   bool operator==(const CaseRecord&) const = default;
 

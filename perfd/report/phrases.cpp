@@ -158,7 +158,10 @@ std::string range_of(const std::set<std::size_t>& rounds) {
 
 /// The most that a frame may have lost on all cores, where one core has passed it.
 std::string blind_spot_of(const Comparison& comparison) {
-  if (comparison.verdict != Verdict::pass) return "";
+  // With no cores to spare, there is no such bound.
+  if (comparison.verdict != Verdict::pass ||
+      std::ranges::count(comparison.doubts, "no_spare_cores", &Doubt::kind) > 0)
+    return "";
   double most = 0;
   for (const Change& change : comparison.changes) {
     if (change.on_all_cores && is_typical_frame(change))

@@ -104,6 +104,17 @@ void await_all_cores(Ruling& one, const Instruments& instruments, const Limit& o
       fmt::format("all cores were too noisy to rule out {:+.0f}%", 100 * sure.end(worse) / base);
 }
 
+/// A lost thread costs nothing while other programs have the cores, but it would cost a player.
+Ruling withhold_where_crowded(Ruling ruling, const Instruments& instruments) {
+  if (ruling.verdict != Verdict::pass || !instruments.is_loss_crowded_out()) return ruling;
+  ruling.verdict = Verdict::inconclusive;
+  ruling.note = "the head leaves more to one thread, and no cores were spare to show the cost";
+  constexpr std::size_t rounds_to_await_a_lull = 5;
+  ruling.wants.reset();
+  if (instruments.all_cores()->rounds() < rounds_to_await_a_lull) ruling.wants = Pace::lockstep;
+  return ruling;
+}
+
 }  // namespace
 
 Ruling rule_on_change(const Instruments& instruments, const Budget& budget, const ErrorRates& rates,
@@ -126,9 +137,9 @@ Ruling rule_on_change(const Instruments& instruments, const Budget& budget, cons
   }
   if (all.verdict == Verdict::inconclusive ? needs_all_cores(one, instruments, own, on_all)
                                            : all.verdict != one.verdict)
-    return all;
+    return withhold_where_crowded(all, instruments);
   await_all_cores(one, instruments, on_all);
-  return one;
+  return withhold_where_crowded(one, instruments);
 }
 
 }  // namespace perfd

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "perfd/support/collect.hpp"
+
 namespace perfd {
 namespace {
 
@@ -52,6 +54,7 @@ Instruments::Instruments(const Run& base, const Run& head, const Metric& metric,
   const Samples before{base, cases, Pace::lockstep}, after{head, cases, Pace::lockstep};
   if (metric.is_scope() || (before.has(metric) && after.has(metric)))
     all_cores_.emplace(before, after, metric, true);
+  was_crowded_ = head.cases.at(cases.front()).was_crowded();
 }
 
 Instruments Instruments::of_turns(const Run& base, const Run& head, const Metric& metric,
@@ -105,6 +108,17 @@ int Instruments::concentration() const {
   const auto [low, high] = Estimate::of_mean(shifts).bounds(0.05);
   if (shifts.size() >= rounds_for_a_scatter && low <= 0 && 0 <= high) return 0;
   return mean(shifts) > 0 ? 1 : -1;
+}
+
+bool Instruments::is_loss_crowded_out() const {
+  if (!was_crowded_ || concentration() <= 0) return false;
+  const auto share = [](std::span<const Round> rounds) {
+    return mean(collect(rounds, [](const Round& one) { return one.busiest_thread.value_or(1); }));
+  };
+  // Its share also rises when the other threads are given less to do.
+  constexpr double least_growth = 1.05;
+  return share(all_cores_->head_rounds()) * finest_.head() >
+         least_growth * share(all_cores_->base_rounds()) * finest_.base();
 }
 
 }  // namespace perfd

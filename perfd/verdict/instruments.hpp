@@ -29,6 +29,8 @@ class Instruments {
   bool disagree(double tail) const;
   /// 1 if the head leaves more of its work to one thread than the base, -1 if less, and else 0.
   int concentration() const;
+  /// Whether the head's busiest thread has more to do, and no cores were spare to show the cost.
+  bool is_loss_crowded_out() const;
 
  private:
   Instruments(const Run& base, const Run& head, const Metric& metric, std::span<const Case> cases,
@@ -36,6 +38,7 @@ class Instruments {
 
   Difference finest_;
   std::optional<Difference> all_cores_;
+  bool was_crowded_ = false;
 };
 
 /// With fewer rounds, their own scatter says too little.

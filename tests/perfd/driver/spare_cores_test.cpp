@@ -32,6 +32,7 @@ TEST_F(SpareCoresTest, ItWaitsOutANeighbourOnlyWhereThreadsWereCrowded) {
 TEST_F(SpareCoresTest, AMachineThatStaysBusyCostsOneWaitAndThenAProbeEachRound) {
   launcher.busy_probes = SpareCores::patience + 1;
   EXPECT_EQ(probes_after(threaded, crowded), SpareCores::patience);
+  EXPECT_TRUE(spare_cores.has_given_up());
   EXPECT_EQ(probes_after(threaded, crowded), 0);
   spare_cores.begin_round();
   EXPECT_EQ(probes_after(threaded, crowded), 1);
@@ -41,6 +42,7 @@ TEST_F(SpareCoresTest, AMachineThatStaysBusyCostsOneWaitAndThenAProbeEachRound) 
   EXPECT_EQ(probes_after(threaded, crowded), 1);
   launcher.busy_probes = launcher.probes + 5;
   EXPECT_EQ(probes_after(threaded, crowded), 6);
+  EXPECT_FALSE(spare_cores.has_given_up());
 }
 
 TEST_F(SpareCoresTest, BriefLullsCannotStretchARoundPastFourTimesItsLength) {

@@ -94,6 +94,33 @@ TEST_F(Doubts, WorkThatIsSteadyOrHasTwoSpeedsIsNotTakenForALimiter) {
   EXPECT_TRUE(compare(base, head, within_three_percent).doubts.empty());
 }
 
+TEST_F(Doubts, ALostThreadEarnsNoPassWhereNoCoresWereSpareToShowIt) {
+  const auto with_threads = [&](double work_ms, double busiest_thread, bool crowded) {
+    perfd::Run run = playing([](double work, double) { return std::pair{work, work}; }, work_ms);
+    CaseRecord& record = run.cases.at(horde());
+    record.one_core = record.lockstep;
+    for (Round& round : record.lockstep) {
+      round.busiest_thread = busiest_thread;
+      round.crowded = crowded;
+    }
+    return run;
+  };
+  const auto against_two_threads = [&](double work_ms, double busiest_thread, bool crowded) {
+    return compare(with_threads(9.5, 0.5, crowded), with_threads(work_ms, busiest_thread, crowded),
+                   within_three_percent);
+  };
+  const Comparison lost = against_two_threads(9.5, 1, true);
+  EXPECT_EQ(lost.verdict, Verdict::inconclusive);
+  EXPECT_EQ(lost.changes.at(0).wants, std::nullopt);
+  EXPECT_EQ(lost.doubts.at(0).kind, "no_spare_cores");
+
+  EXPECT_EQ(against_two_threads(9.5, 0.5, true).verdict, Verdict::pass);
+  EXPECT_EQ(against_two_threads(4.75, 1, true).verdict, Verdict::pass);
+  const Comparison spare = against_two_threads(9.5, 1, false);
+  EXPECT_EQ(spare.verdict, Verdict::pass);
+  EXPECT_TRUE(spare.doubts.empty());
+}
+
 TEST_F(Doubts, HonestFramesOfAboutAPeriodAreNotDoubted) {
   const Timing working = [](double work, double) { return std::pair{work, work}; };
   const Timing waiting = [](double work, double) { return std::pair{work + 6, work}; };
