@@ -17,6 +17,7 @@ struct ThreadShares {
       if (then == before.threads.end()) continue;
       const CpuUsage::Thread spent{now.running_ms - then->second.running_ms,
                                    now.waiting_ms - then->second.waiting_ms};
+      running_ms += spent.running_ms;
       waiting_ms += std::max(spent.waiting_ms, 0.0);
       if (spent.running_ms <= busiest.running_ms) continue;
       busiest = spent;
@@ -27,7 +28,7 @@ struct ThreadShares {
   CpuUsage::Thread busiest;
   int busiest_id = 0;
   /// Of them all.
-  double waiting_ms = 0;
+  double running_ms = 0, waiting_ms = 0;
 };
 
 bool has_run(int thread, const CpuUsage& before, const CpuUsage& after) {
@@ -100,14 +101,13 @@ void CpuMeter::end_frame() {
   // Only what is surely not the game's own doing, unlike a sleep or a lock: the busiest thread's
   // wait, less all that the game's other threads ran meanwhile.
   const ThreadShares shares{at_begin_, usage};
-  const double helpers_ms = std::max(cpu_ms - shares.busiest.running_ms, 0.0);
-  double lost_ms = shares.busiest.waiting_ms - helpers_ms;
+  double lost_ms = shares.busiest.waiting_ms - std::max(cpu_ms - shares.busiest.running_ms, 0.0);
   // It may have been waiting to stop ever since its last frame.
   if (suspended_ && !frames_.empty() && !has_run(shares.busiest_id, at_end_, at_begin_))
     lost_ms -= milliseconds(began_ - ended_);
   const double wall_ms = milliseconds(now - began_);
-  frames_.push_back(
-      {wall_ms, cpu_ms, std::max(std::min(lost_ms, wall_ms - cpu_ms), 0.0), helpers_ms});
+  frames_.push_back({wall_ms, cpu_ms, std::max(std::min(lost_ms, wall_ms - cpu_ms), 0.0),
+                     shares.running_ms - shares.busiest.running_ms});
   at_end_ = std::move(usage);
   ended_ = now;
 }

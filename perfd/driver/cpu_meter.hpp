@@ -15,7 +15,7 @@ struct FrameClocks {
   double cpu_ms = 0;
   /// The least that other programs added to `wall_ms`, by keeping the game from a CPU.
   double lost_ms = 0;
-  /// The part of `cpu_ms` that was not the busiest thread's.
+  /// How long the threads other than the busiest ran.
   double helpers_ms = 0;
 };
 

@@ -11,13 +11,15 @@ bool was_crowded(const FrameClocks& turn) {
 
 /// The waits of a single thread are known exactly, and are simply taken out.
 bool used_threads(const FrameClocks& turn) {
-  return turn.helpers_ms > 0.1 * turn.cpu_ms;
+  constexpr double least_ms = 0.2;
+  return turn.helpers_ms > std::max(least_ms, 0.1 * turn.cpu_ms);
 }
 
 }  // namespace
 
 void SpareCores::begin_round() {
   busy_probes_ = std::min(busy_probes_, patience - 1);
+  threaded_frames_ = 0;
 }
 
 void SpareCores::await_after(std::span<const FrameClocks> turns) {
@@ -25,7 +27,10 @@ void SpareCores::await_after(std::span<const FrameClocks> turns) {
     const double earned = 3 * turn.wall_ms / milliseconds(Launcher::probe_time);
     probes_left_ = std::min<double>(probes_left_ + earned, patience);
   }
-  if (std::ranges::none_of(turns, was_crowded) || std::ranges::none_of(turns, used_threads)) return;
+  threaded_frames_ = std::ranges::any_of(turns, used_threads) ? threaded_frames_ + 1 : 0;
+  // A thread for sound or for loading wakes only now and then.
+  constexpr int fewest_frames = 2;
+  if (threaded_frames_ < fewest_frames || std::ranges::none_of(turns, was_crowded)) return;
   while (probes_left_ >= 1 && !has_given_up()) {
     --probes_left_;
     busy_probes_ = launcher_.has_spare_cores() ? 0 : busy_probes_ + 1;

@@ -26,7 +26,8 @@ class SpareCores {
   Launcher& launcher_;
   /// Playing earns probes, so that waiting takes at most three quarters of the time.
   double probes_left_ = patience;
-  int busy_probes_ = 0;
+  /// Each counts the latest in a row.
+  int busy_probes_ = 0, threaded_frames_ = 0;
 };
 
 }  // namespace perfd

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "perfd/support/collect.hpp"
+
 namespace perfd {
 namespace {
 
@@ -36,6 +38,7 @@ class CpuMeterTest : public testing::Test, public Probes {
       meter.end_frame();
     }
     meter.finish(round);
+    helpers_ms = collect(meter.frames(), &FrameClocks::helpers_ms);
     remove_cpu_waits(round, meter.frames(), {{"fps", Quantity::in("fps")}});
     return round.channels["frame_ms"];
   }
@@ -48,6 +51,7 @@ class CpuMeterTest : public testing::Test, public Probes {
   bool uses_gpu() const override { return false; }
 
   Round round;
+  Series helpers_ms;
   std::optional<double> scripted_ms;
 
  private:
@@ -71,6 +75,7 @@ TEST_F(CpuMeterTest, ASleepAndAWaitForTheGamesOwnThreadStay) {
                     {.helper_ms = 3, .sleep_ms = 1, .taken_ms = 5}}),
               is({4, 6, 8, 8}));
   EXPECT_DOUBLE_EQ(*round.busiest_thread, 16.0 / 22);
+  EXPECT_THAT(helpers_ms, is({0, 0, 3, 3}));
 }
 
 TEST_F(CpuMeterTest, TimesThatAreNotTheClocksAreLeftAsReported) {

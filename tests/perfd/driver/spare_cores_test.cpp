@@ -16,6 +16,11 @@ class SpareCoresTest : public testing::Test {
     return launcher.probes - before;
   }
 
+  void begin_threaded_round() {
+    spare_cores.begin_round();
+    probes_after(threaded, threaded);
+  }
+
   const FrameClocks threaded{.wall_ms = 7, .cpu_ms = 12, .helpers_ms = 5};
   const FrameClocks crowded{.wall_ms = 21, .cpu_ms = 12, .lost_ms = 9};
   FakeLauncher launcher;
@@ -24,21 +29,23 @@ class SpareCoresTest : public testing::Test {
 
 TEST_F(SpareCoresTest, ItWaitsOutANeighbourOnlyWhereThreadsWereCrowded) {
   launcher.busy_probes = 20;
-  EXPECT_EQ(probes_after(threaded, threaded), 0);
   EXPECT_EQ(probes_after(crowded, crowded), 0);
+  EXPECT_EQ(probes_after(threaded, crowded), 0);
+  EXPECT_EQ(probes_after(threaded, threaded), 0);
   EXPECT_EQ(probes_after(threaded, crowded), 21);
 }
 
 TEST_F(SpareCoresTest, AMachineThatStaysBusyCostsOneWaitAndThenAProbeEachRound) {
   launcher.busy_probes = SpareCores::patience + 1;
+  begin_threaded_round();
   EXPECT_EQ(probes_after(threaded, crowded), SpareCores::patience);
   EXPECT_TRUE(spare_cores.has_given_up());
   EXPECT_EQ(probes_after(threaded, crowded), 0);
-  spare_cores.begin_round();
+  begin_threaded_round();
   EXPECT_EQ(probes_after(threaded, crowded), 1);
   EXPECT_EQ(probes_after(threaded, crowded), 0);
 
-  spare_cores.begin_round();
+  begin_threaded_round();
   EXPECT_EQ(probes_after(threaded, crowded), 1);
   launcher.busy_probes = launcher.probes + 5;
   EXPECT_EQ(probes_after(threaded, crowded), 6);
