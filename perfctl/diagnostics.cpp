@@ -182,7 +182,9 @@ class Diagnostics {
   }
 
   void check_noise() {
-    const bool has_seen_vsync = found_.back().health != Health::ok;
+    const bool has_seen_vsync = std::ranges::any_of(found_, [](const Diagnosis& diagnosis) {
+      return diagnosis.check == "vsync" && diagnosis.health != Health::ok;
+    });
     const LoadMeter load;
     const auto [base, head, round_time] =
         measure_rounds(build_, build_, {build_.config, suite_, {noise_rounds}}, testbed_);

@@ -194,12 +194,11 @@ void Lockstep::play_on_one_core(std::span<const Case> cases) {
     } else if (paces_.size() > 1 && !has_the_usual_channels(play, played)) {
       give_up_one_core(play.subject, "it reports other channels there");
     } else if (!clash.empty()) {
-      add_doubt(players_.back().run.doubts,
-                {"copies_clash",
-                 fmt::format("the game failed beside other copies of itself, and not without them, "
-                             "so the rounds went on one at a time; give each copy its own files "
-                             "and ports ({})",
-                             clash)});
+      note({"copies_clash",
+            fmt::format("the game failed beside other copies of itself, and not without them, "
+                        "so the rounds went on one at a time; give each copy its own files "
+                        "and ports ({})",
+                        clash)});
     }
     if (kept_off_one_core_.contains(play.subject)) continue;
     progress_.finished(play.subject, Pace::one_core, time);
@@ -230,11 +229,10 @@ void Lockstep::replace_stalled_first_round(const Case& subject, Pace pace) {
     const std::optional<std::string> stall = find_first_launch_stall(
         side->run.cases.at(subject), pace, other != side ? &other->run.cases.at(subject) : nullptr);
     if (!stall || !replaced_.emplace(subject, pace).second) continue;
-    add_doubt(players_.back().run.doubts,
-              {"first_launch",
-               fmt::format("{} {} in its first launch of {} and in no later one, as when shaders "
-                           "are compiled; that round was played again",
-                           side->build.name, *stall, to_string(subject))});
+    note({"first_launch",
+          fmt::format("{} {} in its first launch of {} and in no later one, as when shaders "
+                      "are compiled; that round was played again",
+                      side->build.name, *stall, to_string(subject))});
     for (Player& player : players_) {
       if (!player.run.cases.contains(subject)) continue;
       std::vector<Round>& rounds = player.run.cases.at(subject).at(pace);
@@ -247,11 +245,10 @@ void Lockstep::replace_stalled_first_round(const Case& subject, Pace pace) {
 void Lockstep::give_up_one_core(const Case& subject, const std::string& trouble) {
   kept_off_one_core_.insert(subject);
   for (Player& player : players_) player.run.cases.at(subject).one_core.clear();
-  add_doubt(players_.back().run.doubts,
-            {"needs_all_cores",
-             fmt::format("the game does not play well on one core, so all cores judged it, which "
-                         "takes longer; set cores = \"all\" in the suite to skip the attempt ({})",
-                         first_line(trouble, 300))});
+  note({"needs_all_cores",
+        fmt::format("the game does not play well on one core, so all cores judged it, which "
+                    "takes longer; set cores = \"all\" in the suite to skip the attempt ({})",
+                    first_line(trouble, 300))});
 }
 
 }  // namespace perfd

@@ -43,6 +43,7 @@ class Lockstep final : public RoundSource {
   void keep(const Play& play, std::vector<Played> played, Pace pace);
   void replace_stalled_first_round(const Case& subject, Pace pace);
   void give_up_one_core(const Case& subject, const std::string& trouble);
+  void note(const Doubt& doubt) { add_doubt(players_.back().run.doubts, doubt); }
 
   const Plan& plan_;
   const Testbed& testbed_;

@@ -19,7 +19,8 @@ RunPair measure_pair(const Build& base, const Build& head, const Plan& plan, con
     Plan apart = plan;
     apart.rule.whole_rounds = true;
     RunPair runs = measure_pair(base, head, apart, testbed, play);
-    runs.head.doubts.push_back(
+    add_doubt(
+        runs.head.doubts,
         {"single_instance",
          fmt::format("the game starts only while no other copy runs, so the builds played one at "
                      "a time, as with --whole-rounds, which is far noisier; let it run twice when "

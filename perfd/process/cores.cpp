@@ -117,21 +117,6 @@ class LocalClaim final : public CoreClaim {
   bool has_had_company_ = false;
 };
 
-/// By core, in the kernel's ticks.
-std::map<int, long> idle_ticks() {
-  std::map<int, long> ticks;
-  std::ifstream stat{"/proc/stat"};
-  std::string line;
-  // The first line is the sum of them all.
-  for (std::getline(stat, line); std::getline(stat, line) && line.starts_with("cpu");) {
-    int core = 0;
-    long user = 0, nice = 0, system = 0, idle = 0, io_wait = 0;
-    std::istringstream{line.substr(3)} >> core >> user >> nice >> system >> idle >> io_wait;
-    ticks[core] = idle + io_wait;
-  }
-  return ticks;
-}
-
 }  // namespace
 
 std::vector<int> allowed_cores() {
@@ -144,13 +129,29 @@ std::vector<int> allowed_cores() {
   return cores;
 }
 
+std::map<int, CoreTicks> read_core_ticks() {
+  std::map<int, CoreTicks> ticks;
+  std::ifstream stat{"/proc/stat"};
+  std::string line;
+  // The first line is the sum of them all.
+  for (std::getline(stat, line); std::getline(stat, line) && line.starts_with("cpu");) {
+    int core = 0;
+    long user = 0, nice = 0, system = 0, idle = 0, io_wait = 0, irq = 0, soft_irq = 0, stolen = 0;
+    std::istringstream{line.substr(3)} >> core >> user >> nice >> system >> idle >> io_wait >>
+        irq >> soft_irq >> stolen;
+    ticks[core] = {.busy = user + nice + system + stolen, .idle = idle + io_wait};
+  }
+  return ticks;
+}
+
 std::size_t count_idle_cores(Seconds time) {
-  std::map<int, long> before = idle_ticks();
+  std::map<int, CoreTicks> before = read_core_ticks();
   std::this_thread::sleep_for(time);
-  std::map<int, long> after = idle_ticks();
+  std::map<int, CoreTicks> after = read_core_ticks();
   const auto whole_ticks = static_cast<long>(time.count() * sysconf(_SC_CLK_TCK));
-  return std::ranges::count_if(allowed_cores(),
-                               [&](int core) { return after[core] - before[core] >= whole_ticks; });
+  return std::ranges::count_if(allowed_cores(), [&](int core) {
+    return after[core].idle - before[core].idle >= whole_ticks;
+  });
 }
 
 std::unique_ptr<CoreClaim> claim_local_core() {

@@ -77,14 +77,12 @@ double LoadMeter::foreign_cores() const {
 }
 
 double LoadMeter::foreign_cpu_seconds() {
-  std::string heading;
-  double user = 0, nice = 0, system = 0, idle = 0, io_wait = 0, irq = 0, soft_irq = 0, stolen = 0;
-  std::ifstream{"/proc/stat"} >> heading >> user >> nice >> system >> idle >> io_wait >> irq >>
-      soft_irq >> stolen;
+  double busy_ticks = 0;
+  for (const auto& [core, ticks] : read_core_ticks()) busy_ticks += ticks.busy;
   tms own{};
   times(&own);
   const clock_t own_ticks = own.tms_utime + own.tms_stime + own.tms_cutime + own.tms_cstime;
-  return (user + nice + system + stolen - own_ticks) / sysconf(_SC_CLK_TCK);
+  return (busy_ticks - own_ticks) / sysconf(_SC_CLK_TCK);
 }
 
 }  // namespace perfd

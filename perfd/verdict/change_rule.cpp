@@ -111,7 +111,7 @@ Ruling withhold_where_crowded(Ruling ruling, const Instruments& instruments) {
   ruling.note = "the head leaves more to one thread, and no cores were spare to show the cost";
   constexpr std::size_t rounds_to_await_a_lull = 5;
   ruling.wants.reset();
-  if (instruments.all_cores()->rounds() < rounds_to_await_a_lull) ruling.wants = Pace::lockstep;
+  if (instruments.widest().rounds() < rounds_to_await_a_lull) ruling.wants = Pace::lockstep;
   return ruling;
 }
 
@@ -121,7 +121,8 @@ Ruling rule_on_change(const Instruments& instruments, const Budget& budget, cons
                       const TieDoubt& doubt_of, bool is_a_wait) {
   const Difference& finest = instruments.finest();
   const Limit own{budget, finest.base()};
-  if (instruments.all_cores() == nullptr) return rule_on(finest, own, own, rates, doubt_of);
+  if (instruments.all_cores() == nullptr)
+    return withhold_where_crowded(rule_on(finest, own, own, rates, doubt_of), instruments);
 
   // Extra work delays a frame by at most its own length, so it passes if it fits the shorter frame.
   // More cores may share work out, but not a wait.

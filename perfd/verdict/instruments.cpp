@@ -45,6 +45,9 @@ Instruments::Instruments(const Run& base, const Run& head, const Metric& metric,
                          std::span<const Case> cases, Pace pace, bool took_turns)
     : finest_{
           {base, cases, pace}, {head, cases, pace}, metric, took_turns || are_paired(base, head)} {
+  was_crowded_ = pace != Pace::alone && std::ranges::any_of(cases, [&](const Case& subject) {
+                   return head.cases.at(subject).was_crowded();
+                 });
   const auto has_both = [&](const Case& subject) {
     return rounds_of(base, subject, Pace::lockstep) > 0 &&
            rounds_of(head, subject, Pace::lockstep) > 0;
@@ -54,7 +57,6 @@ Instruments::Instruments(const Run& base, const Run& head, const Metric& metric,
   const Samples before{base, cases, Pace::lockstep}, after{head, cases, Pace::lockstep};
   if (metric.is_scope() || (before.has(metric) && after.has(metric)))
     all_cores_.emplace(before, after, metric, true);
-  was_crowded_ = head.cases.at(cases.front()).was_crowded();
 }
 
 Instruments Instruments::of_turns(const Run& base, const Run& head, const Metric& metric,
@@ -95,9 +97,9 @@ bool Instruments::disagree(double tail) const {
 }
 
 int Instruments::concentration() const {
-  const Metric& metric = all_cores_->metric();
+  const Metric& metric = finest_.metric();
   if (!metric.is_frame_time() || metric.series == cpu_channel) return 0;
-  const std::span before = all_cores_->base_rounds(), after = all_cores_->head_rounds();
+  const std::span before = widest().base_rounds(), after = widest().head_rounds();
   std::vector<double> shifts;
   for (std::size_t round = 0; round < std::min(before.size(), after.size()); ++round) {
     if (before[round].busiest_thread && after[round].busiest_thread)
@@ -117,8 +119,8 @@ bool Instruments::is_loss_crowded_out() const {
   };
   // Its share also rises when the other threads are given less to do.
   constexpr double least_growth = 1.05;
-  return share(all_cores_->head_rounds()) * finest_.head() >
-         least_growth * share(all_cores_->base_rounds()) * finest_.base();
+  return share(widest().head_rounds()) * finest_.head() >
+         least_growth * share(widest().base_rounds()) * finest_.base();
 }
 
 }  // namespace perfd

@@ -21,16 +21,18 @@ class Instruments {
   const Difference* all_cores() const { return all_cores_ ? &*all_cores_ : nullptr; }
   /// Where no budget says what matters: `finest`, unless all cores have shown it to be wrong.
   const Difference& best() const;
+  /// Whether the head's busiest thread has more to do, and no cores were spare to show the cost.
+  bool is_loss_crowded_out() const;
+  /// `all_cores`, or else `finest`.
+  const Difference& widest() const { return all_cores_ ? *all_cores_ : finest_; }
+  /// 1 if the head leaves more of its work to one thread than the base, -1 if less, and else 0.
+  int concentration() const;
 
   // These need `all_cores`.
   /// Bounds on its amount. Even one round gives them, from how its frames differ.
   Interval rough_bounds(double tail) const;
   /// Whether all cores see another change than one core does, but for a chance of `tail`.
   bool disagree(double tail) const;
-  /// 1 if the head leaves more of its work to one thread than the base, -1 if less, and else 0.
-  int concentration() const;
-  /// Whether the head's busiest thread has more to do, and no cores were spare to show the cost.
-  bool is_loss_crowded_out() const;
 
  private:
   Instruments(const Run& base, const Run& head, const Metric& metric, std::span<const Case> cases,

@@ -1,5 +1,6 @@
 #include "tests/support/fake_launcher.hpp"
 
+#include <thread>
 #include <utility>
 
 #include <nlohmann/json.hpp>
@@ -79,12 +80,19 @@ class FakeLauncher::Process final : public Transport, public ProcessControl, pub
 
   void reset_peak_memory() override {}
   std::optional<double> peak_rss_kb() const override { return rss_kb_; }
-  CpuUsage cpu_usage() override { return {cpu_ms_}; }
+  CpuUsage cpu_usage() override {
+    if (!game_.has_crowded_threads) return {cpu_ms_};
+    const CpuUsage::Thread each{.running_ms = cpu_ms_ / 2, .waiting_ms = 1e6 * cpu_ms_};
+    return {cpu_ms_, {{1, each}, {2, each}}};
+  }
   bool uses_gpu() const override { return false; }
 
  private:
   double next_frame_ms() {
     cpu_ms_ += core_ ? game_.one_core_cpu_ms : game_.cpu_ms;
+    // The driver believes no wait that its own clock did not see.
+    if (game_.has_crowded_threads && !core_)
+      std::this_thread::sleep_for(Seconds{2 * game_.cpu_ms / 1000});
     const double stall_ms = ++frames_ == 5 && own_number_ == 1 ? game_.first_launch_ms : 0;
     if (!game_.frame_ms_given) return game_.frame_ms + stall_ms;
     return game_.frame_ms_given(setups_ - 1, core_ ? 1 : launcher_.cores);

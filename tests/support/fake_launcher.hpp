@@ -22,6 +22,8 @@ struct FakeGame {
   std::function<double(int earlier_setups, int cores)> frame_ms_given;
   /// The CPU time of a frame on all cores, and on one.
   double cpu_ms = 4, one_core_cpu_ms = 4;
+  /// Whether two threads share that time, and mostly wait for a CPU.
+  bool has_crowded_threads = false;
   /// What it does at its first request on one core.
   enum Fault { none, crashes, hangs } on_one_core = none;
   /// Which of its processes, counted from 1, dies at its first step.

@@ -92,7 +92,7 @@ class Worker {
           if (!paired.empty()) record.at(pace) = std::move(paired);
         }
       }
-      std::ranges::move(pair->head.doubts, std::back_inserter(run.doubts));
+      for (const Doubt& doubt : pair->head.doubts) add_doubt(run.doubts, doubt);
       result.base_run = file_of(std::move(pair->base));
     }
     run.doubts = find_doubts(run);

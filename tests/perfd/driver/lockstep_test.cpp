@@ -1,3 +1,4 @@
+#include <limits>
 #include <map>
 
 #include "perfd/driver/measure.hpp"
@@ -63,6 +64,18 @@ TEST_F(LockstepTest, BothBuildsPlayEachFrameBeforeEitherGoesOnAndEachLeadsForHal
   }
   for (const auto& [process, frames] : led) EXPECT_EQ(frames, 20);
   EXPECT_EQ(twice_running, (1 + 3) * 2);
+}
+
+TEST_F(LockstepTest, ARoundIsCrowdedOnlyIfTheCoresNeverCameFree) {
+  const FakeGame threaded{.cpu_ms = 0.5, .one_core_cpu_ms = 0.5, .has_crowded_threads = true};
+  launcher.busy_probes = SpareCores::patience - 1;
+  EXPECT_FALSE(gate(threaded, threaded).head.cases.at(camp).was_crowded());
+  EXPECT_GT(launcher.probes, launcher.busy_probes);
+
+  launcher.busy_probes = std::numeric_limits<int>::max();
+  const RunPair runs = gate(threaded, threaded);
+  EXPECT_TRUE(runs.head.cases.at(camp).was_crowded());
+  EXPECT_EQ(judged(runs).doubts.at(0).kind, "no_spare_cores");
 }
 
 TEST_F(LockstepTest, ARoundOnAllCoresComesFirstAndTheRestShareOne) {

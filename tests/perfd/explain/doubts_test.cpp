@@ -95,10 +95,11 @@ TEST_F(Doubts, WorkThatIsSteadyOrHasTwoSpeedsIsNotTakenForALimiter) {
 }
 
 TEST_F(Doubts, ALostThreadEarnsNoPassWhereNoCoresWereSpareToShowIt) {
+  bool has_one_core = true;
   const auto with_threads = [&](double work_ms, double busiest_thread, bool crowded) {
     perfd::Run run = playing([](double work, double) { return std::pair{work, work}; }, work_ms);
     CaseRecord& record = run.cases.at(horde());
-    record.one_core = record.lockstep;
+    if (has_one_core) record.one_core = record.lockstep;
     for (Round& round : record.lockstep) {
       round.busiest_thread = busiest_thread;
       round.crowded = crowded;
@@ -109,16 +110,20 @@ TEST_F(Doubts, ALostThreadEarnsNoPassWhereNoCoresWereSpareToShowIt) {
     return compare(with_threads(9.5, 0.5, crowded), with_threads(work_ms, busiest_thread, crowded),
                    within_three_percent);
   };
-  const Comparison lost = against_two_threads(9.5, 1, true);
-  EXPECT_EQ(lost.verdict, Verdict::inconclusive);
-  EXPECT_EQ(lost.changes.at(0).wants, std::nullopt);
-  EXPECT_EQ(lost.doubts.at(0).kind, "no_spare_cores");
+  for (const bool each : {true, false}) {
+    SCOPED_TRACE(each ? "both instruments" : "all cores alone");
+    has_one_core = each;
+    const Comparison lost = against_two_threads(9.5, 1, true);
+    EXPECT_EQ(lost.verdict, Verdict::inconclusive);
+    EXPECT_EQ(lost.changes.at(0).wants, std::nullopt);
+    EXPECT_EQ(lost.doubts.at(0).kind, "no_spare_cores");
 
-  EXPECT_EQ(against_two_threads(9.5, 0.5, true).verdict, Verdict::pass);
-  EXPECT_EQ(against_two_threads(4.75, 1, true).verdict, Verdict::pass);
-  const Comparison spare = against_two_threads(9.5, 1, false);
-  EXPECT_EQ(spare.verdict, Verdict::pass);
-  EXPECT_TRUE(spare.doubts.empty());
+    EXPECT_EQ(against_two_threads(9.5, 0.5, true).verdict, Verdict::pass);
+    EXPECT_EQ(against_two_threads(4.75, 1, true).verdict, Verdict::pass);
+    const Comparison spare = against_two_threads(9.5, 1, false);
+    EXPECT_EQ(spare.verdict, Verdict::pass);
+    EXPECT_TRUE(spare.doubts.empty());
+  }
 }
 
 TEST_F(Doubts, HonestFramesOfAboutAPeriodAreNotDoubted) {

@@ -13,6 +13,8 @@ Run sample_run() {
   round.setup_ms = 12.5;
   round.state_hash = "beef";
   Run run = stored_run({round, round});
+  round.busiest_thread = 0.5;
+  round.launched_second = round.crowded = true;
   add_case(run, {"pause \"menu\" <é>", {64, 64}}, {round}, Pace::lockstep);
   run.commit = std::string(40, 'a');
   run.dirty = true;
