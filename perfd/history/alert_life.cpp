@@ -5,6 +5,7 @@
 
 #include "perfd/history/suspects.hpp"
 #include "perfd/verdict/budget_rule.hpp"
+#include "perfd/verdict/change_rule.hpp"
 
 namespace perfd {
 namespace {
@@ -25,9 +26,13 @@ bool looks_broken(const Change& broken, const Budget& budget, double good, doubl
 bool is_undone(const Change& broken, const Change& now) {
   // A scene that has since been removed is slow no more.
   if (now.verdict == Verdict::pass || !now.head) return true;
-  if (now.verdict == Verdict::fail || !now.delta_bounds) return false;
-  const auto [low, high] = *now.delta_bounds;
-  return has_mostly_gone(broken, now.relative(broken.budget->direction() > 0 ? high : low));
+  if (now.verdict == Verdict::fail || !now.delta_bounds || now.note == crowded_out_note)
+    return false;
+  const double worse = broken.budget->direction();
+  // What it took all cores to see, one core cannot see to be gone.
+  if (broken.pace != Pace::one_core && now.on_all_cores)
+    return has_mostly_gone(broken, now.on_all_cores->end(worse));
+  return has_mostly_gone(broken, now.relative(now.delta_bounds->end(worse)));
 }
 
 }  // namespace
@@ -79,13 +84,14 @@ std::optional<std::size_t> next_to_verify(
   return std::nullopt;
 }
 
+bool leaves_fix_in_doubt(std::span<const Change> broken, const Change& now) {
+  return std::ranges::any_of(broken, [&](const Change& one) {
+    return one.subject == now.subject && one.metric == now.metric && !is_undone(one, now);
+  });
+}
+
 bool resolve_if_fixed(Alert& alert, const std::string& commit, std::span<const Change> changes) {
-  const auto is_in_doubt = [&](const Change& now) {
-    return std::ranges::any_of(alert.changes, [&](const Change& broken) {
-      return broken.subject == now.subject && broken.metric == now.metric &&
-             !is_undone(broken, now);
-    });
-  };
+  const auto is_in_doubt = std::bind_front(leaves_fix_in_doubt, std::span{alert.changes});
   if (!alert.awaits_fix() || std::ranges::any_of(changes, is_in_doubt)) return false;
   alert.state = AlertState::resolved;
   alert.fixed_by = commit;

@@ -108,7 +108,7 @@ void await_all_cores(Ruling& one, const Instruments& instruments, const Limit& o
 Ruling withhold_where_crowded(Ruling ruling, const Instruments& instruments) {
   if (ruling.verdict != Verdict::pass || !instruments.is_loss_crowded_out()) return ruling;
   ruling.verdict = Verdict::inconclusive;
-  ruling.note = "the head leaves more to one thread, and no cores were spare to show the cost";
+  ruling.note = crowded_out_note;
   constexpr std::size_t rounds_to_await_a_lull = 5;
   ruling.wants.reset();
   if (instruments.widest().rounds() < rounds_to_await_a_lull) ruling.wants = Pace::lockstep;

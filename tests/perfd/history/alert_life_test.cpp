@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "perfd/verdict/change_rule.hpp"
 #include "tests/support/runs.hpp"
 
 namespace perfd {
@@ -63,6 +64,19 @@ TEST_P(AlertLife, ItIsTriagedResolvedByAFixAndReopenedWithoutIt) {
 TEST_P(AlertLife, AnInconclusiveCheckResolvesItOnlyIfOverHalfHasSurelyGone) {
   EXPECT_FALSE(verify(check(Verdict::inconclusive, -5, 11)));
   EXPECT_TRUE(verify(check(Verdict::inconclusive, -5, 9)));
+}
+
+TEST_P(AlertLife, ALossThatOnlyAllCoresSawIsNotResolvedOnTheWordOfOne) {
+  alert.changes[0].pace = Pace::lockstep;
+  Change now = check(Verdict::inconclusive, -1, 1);
+  now.pace = Pace::one_core;
+  now.on_all_cores = {-0.25, 0.25};
+  EXPECT_FALSE(verify(now));
+  now.on_all_cores = {-0.09, 0.09};
+  now.note = crowded_out_note;
+  EXPECT_FALSE(verify(now));
+  now.note.clear();
+  EXPECT_TRUE(verify(now));
 }
 
 TEST_P(AlertLife, AnotherCasesFailureDoesNotKeepItOpen) {
