@@ -209,7 +209,7 @@ class Diagnostics {
       if (!one.budget) continue;
       const std::string budget =
           fmt::format("{} on {}", one.budget->describe_limit(), one.metric.label());
-      if (one.rounds_needed.value_or(SIZE_MAX) <= StoppingRule{}.max_rounds) {
+      if (one.rounds_needed.value_or(SIZE_MAX) <= usual_max_rounds) {
         found_.push_back({"noise", Health::ok,
                           fmt::format("{} is decided in about {}", budget,
                                       format_duration(round_time * *one.rounds_needed))});

@@ -46,7 +46,7 @@ std::string as_text(const RunPair& runs, const std::vector<Sensitivity>& found,
     if (one.rounds_needed) {
       row.push_back({fmt::format("{} rounds, {}", *one.rounds_needed,
                                  format_duration(round_time * *one.rounds_needed)),
-                     *one.rounds_needed > StoppingRule{}.max_rounds ? Tone::doubtful : Tone::good});
+                     *one.rounds_needed > usual_max_rounds ? Tone::doubtful : Tone::good});
     } else {
       row.push_back(
           {one.budget ? fmt::format("over {} rounds: too tight", most_rounds) : "", Tone::bad});

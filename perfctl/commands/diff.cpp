@@ -156,7 +156,7 @@ Exit diff(const DiffOptions& options) {
 Subcommand define_diff() {
   static DiffOptions options;
   options.rule.settles_remarks = true;
-  options.rule.rounds_after_failure = 16;
+  options.rule.hurries_after_failure = true;
   return {"diff",
           "Show all that moved, and apply the budgets",
           flags_of(options, {"BASE", &options.base.name, "A run file, a run's id, or a revision"},

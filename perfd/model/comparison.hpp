@@ -83,6 +83,11 @@ struct Change {
   bool is_gain() const {
     return delta != 0 && (delta > 0) == (metric.quantity.better == Better::higher);
   }
+  /// Whether nothing so far suggests that it will fail: it passes, or uses under half its budget.
+  bool looks_harmless() const {
+    return verdict == Verdict::pass || (verdict == Verdict::inconclusive && allowed &&
+                                        budget->direction() * delta <= *allowed / 2);
+  }
   /// An amount as a fraction of the base. Nothing for growth from 0.
   std::optional<double> relative(double amount) const {
     if (!base || !head || (*base == 0 && amount != 0)) return std::nullopt;

@@ -8,6 +8,7 @@
 #include "perfd/report/numbers.hpp"
 #include "perfd/report/phrases.hpp"
 #include "perfd/support/collect.hpp"
+#include "perfd/support/text.hpp"
 
 namespace perfd {
 namespace {
@@ -114,6 +115,13 @@ void explain(const Change& lead, const Comparison& comparison, std::vector<Findi
   }
 }
 
+std::string moot_checks(const Comparison& comparison) {
+  const std::size_t count = std::ranges::count_if(
+      comparison.changes, [&](const Change& change) { return is_moot(change, comparison); });
+  if (count == 0) return {};
+  return counted(count, "check") + " that used under half the budget so far";
+}
+
 void add_divergences(const Report& report, std::vector<Finding>& found) {
   Phrases states;
   Phrases pictures;
@@ -145,6 +153,7 @@ std::vector<Finding> findings(const Report& report) {
   add_divergences(report, found);
   found.push_back({"Added", listed(comparison.added)});
   found.push_back({"Removed", listed(comparison.removed)});
+  found.push_back({"Left open", moot_checks(comparison)});
   found.push_back({"Reproduce", report.reproduce, true});
   found.push_back({"To settle it", report.settle, true});
   if (report.settle_time)

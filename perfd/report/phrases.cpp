@@ -282,6 +282,11 @@ const Change* leading_change(const Comparison& comparison) {
   return tail != comparison.changes.end() ? &*tail : nullptr;
 }
 
+bool is_moot(const Change& change, const Comparison& comparison) {
+  return comparison.verdict == Verdict::fail && change.verdict == Verdict::inconclusive &&
+         change.looks_harmless();
+}
+
 std::vector<const Change*> notable_changes(const Comparison& comparison) {
   std::vector<const Change*> notable;
   std::set<std::tuple<Case, const MetricKind*, std::string>> shown;
@@ -291,7 +296,8 @@ std::vector<const Change*> notable_changes(const Comparison& comparison) {
       frames_moved.emplace(change.subject, change.is_gain());
   }
   for (const Change& change : comparison.changes) {
-    const bool needs_attention = change.verdict != Verdict::pass || !change.note.empty();
+    const bool needs_attention =
+        (change.verdict != Verdict::pass || !change.note.empty()) && !is_moot(change, comparison);
     const bool is_echo = change.metric.series == cpu_channel &&
                          frames_moved.contains({change.subject, change.is_gain()});
     if (!needs_attention && (!change.moved || is_echo)) continue;

@@ -34,8 +34,11 @@ std::string tally(const Comparison& comparison);
 /// headline gives. Null if there is none.
 const Change* leading_change(const Comparison& comparison);
 
-/// The changes worth a reader's time: every budget that did not plainly pass, and one statistic of
-/// each other channel that moved.
+/// Whether it is undecided, but looks harmless, and another check has failed anyway.
+bool is_moot(const Change& change, const Comparison& comparison);
+
+/// The changes worth a reader's time: every budget that did not plainly pass and is not moot, and
+/// one statistic of each other channel that moved.
 std::vector<const Change*> notable_changes(const Comparison& comparison);
 
 }  // namespace perfd

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "perfd/service/log.hpp"
+#include "perfd/stats/error_rates.hpp"
 
 namespace perfd {
 
@@ -27,6 +28,8 @@ struct ProjectSettings {
   std::size_t depth = 50;
   /// In lockstep with the anchor, and alone for the raw times.
   std::size_t rounds = 5, solo_rounds = 2;
+  /// Of one case in a comparison.
+  std::size_t max_rounds = usual_max_rounds;
   double poll_s = 10;
   /// Two keep the anchor built and the next commit's build incremental.
   std::size_t checkouts = 2;

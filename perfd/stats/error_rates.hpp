@@ -34,6 +34,8 @@ inline constexpr std::array<Look, 14> looks{{{2, 0.02, 0.0005},
                                              {120, 0.01, 0.0015},
                                              {200, 0.01, 0.0015}}};
 inline constexpr std::size_t most_rounds = looks.back().rounds;
+/// Where a comparison gives up, unless it is told otherwise.
+inline constexpr std::size_t usual_max_rounds = 80;
 
 /// The first with at least so many rounds, or else the last.
 const Look& look_at(std::size_t rounds);

@@ -12,7 +12,7 @@ namespace perfd {
 namespace {
 
 /// A remark is worth a few rounds, but not all that a verdict is.
-constexpr std::size_t most_rounds_for_a_remark = 12;
+constexpr std::size_t most_rounds_for_a_remark = 12, most_rounds_in_a_hurry = 16;
 
 bool can_play(const RoundSource& source, const Case& subject, Pace pace) {
   return pace != Pace::one_core || source.paces_for(subject).back() == pace;
@@ -91,15 +91,16 @@ class Procedure {
     std::vector<Change> changes = judge(source_.base(), source_.head(), budgets_);
     const bool has_failed = std::ranges::any_of(changes, is_final_failure);
     if (rule_.stop_at_failure && has_failed) return {};
-    const std::size_t most = has_failed ? std::min(most_, rule_.rounds_after_failure) : most_;
+    const bool hurries = rule_.hurries_after_failure && has_failed;
+    const std::size_t most = hurries ? std::min(most_, most_rounds_in_a_hurry) : most_;
 
     Orders next, to_confirm_failure;
     Outlook outlook{.is_forecast = true};
     std::map<Case, double> furthest;
     for (const Change& change : changes) {
-      if (!change.wants) continue;
+      if (!change.wants || (hurries && change.looks_harmless())) continue;
       const bool is_undecided = change.verdict == Verdict::inconclusive;
-      if (is_undecided && is_hopeless(change, most_)) continue;
+      if (is_undecided && (!rule_.is_question(change) || is_hopeless(change, most_))) continue;
       order_next_look(next, change, most);
       if (change.verdict == Verdict::fail) order_next_look(to_confirm_failure, change, most);
       if (!is_undecided) continue;

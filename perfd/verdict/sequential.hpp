@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <span>
 
@@ -14,17 +15,19 @@ struct StoppingRule {
   /// Rounds of every case before the first verdict.
   std::size_t min_rounds = 3;
   /// The most rounds of one case at one pace; at most `most_rounds`.
-  std::size_t max_rounds = 80;
+  std::size_t max_rounds = usual_max_rounds;
   /// One broken budget decides a gate, so the others may stay undecided.
   bool stop_at_failure = false;
   /// Whether to play on, for a few rounds, while it is unclear what moved apart from the budgets.
   bool settles_remarks = false;
-  /// Once a budget is broken, the verdict is known, and no case plays more than this many.
-  std::size_t rounds_after_failure = most_rounds;
+  /// Once a budget is broken, only checks that may be broken too play on, and not for long.
+  bool hurries_after_failure = false;
   /// Rounds of `Pace::alone` stand in for lockstep, for a game too large to run twice.
   bool whole_rounds = false;
   /// No round starts after this long.
   Seconds time_limit{900};
+  /// Which undecided checks are worth more rounds.
+  std::function<bool(const Change&)> is_question = [](const Change&) { return true; };
 };
 
 /// How many more rounds each case is to play, at each pace.

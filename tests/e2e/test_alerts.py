@@ -231,7 +231,9 @@ def test_a_fix_counts_even_if_noise_keeps_it_from_passing(repo, serve):
     [culprit] = push(repo, server, {"ai_ms": 9})
     push(repo, server, {"ai_ms": 0.78, "wobble": 0.6})
     [verification] = server.jobs(kind="verify")
-    assert server.get(f"comparisons/{verification['comparison']}")["verdict"] == "inconclusive"
+    comparison = server.get(f"comparisons/{verification['comparison']}")
+    assert comparison["verdict"] == "inconclusive"
+    assert max(change["rounds"] for change in comparison["report"]["changes"]) <= 8
     assert states(server) == [(culprit, "resolved")]
 
 

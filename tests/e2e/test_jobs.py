@@ -11,6 +11,14 @@ from harness import BIN, Repo, config, is_alive, wait_until
 HANG = {"fault_at": "step", "fault": "hang"}
 
 
+def test_a_comparison_gives_up_at_the_servers_round_limit(repo, serve):
+    serve(repo, "--depth", 0, "--max-rounds", 4)
+    repo.commit("Wobble", script={"ai_ms": 0.78, "wobble": 0.6})
+    verdict = repo.json("queue", "HEAD", "--base", "HEAD~", "--wait", status=3)
+    undecided = [change for change in verdict["changes"] if change["verdict"] == "inconclusive"]
+    assert {change["rounds"] for change in undecided} == {4}
+
+
 def test_a_queued_comparison_gives_its_verdict(repo, serve):
     serve(repo, "--depth", 0)
     repo.git("checkout", "-b", "feature")

@@ -2,12 +2,13 @@
 
 #include <nlohmann/json.hpp>
 
+#include "perfd/formats/change_json.hpp"
 #include "perfd/support/spelling.hpp"
 
 namespace perfd {
 namespace {
 
-/// All but the kind.
+/// Those that every release has sent, but for the kind.
 void for_each_field(auto& spec, auto visit) {
   visit("folder", spec.folder);
   visit("origin", spec.origin);
@@ -25,7 +26,7 @@ void for_each_field(auto& spec, auto visit) {
 }  // namespace
 
 void to_json(Json& json, const JobSpec& spec) {
-  json = {{"kind", spelling(spec.kind)}};
+  json = {{"kind", spelling(spec.kind)}, {"max_rounds", spec.max_rounds}, {"broken", spec.broken}};
   for_each_field(spec, [&](const char* key, const auto& value) { json[key] = value; });
 }
 
@@ -33,6 +34,8 @@ void from_json(const Json& json, JobSpec& spec) {
   const std::optional<JobKind> kind = parse_spelling<JobKind>(unquoted(json.at("kind")));
   if (!kind) throw Error{"this perfd knows no {} job; upgrade it", to_text(json["kind"])};
   spec.kind = *kind;
+  spec.max_rounds = json.value("max_rounds", spec.max_rounds);
+  spec.broken = json.value("broken", spec.broken);
   for_each_field(spec, [&](const char* key, auto& value) { json.at(key).get_to(value); });
 }
 

@@ -9,6 +9,8 @@
 #include <vector>
 
 #include "perfd/formats/json.hpp"
+#include "perfd/model/comparison.hpp"
+#include "perfd/stats/error_rates.hpp"
 #include "perfd/store/jobs.hpp"
 
 namespace perfd {
@@ -25,8 +27,10 @@ struct JobSpec {
   /// Whose perf.toml serves for commits from before the game had one.
   std::string tip;
   std::string suite;
-  std::size_t rounds = 1, solo_rounds = 1;
+  std::size_t rounds = 1, solo_rounds = 1, max_rounds = usual_max_rounds;
   int time_limit_s = 0;
+  /// For `verify`: the alert's checks.
+  std::vector<Change> broken;
 };
 
 struct JobResult {

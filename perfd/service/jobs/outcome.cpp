@@ -217,7 +217,10 @@ JobSpec spec_for(const Connection& db, const WatchedProject& project, const Job&
           .suite = settings.suite,
           .rounds = settings.rounds,
           .solo_rounds = settings.solo_rounds,
-          .time_limit_s = job.time_limit_s > 0 ? job.time_limit_s : settings.job_limit_s};
+          .max_rounds = settings.max_rounds,
+          .time_limit_s = job.time_limit_s > 0 ? job.time_limit_s : settings.job_limit_s,
+          .broken = job.kind == JobKind::verify ? find_alert(db, job.alert).value().changes
+                                                : std::vector<Change>{}};
 }
 
 Recording prepare_outcome(const Store& store, const ServerSettings& settings,

@@ -9,6 +9,7 @@
 #include "perfd/explain/doubts.hpp"
 #include "perfd/formats/run_file.hpp"
 #include "perfd/git/workspace.hpp"
+#include "perfd/history/alert_life.hpp"
 #include "perfd/process/file_lock.hpp"
 #include "perfd/process/machine.hpp"
 #include "perfd/process/self.hpp"
@@ -62,6 +63,17 @@ Monitor log_monitor() {
   return {
       .report = sparingly(Seconds{5}, [](const Progress& progress) { announce(progress.stage); }),
       .echo = write_log};
+}
+
+/// Every case plays, since the comparison is kept, but only the job's own question plays on.
+StoppingRule stopping_rule_for(const JobSpec& spec) {
+  // A comparison that cannot be decided must leave time for a bisection's others.
+  constexpr double comparisons_in_a_job = 8;
+  StoppingRule rule{.max_rounds = spec.max_rounds,
+                    .hurries_after_failure = spec.kind == JobKind::investigate,
+                    .time_limit = Seconds{spec.time_limit_s / comparisons_in_a_job}};
+  if (!spec.broken.empty()) rule.is_question = std::bind_front(leaves_fix_in_doubt, spec.broken);
+  return rule;
 }
 
 class Worker {
@@ -152,13 +164,9 @@ class Worker {
   }
 
   Investigation investigate_from(const std::string& commit) {
-    // A comparison that cannot be decided must leave time for a bisection's others.
-    constexpr double comparisons_in_a_job = 8;
     const Build good = build(commit);
     return {.good = good,
-            .plan = {good.config,
-                     good.config.suite(spec_.suite),
-                     {.time_limit = Seconds{spec_.time_limit_s / comparisons_in_a_job}}},
+            .plan = {good.config, good.config.suite(spec_.suite), stopping_rule_for(spec_)},
             .build = std::bind_front(&Worker::build, this),
             .testbed = testbed_};
   }

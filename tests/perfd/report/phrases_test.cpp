@@ -55,6 +55,19 @@ TEST(Phrases, AnUndecidedReportLeadsWithALossHoweverLargeAGain) {
   EXPECT_TRUE(headline(compare(base, head, budgets(frame_budget))).starts_with("In horde/1000"));
 }
 
+TEST(Phrases, BesideAFailureOnlyUndecidedChecksThatLookHarmfulGetARow) {
+  perfd::Run base = paired_run(rounds_at({8, 8.1, 8})), head = paired_run(rounds_at({7, 9, 8}));
+  const auto add = [&](int entities, const std::vector<double>& frames_ms) {
+    add_case(base, horde(entities), rounds_at({8, 8.1, 8}), Pace::lockstep);
+    add_case(head, horde(entities), rounds_at(frames_ms), Pace::lockstep);
+    const Comparison comparison = compare(base, head, budgets(frame_budget));
+    return std::ranges::count_if(notable_changes(comparison),
+                                 [](const Change* one) { return one->budget.has_value(); });
+  };
+  EXPECT_EQ(add(1000, {8, 8.9, 8.4}), 2);
+  EXPECT_EQ(add(10000, {16, 16.2, 16}), 2);
+}
+
 TEST(Phrases, APassNamesALossThatIsLargerThanItsGain) {
   perfd::Run base = paired_run(rounds_at({10.5, 10.5})),
              head = paired_run(rounds_at({10.35, 10.35}));

@@ -96,6 +96,31 @@ TEST(Sequential, OneFailureEndsAGateButNotADiff) {
   }
 }
 
+TEST(Sequential, AfterAFailureAHurryStillFindsASmallerOneInFewerRounds) {
+  std::mt19937 random{1};
+  std::map<bool, std::size_t> harmless_rounds, found;
+  for (int gate = 0; gate < 100; ++gate) {
+    for (const bool hurries : {true, false}) {
+      SimulatedMachine machine{{.noise = Noise::normal, .slowdowns = {100, 0.09, 0}}, random};
+      play_until_decided(machine, three_percent(), {.hurries_after_failure = hurries});
+      harmless_rounds[hurries] += machine.rounds_played(horde(2), Pace::lockstep);
+      found[hurries] += std::ranges::count(judge(machine.base(), machine.head(), three_percent()),
+                                           Verdict::fail, &Change::verdict);
+    }
+  }
+  EXPECT_EQ(found[true], 200U);
+  EXPECT_LT(2 * harmless_rounds[true], harmless_rounds[false]);
+}
+
+TEST(Sequential, OnlyTheQuestionPlaysOn) {
+  std::mt19937 random{1};
+  SimulatedMachine machine{{.noise = Noise::normal, .slowdowns = {0.03, 0.03}}, random};
+  const auto is_question = [](const Change& change) { return change.subject == horde(1); };
+  play_until_decided(machine, three_percent(), {.is_question = is_question});
+  EXPECT_EQ(machine.rounds_played(horde(0), Pace::lockstep), 3U);
+  EXPECT_GT(machine.rounds_played(horde(1), Pace::lockstep), 3U);
+}
+
 TEST(Calibration, FindsTheNoiseAndTheRoundsThatItPromisesAreEnough) {
   std::mt19937 random{1};
   SimulatedMachine machine{{.noise = Noise::normal, .slowdowns = {0}}, random};
