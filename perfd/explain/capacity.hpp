@@ -11,7 +11,7 @@ namespace perfd {
 /// does.
 std::optional<double> entities_at_60_fps(std::span<const RungTime> rungs);
 
-/// For each ladder of more than one rung.
+/// For each ladder of more than one rung, unless other programs had the cores.
 std::vector<Capacity> find_capacities(const Run& base, const Run& head);
 
 }  // namespace perfd

@@ -42,6 +42,25 @@ TEST(Cost, SplitsIntoFixedPerEntityAndPerPixel) {
   EXPECT_EQ(capacity.head, 489);
 }
 
+TEST(Capacity, LuckOnAllCoresDoesNotTurnALossIntoAGain) {
+  perfd::Run base = paired_run(rounds_at({2})), head = paired_run(rounds_at({2}));
+  const auto play = [](perfd::Run& run, int entities, double on_one_core) {
+    run.cases.at(horde(entities)).one_core = rounds_at(std::vector(3, on_one_core));
+  };
+  add_case(base, horde(1100), rounds_at({12}), Pace::lockstep);
+  add_case(head, horde(1100), rounds_at({11}), Pace::lockstep);
+  play(base, 100, 4);
+  play(head, 100, 4);
+  play(base, 1100, 24);
+  play(head, 1100, 44);
+  const Capacity capacity = compare(base, head, {}).capacities.at(0);
+  EXPECT_EQ(capacity.base, 1570);
+  EXPECT_EQ(capacity.head, 835);
+
+  head.cases.at(horde(1100)).lockstep[0].crowded = true;
+  EXPECT_TRUE(compare(base, head, {}).capacities.empty());
+}
+
 TEST(Cost, OneSizeSaysNothingAboutPixels) {
   const perfd::Run run = ladder(linear, {{100, 100}});
   const Cost cost = compare(run, run, {}).costs.at(0).head;
