@@ -16,13 +16,9 @@ commits=$(git rev-list --count HEAD)
 
 PERFD_TOKEN=$(od -An -N16 -tx1 /dev/urandom | tr -d ' ')
 export PERFD_TOKEN PERFD_CACHE=$scratch/cache
-# A comparison may take an eighth of a job's limit. That is made about seven times what it takes to
-# play the suite once, so that a busy machine gets as many rounds as a quiet one.
-started=$(date +%s%N)
-"$bin/perfctl" run --rounds 1 >/dev/null 2>../first-run.log || { cat ../first-run.log >&2 && exit 2; }
-job_limit=$((56 * ($(date +%s%N) - started) / 1000000000 + 10))
+# The history's regressions are large, so a few rounds decide them, however busy the machine is.
 exec {announcements}< <(exec "$bin/perfd" serve --repo . --data ../data --listen "$listen" \
-  --rounds 3 --solo-rounds 1 --job-limit "$job_limit" 2>../perfd.log)
+  --rounds 2 --solo-rounds 1 --max-rounds 8 2>../perfd.log)
 server=$!
 trap 'kill "$server" 2>/dev/null' EXIT
 if ! read -r announcement <&"$announcements"; then
@@ -48,9 +44,9 @@ done
 printf '\nWith nobody watching, perfd has confirmed and bisected these.\n\n$ perfctl alerts\n'
 PERFD_URL=$url "$bin/perfctl" alerts
 
-printf '\nOne of the last two commits made the game slower.\n\n$ perfctl diff HEAD~2\n'
+printf '\nOne of the last two commits made the game slower.\n\n$ perfctl gate --base HEAD~2\n'
 status=0
-"$bin/perfctl" diff HEAD~2 || status=$?
+"$bin/perfctl" gate --base HEAD~2 || status=$?
 echo "(exit status $status)"
 ((status == 1)) || exit 2
 

@@ -28,7 +28,7 @@ sed -e '/^build = /d' -e 's|^run = .*|run = "./lanternfall --bench-serve --asset
   -e 's/^scenes = .*/scenes = ["horde", "title", "pause"]/' \
   -e 's/^entities = .*/entities = [100, 10000]/' -e 's/^sizes = .*/sizes = ["160x90"]/' \
   -e 's/^warmup_frames = 12/warmup_frames = 6/' \
-  -e 's/^frames = 48/frames = 20/' \
+  -e 's/^frames = 48/frames = 14/' \
   "$project/perf.toml" >perf.toml
 commit "Light the lantern"
 git tag v1.0
