@@ -118,7 +118,6 @@ Exit bisect(const CompareOptions& options) {
 
 Subcommand define_bisect() {
   static CompareOptions options;
-  options.rule.hurries_after_failure = true;
   return {"bisect",
           "Find the first commit that breaks a budget",
           Flags{required({"GOOD", &options.base.name, "Its suite and budgets judge"}),

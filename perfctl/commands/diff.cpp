@@ -156,7 +156,11 @@ Exit diff(const DiffOptions& options) {
 Subcommand define_diff() {
   static DiffOptions options;
   options.rule.settles_remarks = true;
-  options.rule.hurries_after_failure = true;
+  const auto run = [] {
+    // What is accepted goes on record, and must be whole.
+    options.rule.hurries_after_failure = options.accept.empty();
+    return diff(options);
+  };
   return {"diff",
           "Show all that moved, and apply the budgets",
           flags_of(options, {"BASE", &options.base.name, "A run file, a run's id, or a revision"},
@@ -166,7 +170,7 @@ Subcommand define_diff() {
                      .target = &options.machine_class,
                      .help = "Take the server's comparison from this class of machine",
                      .excludes = "--fresh"}},
-          [] { return diff(options); },
+          run,
           {"perfctl diff main", "perfctl diff v1.0 v1.1 --scene horde",
            "perfctl diff before.run.json after.run.json"}};
 }

@@ -12,6 +12,7 @@ namespace perfd {
 std::optional<double> entities_at_60_fps(std::span<const RungTime> rungs);
 
 /// For each ladder of more than one rung, unless other programs had the cores.
-std::vector<Capacity> find_capacities(const Run& base, const Run& head);
+std::vector<Capacity> find_capacities(const Run& base, const Run& head,
+                                      std::span<const Change> changes);
 
 }  // namespace perfd

@@ -135,7 +135,7 @@ void explain(Comparison& comparison, const Run& base, const Run& head) {
     if (before && after) comparison.hitches[subject] = {std::move(*before), std::move(*after)};
   }
   comparison.divergences = find_divergences(base, head);
-  comparison.capacities = find_capacities(base, head);
+  comparison.capacities = find_capacities(base, head, comparison.changes);
   comparison.costs = split_costs(base, head);
   for (const CostSplit& split : comparison.costs) {
     if (!split.head.superlinear || split.base.superlinear) continue;

@@ -5,7 +5,6 @@
 
 #include "perfd/history/suspects.hpp"
 #include "perfd/verdict/budget_rule.hpp"
-#include "perfd/verdict/change_rule.hpp"
 
 namespace perfd {
 namespace {
@@ -21,6 +20,10 @@ bool has_mostly_gone(const Change& broken, std::optional<double> left) {
 bool looks_broken(const Change& broken, const Budget& budget, double good, double value) {
   return allowance_of(budget, good, broken.exact).is_broken_by(value) &&
          !(budget.is_relative() && has_mostly_gone(broken, (value - good) / std::abs(good)));
+}
+
+bool is_same_check(const Change& one, const Change& other) {
+  return one.subject == other.subject && one.metric == other.metric;
 }
 
 bool is_undone(const Change& broken, const Change& now) {
@@ -84,14 +87,20 @@ std::optional<std::size_t> next_to_verify(
   return std::nullopt;
 }
 
-bool leaves_fix_in_doubt(std::span<const Change> broken, const Change& now) {
+bool is_question_for_fix(std::span<const Change> broken, const Change& now) {
+  // Half a fix is mostly gone too, and must be given the rounds to fail in.
+  const bool looks_mended = now.looks_harmless() && now.note.empty();
   return std::ranges::any_of(broken, [&](const Change& one) {
-    return one.subject == now.subject && one.metric == now.metric && !is_undone(one, now);
+    return is_same_check(one, now) && !(looks_mended && is_undone(one, now));
   });
 }
 
 bool resolve_if_fixed(Alert& alert, const std::string& commit, std::span<const Change> changes) {
-  const auto is_in_doubt = std::bind_front(leaves_fix_in_doubt, std::span{alert.changes});
+  const auto is_in_doubt = [&](const Change& now) {
+    return std::ranges::any_of(alert.changes, [&](const Change& broken) {
+      return is_same_check(broken, now) && !is_undone(broken, now);
+    });
+  };
   if (!alert.awaits_fix() || std::ranges::any_of(changes, is_in_doubt)) return false;
   alert.state = AlertState::resolved;
   alert.fixed_by = commit;

@@ -48,8 +48,8 @@ std::optional<std::size_t> next_to_verify(
     std::span<const std::size_t> fixed,
     const std::function<Verification(std::size_t)>& verification_of);
 
-/// Whether `now` is one of an alert's `broken` checks, and does not show it to be mended.
-bool leaves_fix_in_doubt(std::span<const Change> broken, const Change& now);
+/// Whether an undecided check is one of an alert's `broken` ones, and is not yet plainly mended.
+bool is_question_for_fix(std::span<const Change> broken, const Change& now);
 
 /// `changes` are from the good commit to `commit`. Returns whether they resolved it.
 bool resolve_if_fixed(Alert& alert, const std::string& commit, std::span<const Change> changes);

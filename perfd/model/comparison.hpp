@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "perfd/model/config.hpp"
@@ -26,6 +27,11 @@ struct Cause {
   std::string scope;
   double delta_ms = 0;
 };
+
+/// How the notes start on a check that one core would have passed.
+constexpr std::string_view noisy_cores_note = "all cores were too noisy to rule out";
+constexpr std::string_view crowded_out_note =
+    "the head leaves more to one thread, and no cores were spare to show the cost";
 
 /// One metric of one case or ladder, on both sides.
 struct Change {
@@ -83,10 +89,11 @@ struct Change {
   bool is_gain() const {
     return delta != 0 && (delta > 0) == (metric.quantity.better == Better::higher);
   }
-  /// Whether nothing so far suggests that it will fail: it passes, or uses under half its budget.
+  /// Whether it passes, or has used under half its budget and lacks only rounds.
   bool looks_harmless() const {
-    return verdict == Verdict::pass || (verdict == Verdict::inconclusive && allowed &&
-                                        budget->direction() * delta <= *allowed / 2);
+    if (verdict != Verdict::inconclusive) return verdict == Verdict::pass;
+    return allowed && budget->direction() * delta <= *allowed / 2 &&
+           (note.empty() || note.starts_with(noisy_cores_note));
   }
   /// An amount as a fraction of the base. Nothing for growth from 0.
   std::optional<double> relative(double amount) const {

@@ -100,8 +100,7 @@ void await_all_cores(Ruling& one, const Instruments& instruments, const Limit& o
     return;
   one.verdict = Verdict::inconclusive;
   one.wants = Pace::lockstep;
-  one.note =
-      fmt::format("all cores were too noisy to rule out {:+.0f}%", 100 * sure.end(worse) / base);
+  one.note = fmt::format("{} {:+.0f}%", noisy_cores_note, 100 * sure.end(worse) / base);
 }
 
 /// A lost thread costs nothing while other programs have the cores, but it would cost a player.

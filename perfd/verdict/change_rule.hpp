@@ -12,10 +12,6 @@ namespace perfd {
 /// How far off a tie may still be: 0 once it has lasted too long to be chance.
 using TieDoubt = std::function<double(const Difference&)>;
 
-/// The note on a check that would have passed, had its rounds been able to show a lost thread.
-constexpr std::string_view crowded_out_note =
-    "the head leaves more to one thread, and no cores were spare to show the cost";
-
 /// A verdict, and what it rests on.
 struct Ruling {
   const Difference* difference;

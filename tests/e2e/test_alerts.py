@@ -231,9 +231,18 @@ def test_a_fix_counts_even_if_noise_keeps_it_from_passing(repo, serve):
     [culprit] = push(repo, server, {"ai_ms": 9})
     push(repo, server, {"ai_ms": 0.78, "wobble": 0.6})
     [verification] = server.jobs(kind="verify")
-    comparison = server.get(f"comparisons/{verification['comparison']}")
-    assert comparison["verdict"] == "inconclusive"
-    assert max(change["rounds"] for change in comparison["report"]["changes"]) <= 8
+    assert server.get(f"comparisons/{verification['comparison']}")["verdict"] == "inconclusive"
+    assert states(server) == [(culprit, "resolved")]
+
+
+def test_a_plain_fix_is_verified_in_a_few_rounds(repo, serve):
+    server = serve(repo)
+    server.settle(repo.git("rev-parse", "HEAD"))
+    [culprit] = push(repo, server, {"ai_ms": 9})
+    push(repo, server, {"ai_ms": 0.4, "wobble": 0.6})
+    [verification] = server.jobs(kind="verify")
+    changes = server.get(f"comparisons/{verification['comparison']}")["report"]["changes"]
+    assert {change["rounds"] for change in changes if change["verdict"] == "inconclusive"} == {3}
     assert states(server) == [(culprit, "resolved")]
 
 
@@ -243,6 +252,17 @@ def test_half_a_fix_is_checked_and_leaves_the_alert_open(repo, serve):
     [culprit] = push(repo, server, {"ai_ms": 9})
     push(repo, server, {"ai_ms": 1.2})
     assert len(server.jobs(kind="verify")) == 1 and (culprit, "open") in states(server)
+
+
+def test_half_a_fix_of_a_count_is_given_the_rounds_to_fail_in(repo, serve):
+    good, bad, half = ({"counters": {"draw_calls": calls}} for calls in (10, 20, 13))
+    budget = '[[budgets]]\nmetric = "draw_calls.mean"\nmax_increase = "5%"\n'
+    tip = repo.commit("Budget the calls", {"perf.toml": config(budgets=budget)}, script=good)
+    server = serve(repo, "--depth", 1)
+    server.settle(tip)
+    [culprit] = push(repo, server, bad)
+    push(repo, server, half)
+    assert len(server.jobs(kind="verify")) == 1 and states(server) == [(culprit, "open")]
 
 
 def standing(server):

@@ -66,13 +66,15 @@ Monitor log_monitor() {
 }
 
 /// Every case plays, since the comparison is kept, but only the job's own question plays on.
-StoppingRule stopping_rule_for(const JobSpec& spec) {
+StoppingRule stopping_rule_for(const JobSpec& spec, bool is_one_step) {
   // A comparison that cannot be decided must leave time for a bisection's others.
   constexpr double comparisons_in_a_job = 8;
+  // In a longer gap, a small failure may be an earlier culprit's.
+  const bool hurries = spec.kind == JobKind::investigate && is_one_step;
   StoppingRule rule{.max_rounds = spec.max_rounds,
-                    .hurries_after_failure = spec.kind == JobKind::investigate,
+                    .hurries_after_failure = hurries,
                     .time_limit = Seconds{spec.time_limit_s / comparisons_in_a_job}};
-  if (!spec.broken.empty()) rule.is_question = std::bind_front(leaves_fix_in_doubt, spec.broken);
+  if (!spec.broken.empty()) rule.is_question = std::bind_front(is_question_for_fix, spec.broken);
   return rule;
 }
 
@@ -116,7 +118,7 @@ class Worker {
     std::optional<Trial> evidence;
     std::vector<std::string> suspects;
     {
-      const Investigation whole = investigate_from(spec_.base);
+      const Investigation whole = investigate_from(spec_.base, spec_.head);
       evidence = try_and_tell(whole, spec_.head);
       if (spec_.kind == JobKind::investigate && evidence->result() == TestResult::bad) {
         suspects = find_culprit(whole.narrowed_to(evidence->comparison));
@@ -127,7 +129,7 @@ class Worker {
       const std::string parent = repository_.resolve(suspects.back() + '^');
       if (parent != spec_.base || suspects.front() != spec_.head) {
         try {
-          evidence = try_and_tell(investigate_from(parent), suspects.front());
+          evidence = try_and_tell(investigate_from(parent, suspects.front()), suspects.front());
         } catch (const Error& error) {
           write_log(fmt::format("Keeping the whole gap as the evidence: {}\n", error.what()));
         }
@@ -163,10 +165,12 @@ class Worker {
     return workspace_.prepare(commit, *config, short_hash(commit), testbed_.monitor);
   }
 
-  Investigation investigate_from(const std::string& commit) {
+  Investigation investigate_from(const std::string& commit, const std::string& head) {
+    const bool is_one_step = repository_.commits_between(commit, head).size() == 1;
     const Build good = build(commit);
     return {.good = good,
-            .plan = {good.config, good.config.suite(spec_.suite), stopping_rule_for(spec_)},
+            .plan = {good.config, good.config.suite(spec_.suite),
+                     stopping_rule_for(spec_, is_one_step)},
             .build = std::bind_front(&Worker::build, this),
             .testbed = testbed_};
   }

@@ -57,7 +57,13 @@ TEST(Capacity, LuckOnAllCoresDoesNotTurnALossIntoAGain) {
   EXPECT_EQ(capacity.base, 1570);
   EXPECT_EQ(capacity.head, 835);
 
-  head.cases.at(horde(1100)).lockstep[0].crowded = true;
+  // As when a thread is lost.
+  play(head, 1100, 24);
+  base.cases.at(horde(1100)).lockstep = rounds_at(std::vector(3, 12.0));
+  head.cases.at(horde(1100)).lockstep = rounds_at(std::vector(3, 22.0));
+  EXPECT_EQ(compare(base, head, {}).capacities.at(0).head, 835);
+
+  for (Round& round : head.cases.at(horde(1100)).lockstep) round.crowded = true;
   EXPECT_TRUE(compare(base, head, {}).capacities.empty());
 }
 

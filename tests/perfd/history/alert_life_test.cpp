@@ -2,7 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include "perfd/verdict/change_rule.hpp"
 #include "tests/support/runs.hpp"
 
 namespace perfd {
@@ -64,6 +63,20 @@ TEST_P(AlertLife, ItIsTriagedResolvedByAFixAndReopenedWithoutIt) {
 TEST_P(AlertLife, AnInconclusiveCheckResolvesItOnlyIfOverHalfHasSurelyGone) {
   EXPECT_FALSE(verify(check(Verdict::inconclusive, -5, 11)));
   EXPECT_TRUE(verify(check(Verdict::inconclusive, -5, 9)));
+}
+
+TEST_P(AlertLife, ItsVerificationEndsEarlyOnlyOnACheckThatIsPlainlyMended) {
+  const auto plays_on = [&](double least, double most, std::string_view note = "") {
+    Change now = check(Verdict::inconclusive, least, most);
+    now.allowed = 3;
+    now.note = note;
+    return is_question_for_fix(alert.changes, now);
+  };
+  EXPECT_FALSE(plays_on(-5, 5));
+  EXPECT_TRUE(plays_on(-12, 12));
+  EXPECT_TRUE(plays_on(6, 6));
+  EXPECT_TRUE(plays_on(-5, 5, noisy_cores_note));
+  EXPECT_TRUE(plays_on(-5, 5, "the head has not played alone"));
 }
 
 TEST_P(AlertLife, ALossThatOnlyAllCoresSawIsNotResolvedOnTheWordOfOne) {
