@@ -2,7 +2,7 @@
 
 #include <malloc.h>
 
-#include "perfd/service/notify/notifier.hpp"
+#include "perfd/service/notify/delivery.hpp"
 #include "perfd/store/runs.hpp"
 #include "perfd/support/on_exit.hpp"
 

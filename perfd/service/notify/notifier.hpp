@@ -1,6 +1,5 @@
 #pragma once
 
-#include <stop_token>
 #include <string>
 
 #include "perfd/service/settings.hpp"
@@ -14,10 +13,5 @@ void notify(Connection& db, const ServerSettings& settings, const std::string& e
 /// Only GitHub hears of these.
 void notify_of_comparison(Connection& db, const ServerSettings& settings,
                           const StoredComparison& comparison, const std::string& markdown);
-
-/// Tries the notifications that are due. A notification is removed only after its answer, so it may
-/// arrive twice, with the same `id`. Returns whether any were due.
-bool deliver_notifications(Store& store, const ServerSettings& settings,
-                           const std::stop_token& stop);
 
 }  // namespace perfd
