@@ -18,12 +18,13 @@ constexpr std::size_t max_page_bytes = std::size_t{32} << 20U;
 
 /// A 403 is also what a token without the permission gets.
 void throw_if_rate_limited(const Reply& reply) {
-  if (reply.status != 403 && reply.status != 429) return;
   const auto number = [&](const char* name) { return parse_number<int64_t>(reply.header(name)); };
   const auto wait = [](std::int64_t seconds) {
-    return RateLimited{std::chrono::seconds{std::clamp<std::int64_t>(seconds, 1, 24L * 3600)}};
+    return RateLimited{
+        std::chrono::seconds{std::clamp<std::int64_t>(seconds, 1, longest_retry_after.count())}};
   };
-  if (const auto seconds = number("retry-after")) throw wait(*seconds);
+  if (reply.retry_after) throw wait(reply.retry_after->count());
+  if (reply.status != 403 && reply.status != 429) return;
   if (const auto reset = number("x-ratelimit-reset"); reset && number("x-ratelimit-remaining") == 0)
     throw wait(*reset - std::time(nullptr) + 1);
   if (reply.status == 429 || reply.body.find("rate limit") != std::string::npos) throw wait(60);
@@ -112,7 +113,7 @@ Reply GitHub::call(const char* method, const std::string& path, const Json& body
   const std::string why = fmt::format("GitHub answered {} to {} {}: {}{}", reply.status, method,
                                       path, abridged(reply.body, 200), advice);
   // A wrong token can be mended while the notification waits.
-  if (reply.status == 401 || reply.status >= 500) throw Error{"{}", why};
+  if (reply.status == 401 || reply.status == 408 || reply.status >= 500) throw Error{"{}", why};
   throw Rejected{"{}", why};
 }
 

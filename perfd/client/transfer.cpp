@@ -1,5 +1,6 @@
 #include "perfd/client/transfer.hpp"
 
+#include <algorithm>
 #include <array>
 #include <memory>
 
@@ -89,6 +90,11 @@ Reply perform(const Transfer& transfer) {
   for (curl_header* header = nullptr;
        (header = curl_easy_nextheader(handle.get(), CURLH_HEADER, -1, header)) != nullptr;) {
     reply.headers[boost::to_lower_copy(std::string{header->name})] = header->value;
+  }
+  if (reply.headers.contains("retry-after")) {
+    curl_off_t seconds = 0;
+    curl_easy_getinfo(handle.get(), CURLINFO_RETRY_AFTER, &seconds);
+    reply.retry_after = std::clamp(std::chrono::seconds{seconds}, {}, longest_retry_after);
   }
   return reply;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <map>
 #include <optional>
@@ -24,11 +25,16 @@ struct Transfer {
   std::vector<const char*> headers;
 };
 
+/// A server that asks for a longer wait is asked again after this one.
+constexpr std::chrono::seconds longest_retry_after = std::chrono::days{1};
+
 struct Reply {
   long status = 0;
   std::string body;
   /// By their names in lower case.
   std::map<std::string, std::string> headers;
+  /// From `Retry-After`, whether that is a number of seconds or a date.
+  std::optional<std::chrono::seconds> retry_after;
 
   std::string header(const std::string& name) const {
     return headers.contains(name) ? headers.at(name) : "";

@@ -5,8 +5,8 @@
 namespace perfd {
 
 void read_row(Rows& rows, Notification& notification) {
-  rows >> notification.id >> notification.webhook >> notification.event >> notification.attempts >>
-      notification.age_s;
+  rows >> notification.id >> notification.event >> notification.attempts >> notification.age_s >>
+      notification.is_due;
 }
 
 void enqueue_notification(Connection& db, const std::string& webhook, const std::string& event) {
@@ -14,10 +14,16 @@ void enqueue_notification(Connection& db, const std::string& webhook, const std:
              event);
 }
 
-std::vector<Notification> due_notifications(const Connection& db) {
-  return db.all<Notification>(R"sql(
-    SELECT id, webhook, event, attempts, unixepoch() - created_at FROM outbox
-    WHERE id IN (SELECT min(id) FROM outbox GROUP BY webhook) AND due_at <= unixepoch())sql");
+std::optional<Notification> next_notification(const Connection& db, const std::string& webhook,
+                                              Id after) {
+  return db.first<Notification>(R"sql(
+    SELECT id, event, attempts, unixepoch() - created_at, due_at <= unixepoch() FROM outbox
+    WHERE webhook = ? AND id > ? ORDER BY id LIMIT 1)sql",
+                                webhook, after);
+}
+
+std::vector<std::string> webhooks_in_outbox(const Connection& db) {
+  return db.all<std::string>("SELECT DISTINCT webhook FROM outbox");
 }
 
 void postpone_notification(Connection& db, Id id, int seconds) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,16 +12,19 @@ namespace perfd {
 
 struct Notification {
   Id id = 0;
-  std::string webhook;
   /// JSON.
   std::string event;
   int attempts = 0;
   Timestamp age_s = 0;
+  /// False while it is postponed.
+  bool is_due = true;
 };
 
 void enqueue_notification(Connection& db, const std::string& webhook, const std::string& event);
-/// The oldest for each webhook, if it is due, so that each hears of events in their order.
-std::vector<Notification> due_notifications(const Connection& db);
+/// The webhook's oldest with an id above `after`.
+std::optional<Notification> next_notification(const Connection& db, const std::string& webhook,
+                                              Id after);
+std::vector<std::string> webhooks_in_outbox(const Connection& db);
 void postpone_notification(Connection& db, Id id, int seconds);
 void remove_notification(Connection& db, Id id);
 std::size_t count_notifications(const Connection& db);

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import time
+from email.utils import formatdate
 
 import pytest
 
@@ -53,8 +54,10 @@ def test_a_rate_limit_is_waited_out_and_a_refusal_is_not(repo, github):
     assert len(github.statuses) == 1
 
     in_an_hour = {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": int(time.time()) + 3600}
-    for headers, cause in [(in_an_hour, "rate limit"), ({}, "must be able to write")]:
-        github.refusals, github.requests = [(403, headers)], []
+    tomorrow = {"Retry-After": formatdate(time.time() + 86400, usegmt=True)}
+    for status, headers, cause in [(403, in_an_hour, "rate limit"), (503, tomorrow, "wait of 86"),
+                                   (403, {}, "must be able to write")]:
+        github.refusals, github.requests = [(status, headers)], []
         assert cause in repo.error("publish", "../report")
         assert len(github.requests) == 1
 
