@@ -6,6 +6,8 @@ services:
       dockerfile: docker/Dockerfile
     image: perfd
     restart: unless-stopped
+    # It reaps what `docker exec` leaves behind, and passes Ctrl-C on to `perfd backup`.
+    init: true
     environment:
       PERFD_TOKEN: ${PERFD_TOKEN:?set it to a long secret}
     ports:

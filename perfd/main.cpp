@@ -9,6 +9,7 @@
 #include "perfd/process/file_lock.hpp"
 #include "perfd/service/jobs/worker_process.hpp"
 #include "perfd/service/lab/node.hpp"
+#include "perfd/service/shutdown.hpp"
 #include "perfd/store/backup.hpp"
 #include "perfd/support/text.hpp"
 
@@ -37,22 +38,21 @@ void serve(ServerSettings settings) {
   set_log_format(settings.log_format);
   settings.public_url.erase(settings.public_url.find_last_not_of('/') + 1);
 
+  Shutdown shutdown;
   http::Server server{settings.listen};
   const Descriptor lock = claim_folder(settings.data);
   Service service{std::move(settings)};
   const http::Guard guard{service.access, service.settings, server.is_on_loopback()};
   const http::Router router{http::make_routes(service, server.responses()), guard};
   const char* advice = "set PERFD_TOKEN, or nobody can upload, queue or triage";
-  server.run(
-      router,
-      [&] {
-        service.start();
-        log_event(Severity::info, "started",
-                  {{"url", server.url()}, {"note", service.access.has_tokens() ? "" : advice}});
-        std::cout << "perfd is serving " << server.url() << '\n' << std::flush;
-      },
-      [&] { service.stop(); });
-  log_event(Severity::info, "stopping");
+
+  const std::stop_token stop = shutdown.make_graceful();
+  const std::stop_callback stop_service{stop, [&] { service.stop(); }};
+  service.start();
+  log_event(Severity::info, "started",
+            {{"url", server.url()}, {"note", service.access.has_tokens() ? "" : advice}});
+  std::cout << "perfd is serving " << server.url() << '\n' << std::flush;
+  server.run(router, stop);
 }
 
 class ServeCommand {

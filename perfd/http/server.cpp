@@ -1,19 +1,19 @@
 #include "perfd/http/server.hpp"
 
 #include <array>
-#include <csignal>
 #include <utility>
 
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/detached.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
-#include <boost/asio/signal_set.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/core/tcp_stream.hpp>
 #include <boost/beast/http.hpp>
 #include <boost/url/parse.hpp>
+#include <netinet/tcp.h>
 
+#include "perfd/http/connections.hpp"
 #include "perfd/http/handler_pools.hpp"
 #include "perfd/support/error.hpp"
 #include "perfd/support/text.hpp"
@@ -27,7 +27,6 @@ using namespace std::chrono_literals;
 
 using Parser = beast::http::request_parser<beast::http::string_body>;
 
-constexpr std::size_t max_connections = 256;
 /// A picture that needs a token is fetched by script, and so shown from a blob.
 constexpr const char* content_policy =
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
@@ -70,31 +69,21 @@ std::optional<Response> explain(beast::error_code error, std::size_t body_limit)
 struct Site {
   const Router& router;
   ResponseCounts& responses;
+  Connections& connections;
   HandlerPools pools;
 };
 
-/// Each open connection holds a copy, so its use count is their number.
-using ConnectionCount = std::shared_ptr<const int>;
-
 class Client {
  public:
-  Client(tcp::socket socket, Site& site, ConnectionCount count)
-      : stream_{std::move(socket)}, site_{site}, count_{std::move(count)} {}
-
-  static asio::awaitable<void> reject(Client self) {
-    Response response = error_response(
-        503, fmt::format("perfd is at its limit of {} connections", max_connections));
-    response.headers["Retry-After"] = "1";
-    if (co_await self.send(response, false, false)) co_await self.linger();
-  }
-
-  static asio::awaitable<void> serve(Client self) {
+  static asio::awaitable<void> serve(tcp::socket socket, Site& site) {
+    Client self{std::move(socket), site};
     for (bool again = true; again;) {
       Parser parser;
       parser.body_limit(max_upload_bytes);
       std::optional<Response> response = co_await self.answer(parser);
       if (!response) co_return;
-      again = parser.is_done() && parser.keep_alive();
+      // While others wait for a place, not even a busy client may keep its own.
+      again = parser.is_done() && parser.keep_alive() && !site.connections.is_full();
       const bool head_only = parser.get().method() == beast::http::verb::head;
       if (!co_await self.send(*response, again, head_only)) co_return;
     }
@@ -102,8 +91,18 @@ class Client {
   }
 
  private:
+  Client(tcp::socket socket, Site& site)
+      : stream_{std::move(socket)},
+        site_{site},
+        entry_{site.connections, [this] { stream_.close(); }} {}
+
+  void wait_for(Awaiting what, Clock::duration limit) {
+    entry_.begin(what);
+    stream_.expires_after(limit);
+  }
+
   asio::awaitable<std::optional<Response>> answer(Parser& parser) {
-    stream_.expires_after(idle_limit);
+    wait_for(Awaiting::request, idle_limit);
     const auto head = co_await beast::http::async_read_header(stream_, buffer_, parser, await);
     if (const auto error = std::get<0>(head)) co_return explain(error, max_upload_bytes);
 
@@ -120,15 +119,20 @@ class Client {
       co_return error_response(400, "a GET takes no body");
     }
 
-    stream_.expires_after(transfer_limit);
+    wait_for(Awaiting::body, transfer_limit);
     if (beast::iequals(parser.get()[beast::http::field::expect], "100-continue")) {
       const std::string_view go_on = "HTTP/1.1 100 Continue\r\n\r\n";
       co_await asio::async_write(stream_, asio::buffer(go_on), await);
     }
     // Beast reads no more at a time than the buffer has room for.
     if (!parser.is_done()) buffer_.reserve(std::size_t{64} << 10U);
-    const auto rest = co_await beast::http::async_read(stream_, buffer_, parser, await);
-    if (const auto error = std::get<0>(rest)) co_return explain(error, route.max_body_bytes);
+    parser.eager(true);
+    while (!parser.is_done()) {
+      const auto read = co_await beast::http::async_read_some(stream_, buffer_, parser, await);
+      if (const auto error = std::get<0>(read)) co_return explain(error, route.max_body_bytes);
+      entry_.add_progress(std::get<1>(read));
+    }
+    entry_.begin(Awaiting::handler);
     request->body = std::move(parser.get().body());
     co_return co_await site_.pools.answer(route, *request);
   }
@@ -147,16 +151,21 @@ class Client {
     message.content_length(response.body.size());
     if (!head_only) message.body() = std::move(response.body);
 
-    stream_.expires_after(transfer_limit);
-    const auto sent = co_await beast::http::async_write(stream_, message, await);
-    co_return !std::get<0>(sent);
+    wait_for(Awaiting::reader, transfer_limit);
+    for (beast::http::response_serializer<beast::http::string_body> rest{message};
+         !rest.is_done();) {
+      const auto sent = co_await beast::http::async_write_some(stream_, rest, await);
+      if (std::get<0>(sent)) co_return false;
+      entry_.add_progress(std::get<1>(sent));
+    }
+    co_return true;
   }
 
   /// Closing with a refused body still unread would reset the connection, and lose the refusal.
   asio::awaitable<void> linger() {
     beast::error_code error;
     error = stream_.socket().shutdown(tcp::socket::shutdown_send, error);
-    stream_.expires_after(linger_limit);
+    wait_for(Awaiting::request, linger_limit);
     std::array<char, 16384> discarded{};
     while (!error) {
       const auto read = co_await stream_.async_read_some(asio::buffer(discarded), await);
@@ -167,15 +176,17 @@ class Client {
   beast::tcp_stream stream_;
   beast::flat_buffer buffer_;
   Site& site_;
-  ConnectionCount count_;
+  Connections::Entry entry_;
 };
 
+/// Or the system would take megabytes for a client that reads nothing, and they would pass for
+/// progress.
+void limit_unsent_bytes(tcp::socket& socket) {
+  constexpr int bytes = 128 << 10;
+  setsockopt(socket.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &bytes, sizeof bytes);
+}
+
 asio::awaitable<void> accept_connections(tcp::acceptor& acceptor, Site& site) {
-  const ConnectionCount served = std::make_shared<const int>();
-  const ConnectionCount rejected = std::make_shared<const int>();
-  const auto is_below_limit = [](const ConnectionCount& count) {
-    return std::cmp_less_equal(count.use_count(), max_connections);
-  };
   asio::steady_timer pause{acceptor.get_executor()};
   for (;;) {
     auto [error, socket] = co_await acceptor.async_accept(await);
@@ -185,13 +196,13 @@ asio::awaitable<void> accept_connections(tcp::acceptor& acceptor, Site& site) {
       co_await pause.async_wait(await);
       continue;
     }
-    // Even a refusal holds a descriptor for a while, so past as many again there is none.
-    const auto executor = acceptor.get_executor();
-    if (is_below_limit(served)) {
-      asio::co_spawn(executor, Client::serve({std::move(socket), site, served}), asio::detached);
-    } else if (is_below_limit(rejected)) {
-      asio::co_spawn(executor, Client::reject({std::move(socket), site, rejected}), asio::detached);
+    // Meanwhile, newer clients wait in the system's queue.
+    while (!site.connections.make_room()) {
+      pause.expires_after(5ms);
+      co_await pause.async_wait(await);
     }
+    limit_unsent_bytes(socket);
+    asio::co_spawn(acceptor.get_executor(), Client::serve(std::move(socket), site), asio::detached);
   }
 }
 
@@ -209,6 +220,8 @@ tcp::endpoint resolve(asio::io_context& context, const std::string& address) {
 }  // namespace
 
 struct Server::Network {
+  /// First, because the clients that are left go only with the context.
+  Connections connections;
   asio::io_context context{1};
   tcp::acceptor acceptor{context};
   ResponseCounts responses{};
@@ -239,17 +252,12 @@ const ResponseCounts& Server::responses() const {
   return network_->responses;
 }
 
-void Server::run(const Router& router, const std::function<void()>& announce,
-                 const std::function<void()>& interrupt) {
+void Server::run(const Router& router, const std::stop_token& stop) {
   asio::io_context& context = network_->context;
-  Site site{router, network_->responses};
-  asio::signal_set signals{context, SIGINT, SIGTERM};
-  signals.async_wait([&](beast::error_code, int) { context.stop(); });
+  Site site{router, network_->responses, network_->connections};
+  const std::stop_callback stop_serving{stop, [&] { context.stop(); }};
   asio::co_spawn(context, accept_connections(network_->acceptor, site), asio::detached);
-  announce();
   context.run();
-  interrupt();
-  site.pools.join();
 }
 
 }  // namespace perfd::http

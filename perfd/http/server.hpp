@@ -3,8 +3,8 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
-#include <functional>
 #include <memory>
+#include <stop_token>
 #include <string>
 
 #include "perfd/http/router.hpp"
@@ -25,10 +25,8 @@ class Server {
   std::string url() const;
   bool is_on_loopback() const;
   const ResponseCounts& responses() const;
-  /// Serves until SIGINT or SIGTERM. From the call of `announce` on, either ends it cleanly:
-  /// `interrupt` is called, and then the handlers at work are waited for.
-  void run(const Router& router, const std::function<void()>& announce,
-           const std::function<void()>& interrupt);
+  /// Serves until `stop`. Then it waits for the handlers at work, and drops the other requests.
+  void run(const Router& router, const std::stop_token& stop);
 
  private:
   struct Network;

@@ -1,6 +1,7 @@
 // Our own process.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <fstream>
 
@@ -25,6 +26,12 @@ inline void hide_own_memory() {
 inline void lower_thread_priority() {
   constexpr int niceness = 10;
   setpriority(PRIO_PROCESS, gettid(), niceness);
+}
+
+inline std::size_t descriptor_limit() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  return limit.rlim_cur;
 }
 
 inline std::uintmax_t own_resident_bytes() {

@@ -5,7 +5,8 @@
 namespace perfd {
 
 void PeriodicTask::start(const std::stop_token& stop) {
-  thread_ = std::jthread{[this, stop] { repeat(stop); }};
+  stop_ = stop;
+  thread_ = std::jthread{[this] { repeat(); }};
 }
 
 void PeriodicTask::wake() {
@@ -19,7 +20,8 @@ bool PeriodicTask::run_now(Seconds timeout) {
   const std::size_t goal = transitions_ + transitions_ % 2 + 2;
   woken_ = true;
   wakeup_.notify_one();
-  return step_ended_.wait_for(lock, timeout, [&] { return transitions_ >= goal; });
+  return step_ended_.wait_until(lock, stop_, deadline_in(timeout),
+                                [&] { return transitions_ >= goal; });
 }
 
 Seconds PeriodicTask::busy_for() const {
@@ -32,8 +34,8 @@ std::string PeriodicTask::problem() const {
   return problem_;
 }
 
-void PeriodicTask::repeat(const std::stop_token& stop) {
-  while (!stop.stop_requested()) {
+void PeriodicTask::repeat() {
+  while (!stop_.stop_requested()) {
     {
       const std::scoped_lock lock{mutex_};
       woken_ = false;
@@ -45,7 +47,7 @@ void PeriodicTask::repeat(const std::stop_token& stop) {
     try {
       has_more = step_();
     } catch (const std::exception& error) {
-      if (stop.stop_requested()) return;
+      if (stop_.stop_requested()) return;
       problem = error.what();
     }
     // Once, not every time round.
@@ -59,7 +61,7 @@ void PeriodicTask::repeat(const std::stop_token& stop) {
     ++transitions_;
     step_ended_.notify_all();
     if (!has_more)
-      wakeup_.wait_until(lock, stop, deadline_in(interval_), [this] { return woken_; });
+      wakeup_.wait_until(lock, stop_, deadline_in(interval_), [this] { return woken_; });
   }
 }
 

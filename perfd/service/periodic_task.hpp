@@ -24,7 +24,8 @@ class PeriodicTask {
   void start(const std::stop_token& stop);
   /// Cuts the wait for the next step short.
   void wake();
-  /// Wakes it, and waits for a step that began since. False if that takes longer than `timeout`.
+  /// Wakes it, and waits for a step that began since. False if that takes longer than `timeout`, or
+  /// the task is stopped.
   bool run_now(Seconds timeout);
   /// What the last step threw, if anything.
   std::string problem() const;
@@ -32,14 +33,15 @@ class PeriodicTask {
   Seconds busy_for() const;
 
  private:
-  void repeat(const std::stop_token& stop);
+  void repeat();
 
   std::string name_;
   Seconds interval_;
   Step step_;
+  std::stop_token stop_;
   mutable std::mutex mutex_;
   std::condition_variable_any wakeup_;
-  std::condition_variable step_ended_;
+  std::condition_variable_any step_ended_;
   bool woken_ = false;
   /// Goes up as a step begins, and again as it ends.
   std::size_t transitions_ = 0;
