@@ -1,9 +1,11 @@
+#include <cerrno>
 #include <csignal>
 #include <cstdlib>
 #include <iostream>
 
 #include <CLI/CLI.hpp>
 #include <malloc.h>
+#include <unistd.h>
 
 #include "perfd/http/routes.hpp"
 #include "perfd/process/file_lock.hpp"
@@ -19,6 +21,16 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int could_not_run = 2;
+
+/// SQLite would open such a database all the same, and fail at the first write.
+void require_write_access(const fs::path& data) {
+  for (const char* name : {"perfd.lock", "perfd.db", "perfd.db-wal", "perfd.db-shm"}) {
+    const fs::path file = data / name;
+    if (access(file.c_str(), W_OK) == 0 || errno != EACCES) continue;
+    throw Error{"user {0} may not write {1}; try `sudo chown -R {0} {2}`", getuid(), file.string(),
+                data.string()};
+  }
+}
 
 Descriptor claim_folder(const fs::path& data) {
   fs::create_directories(data);
@@ -40,6 +52,7 @@ void serve(ServerSettings settings) {
 
   Shutdown shutdown;
   http::Server server{settings.listen};
+  require_write_access(settings.data);
   const Descriptor lock = claim_folder(settings.data);
   Service service{std::move(settings)};
   const http::Guard guard{service.access, service.settings, server.is_on_loopback()};
@@ -53,6 +66,20 @@ void serve(ServerSettings settings) {
             {{"url", server.url()}, {"note", service.access.has_tokens() ? "" : advice}});
   std::cout << "perfd is serving " << server.url() << '\n' << std::flush;
   server.run(router, stop);
+}
+
+void restore_into(const fs::path& data, const fs::path& backup) {
+  const Owner owner{data / "perfd.db"};
+  owner.create_directories(data);
+  const Descriptor lock = claim_folder(data);
+  owner.take(data / "perfd.lock");
+  const std::optional<fs::path> moved_to = restore(backup, data / "perfd.db", owner);
+  std::cout << "Restored" << (moved_to ? "; the old database is in " + moved_to->string() : "")
+            << "\nTokens that were revoked since the backup work again: revoke them again.\n";
+  if (owner.is_root()) {
+    std::cout << "The database is root's. If perfd runs as another user: chown -R USER "
+              << printable(data.string()) << '\n';
+  }
 }
 
 class ServeCommand {
@@ -136,12 +163,8 @@ int run(int argc, char** argv) {
     back_up(data / "perfd.db", argument);
     std::cout << "Backed up to " << printable(argument) << '\n';
   });
-  add_on_database("restore", "Put a backup in the database's place; stop perfd first", [&] {
-    const Descriptor lock = claim_folder(data);
-    const std::optional<fs::path> moved_to = restore(argument, data / "perfd.db");
-    std::cout << "Restored" << (moved_to ? "; the old database is in " + moved_to->string() : "")
-              << "\nTokens that were revoked since the backup work again: revoke them again.\n";
-  });
+  add_on_database("restore", "Put a backup in the database's place; stop perfd first",
+                  [&] { restore_into(data, argument); });
 
   NodeSettings node;
   CLI::App& worker = *app.add_subcommand("node", "Do one job for a server; Nomad runs this");

@@ -1,16 +1,25 @@
-"""Nothing is lost: to a crash, a full disk, a restore or retention."""
+"""Nothing is lost: to a crash, a full disk, a stop, a restore or retention."""
 import http.client
 import json
+import os
 import random
 import re
 import resource
+import signal
+import socket
 import sqlite3
 import subprocess
 import threading
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
+from pathlib import Path
 
-from harness import BIN, TOKEN, conforms, processes_at_work_in, wait_until
+import pytest
+
+from harness import BIN, PATIENCE_S, TOKEN, config, conforms, processes_at_work_in, wait_until
+
+SERVICE = (4242, 4343)
+needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can give files away")
 
 
 def sample_run(repo):
@@ -117,6 +126,88 @@ def test_a_backup_of_a_running_server_can_be_restored(repo, serve):
     assert [run["label"] for run in serve(repo, "--depth", 0).get("runs")["runs"]] == ["before"]
     with closing(sqlite3.connect(server.data / "replaced-1/perfd.db")) as replaced:
         assert replaced.execute("SELECT count(*) FROM runs").fetchone() == (2,)
+
+
+def owners_in(folder):
+    return {(path.lstat().st_uid, path.lstat().st_gid) for path in [folder, *folder.rglob("*")]}
+
+
+@needs_root
+def test_what_root_backs_up_and_restores_stays_the_services(repo, serve):
+    server = serve(repo, "--depth", 0)
+    server.stop()
+    database, backup = server.data / "perfd.db", repo.scratch / "backup.db"
+    (server.data / "perfd.lock").unlink()
+    subprocess.run(["chown", "-R", "%d:%d" % SERVICE, server.data], check=True)
+    database.chmod(0o600)
+    perfd("backup", backup, "--data", server.data)
+    assert backup.stat().st_mode & 0o777 == 0o600 and owners_in(server.data) == {SERVICE}
+    perfd("restore", repo.scratch / "missing.db", "--data", server.data, status=2)
+    assert owners_in(server.data) == {SERVICE}
+
+    backup.chmod(0o444)
+    assert "chown" not in perfd("restore", backup, "--data", server.data)
+    assert database.stat().st_mode & 0o777 == 0o600 and owners_in(server.data) == {SERVICE}
+    perfd("restore", backup, "--data", server.data / "a new/folder")
+    assert (server.data / "a new/folder/perfd.db").stat().st_mode & 0o200
+    assert owners_in(server.data) == {SERVICE}
+
+    # As after a `sudo cp`.
+    os.chown(database, 0, 0)
+    perfd("restore", backup, "--data", server.data)
+    assert (database.stat().st_uid, database.stat().st_gid) == SERVICE
+    assert "chown -R USER" in perfd("restore", backup, "--data", repo.scratch / "root's")
+
+
+def test_a_database_that_cannot_be_written_is_named_at_the_start(repo, serve):
+    server = serve(repo, "--depth", 0)
+    server.stop()
+    (server.data / "perfd.db").chmod(0o444)
+    mortal = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    refusal = subprocess.run(
+        [*mortal, BIN / "perfd", "serve", "--repo", repo.path, "--data", server.data, "--listen",
+         "127.0.0.1:0"], capture_output=True, text=True, timeout=60)
+    assert refusal.returncode == 2 and "may not write" in refusal.stderr
+
+
+@pytest.mark.parametrize("as_pid_1", [False, True])
+def test_a_stop_during_the_first_clone_is_a_clean_one(repo, as_pid_1):
+    wrapper = ["unshare", "--pid", "--kill-child", "--mount-proc"] if as_pid_1 else []
+    if subprocess.run([*wrapper, "true"]).returncode != 0:
+        pytest.skip("a PID namespace needs root")
+    data = repo.scratch / "data"
+    with socket.create_server(("127.0.0.1", 0)) as silent_host:
+        silent_host.settimeout(PATIENCE_S)
+        process = subprocess.Popen(
+            [*wrapper, BIN / "perfd", "serve", "--data", data, "--listen", "127.0.0.1:0", "--repo",
+             f"http://127.0.0.1:{silent_host.getsockname()[1]}/game.git"], env=repo.env)
+        with silent_host.accept()[0]:
+            children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
+            os.kill(int(children.read_text()) if as_pid_1 else process.pid, signal.SIGTERM)
+            assert process.wait(PATIENCE_S) == 0
+            wait_until(lambda: not processes_at_work_in(data))
+
+
+def test_a_stop_waits_for_no_build_and_no_queue_of_requests(repo, serve):
+    building = repo.scratch / "building"
+    repo.commit(files={"perf.toml": config(top=f'build = "touch {building}; sleep 999"')})
+    server = serve(repo, "--depth", 1)
+    wait_until(building.exists)
+    # Each of these requests waits for a fetch, which never ends.
+    with socket.create_server(("127.0.0.1", 0)) as silent_host, ExitStack() as stack:
+        silent_host.settimeout(PATIENCE_S)
+        repo.git("config", "--global", f"url.http://127.0.0.1:{silent_host.getsockname()[1]}/"
+                 ".insteadOf", str(repo.path))
+        stack.enter_context(silent_host.accept()[0])
+        for _ in range(50):
+            link = http.client.HTTPConnection("127.0.0.1", server.port)
+            stack.callback(link.close)
+            link.request("POST", "/api/v1/jobs", '{"head": "main"}',
+                         {"Authorization": f"Bearer {TOKEN}"})
+        server.get("health")
+        assert server.stop() == 0
+    assert not processes_at_work_in(server.data)
+    assert query(server, "SELECT state FROM jobs WHERE id = 1") == [("queued",)]
 
 
 def test_retention_thins_old_frames_and_keeps_summaries_and_evidence(repo, serve):
