@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <unordered_map>
 
+#include "perfd/stats/plain_steps.hpp"
 #include "perfd/stats/statistics.hpp"
 
 namespace perfd {
@@ -18,16 +19,15 @@ constexpr double level_spacing = 0.25;
 constexpr double step_penalty = 26;
 constexpr double least_step = 2;
 
-/// A level that lasts for fewer results than this is a run of outliers.
-constexpr std::size_t shortest_level = 5;
 constexpr std::size_t noise_window = 31;
 
-/// Steps leave the distance from a running median alone, and outliers its median.
-double noise_of(std::span<const double> values) {
+/// Outliers leave a median alone, and so do steps that are far enough apart.
+double noise_of(std::span<const Piece> pieces) {
   std::vector<double> distances;
-  distances.reserve(values.size());
-  for (std::size_t index = 0; index < values.size(); ++index) {
-    distances.push_back(std::abs(values[index] - median_around(values, index, noise_window / 2)));
+  for (const Piece piece : pieces) {
+    for (std::size_t index = 0; index < piece.size(); ++index) {
+      distances.push_back(std::abs(piece[index] - median_around(piece, index, noise_window / 2)));
+    }
   }
   constexpr double deviations_per_median_distance = 1.4826;
   return deviations_per_median_distance * median(std::move(distances));
@@ -109,10 +109,19 @@ std::vector<ChangePoint> find_change_points(std::span<const double> values, doub
   const double largest = std::max(std::abs(lowest), std::abs(highest));
   const double floor =
       logarithmic ? std::log1p(least_change) : least_change * std::abs(median(scaled));
+
+  // In a short series, a large step would pass for noise, so those are taken out first.
+  const std::vector<Piece> pieces = cut_at_plain_steps(scaled);
   // A counter has no noise at all, and the grid must still have a spacing.
-  const double deviation = std::max({noise_of(scaled), floor / 4, largest * 1e-12});
-  const std::vector<Level> levels = lasting_levels(scaled, best_partition(scaled, deviation),
-                                                   std::max(floor, least_step * deviation));
+  const double deviation = std::max({noise_of(pieces), floor / 4, largest * 1e-12});
+  std::vector<std::size_t> starts;
+  for (std::size_t offset = 0; const Piece piece : pieces) {
+    for (const std::size_t start : best_partition(piece, deviation))
+      starts.push_back(offset + start);
+    offset += piece.size();
+  }
+  const std::vector<Level> levels =
+      lasting_levels(scaled, starts, std::max(floor, least_step * deviation));
 
   std::vector<ChangePoint> points;
   for (std::size_t number = 1; number < levels.size(); ++number) {
