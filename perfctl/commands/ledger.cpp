@@ -1,9 +1,11 @@
+#include <cmath>
+#include <span>
+
 #include <fmt/format.h>
 
 #include "perfctl/remote.hpp"
 #include "perfd/formats/run_file.hpp"
 #include "perfd/report/numbers.hpp"
-#include "perfd/support/collect.hpp"
 #include "perfd/support/text.hpp"
 
 namespace perfd::cli {
@@ -14,27 +16,48 @@ struct LedgerOptions : RemoteOptions {
   bool measure = false;
 };
 
-std::string scopes_text(const Json& scopes) {
-  const auto parts = collect(scopes, [](const Json& scope) {
-    return plain(scope.at("scope")) + ' ' + format_delta(scope.at("delta_ms"));
-  });
-  return fmt::to_string(fmt::join(parts, ", "));
+/// To the same place in every row, so that they can be added up.
+std::string signed_ms(double ms) {
+  return std::abs(ms) < 0.0005 ? "0.000" : fmt::format("{:+.3f}", ms);
+}
+
+/// The scopes go two to a line, beside the row and below it.
+void add_ledger_row(Table& table, double ms, Table::Cell which, Table::Cell what,
+                    const Json& scopes) {
+  std::vector<std::string> lines{""};
+  // Alone, the remainder only repeats the row.
+  if (scopes.size() != 1 || scopes.front().at("scope") != "(other)") {
+    for (std::size_t number = 0; number < scopes.size(); ++number) {
+      if (number > 0 && number % 2 == 0) lines.emplace_back();
+      lines.back() +=
+          fmt::format("{}{} {}", number % 2 == 1 ? ", " : "", plain(scopes[number].at("scope")),
+                      signed_ms(scopes[number].at("delta_ms")));
+    }
+  }
+  table.add_row({{signed_ms(ms)}, std::move(which), std::move(what), {lines.front()}});
+  for (const std::string& line : std::span{lines}.subspan(1)) table.add_row({{}, {}, {}, {line}});
+}
+
+void add_commits_row(Table& table, const Json& row) {
+  // An older server names one commit in every row.
+  const std::string kind = row.value("kind", "commit");
+  Table::Cell which{short_hash(plain(row.at("hash")))};
+  Table::Cell what{abridged(plain(row.at("subject")), 50)};
+  if (kind != "commit") {
+    which.text = fmt::format("{} to {}", short_hash(plain(row.at("first"))), which.text);
+    what = {fmt::format("{} these {} commits", kind == "drift" ? "spread over" : "one of",
+                        row.at("count").get<std::size_t>()),
+            Tone::doubtful};
+  }
+  add_ledger_row(table, row.at("delta_ms"), std::move(which), std::move(what), row.at("scopes"));
 }
 
 std::string case_ledger_text(const Json& entry, Painter paint) {
-  const auto row = [](const Json& delta_ms) {
-    return Table::Cell{fmt::format("{:+.3f}", delta_ms.get<double>())};
-  };
   Table table{{{"ms"}, {"commit", Table::left}, {"", Table::left}, {"scopes", Table::left}}};
-  for (const Json& commit : entry.at("commits")) {
-    table.add_row({row(commit.at("delta_ms")),
-                   {short_hash(plain(commit.at("hash")))},
-                   {abridged(plain(commit.at("subject")), 50)},
-                   {scopes_text(commit.at("scopes"))}});
-  }
-  table.add_row({row(entry.at("unattributed_ms")), {}, {"unattributed", Tone::faint}, {}});
-  table.add_row(
-      {row(entry.at("total_ms")), {}, {"in all", Tone::strong}, {scopes_text(entry.at("scopes"))}});
+  for (const Json& row : entry.at("commits")) add_commits_row(table, row);
+  add_ledger_row(table, entry.at("unattributed_ms"), {}, {"unattributed", Tone::faint},
+                 Json::array());
+  add_ledger_row(table, entry.at("total_ms"), {}, {"in all", Tone::strong}, entry.at("scopes"));
   return fmt::format("\n{}, from {} ms\n{}",
                      paint(to_string(read_case_fields(entry)), Tone::strong),
                      format_number(entry.at("start_ms")), table.render(paint));
@@ -67,11 +90,11 @@ Exit print_ledger(const LedgerOptions& options) {
                                          short_hash(plain(ledger.at("until"))))) +
                        '\n';
     for (const Json& entry : ledger.at("cases")) text += case_ledger_text(entry, paint);
+    if (!ledger.at("comparison").is_null()) return text;
     if (ledger.at("first_result") != ledger.at("since")) {
       text += fmt::format("\n{} has no result, so the commits count from {}.\n", paint(options.tag),
                           short_hash(plain(ledger.at("first_result"))));
     }
-    if (!ledger.at("comparison").is_null()) return text;
     return text +
            "\nThe totals are read off the history. --measure compares the two ends directly.\n";
   });

@@ -243,8 +243,8 @@ Response get_ledger(Service& service, const Request& request) {
   return service.store.read([&](const Connection& db) {
     const auto choose = std::bind_front(case_filter, std::cref(request));
     const Branch branch = branch_of(db, project, request);
-    return json_response(
-        refusing_with(400, [&] { return ledger_document(db, branch, since, choose); }));
+    return json_response(refusing_with(
+        400, [&] { return ledger_document(db, project.clone(), branch, since, choose); }));
   });
 }
 

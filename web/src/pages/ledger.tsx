@@ -9,9 +9,36 @@ import type { Case, Cause, History, Ledger } from "../types";
 
 const COMMITS_LISTED = 20;
 
-const Scopes = ({ of }: { of: Cause[] }): JSX.Element => (
-  <small>{of.map(({ scope, delta_ms }) => `${scope} ${formatDelta(delta_ms)}`).join(", ")}</small>
-);
+/** The server's name for what the named scopes leave. */
+const OTHER = "(other)";
+
+type Row = Ledger["cases"][number]["commits"][number];
+
+function Scopes({ of }: { of: Cause[] }): JSX.Element | null {
+  if (of.every(({ scope }) => scope === OTHER)) return null;
+  return (
+    <small>{of.map(({ scope, delta_ms }) => `${scope} ${formatDelta(delta_ms)}`).join(", ")}</small>
+  );
+}
+
+function Commits({ project, row }: { project: string; row: Row }): JSX.Element {
+  const last = <Hash project={project} hash={row.hash} />;
+  if (row.kind === "commit") {
+    return (
+      <>
+        {last} {row.subject}
+      </>
+    );
+  }
+  return (
+    <>
+      <em>
+        {row.kind === "drift" ? "Spread over" : "One of"} these {counted(row.count, "commit")}:
+      </em>{" "}
+      <Hash project={project} hash={row.first} /> to {last}
+    </>
+  );
+}
 
 const Spent = ({ ms }: { ms: number }): JSX.Element => <td class="number">{formatDelta(ms)}</td>;
 
@@ -36,7 +63,7 @@ function Entries({ ledger }: { ledger: Ledger }): JSX.Element {
           .map((commit) => (
             <tr key={commit.hash}>
               <td class="text">
-                <Hash project={project} hash={commit.hash} /> {commit.subject}
+                <Commits project={project} row={commit} />
                 <Scopes of={commit.scopes} />
               </td>
               <Spent ms={commit.delta_ms} />
