@@ -17,7 +17,9 @@ type Row = Ledger["cases"][number]["commits"][number];
 function Scopes({ of }: { of: Cause[] }): JSX.Element | null {
   if (of.every(({ scope }) => scope === OTHER)) return null;
   return (
-    <small>{of.map(({ scope, delta_ms }) => `${scope} ${formatDelta(delta_ms)}`).join(", ")}</small>
+    <small>
+      {of.map(({ scope, delta_ms }) => `${scope}\u00a0${formatDelta(delta_ms)}`).join(", ")}
+    </small>
   );
 }
 
