@@ -16,6 +16,10 @@ namespace fs = std::filesystem;
 std::string read_file(const fs::path& path, std::size_t max_bytes) {
   std::ifstream file{path, std::ios::binary};
   std::string bytes;
+  // Growing would hold two copies for a moment. A pipe has no size to tell.
+  std::error_code has_no_size;
+  if (const std::uintmax_t size = fs::file_size(path, has_no_size); size <= max_bytes)
+    bytes.reserve(size);
   std::array<char, 1U << 16U> block;
   while (file) {
     file.read(block.data(), block.size());

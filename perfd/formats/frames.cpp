@@ -1,7 +1,6 @@
 #include "perfd/formats/frames.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include <nlohmann/json.hpp>
 
@@ -11,24 +10,20 @@
 namespace perfd {
 namespace {
 
-/// Keeps sums of squares far from overflowing.
-constexpr double largest_value = 1e15;
-constexpr std::size_t longest_name = 200;
-
 NamedSeries read_series(const Json& object, std::string_view kind, std::size_t frames) {
   NamedSeries result;
   for (const auto& [name, array] : object.items()) {
-    if (name.empty() || name.size() > longest_name) {
+    if (!is_series_name(name)) {
       throw Error{"{} \"{}\" needs a name of 1 to {} bytes", kind, abridged(name, 40),
-                  longest_name};
+                  longest_series_name};
     }
     if (array.size() != frames) {
       throw Error{"{} \"{}\" has {} for {}", kind, name, counted(array.size(), "number"),
                   counted(frames, "frame")};
     }
-    const bool is_time = kind == "scope" || describe_channel(name).measured == Measured::time;
+    const bool is_time = kind == "scope" || holds_times(name);
     for (const double value : result[name] = array.get<Series>()) {
-      if (std::abs(value) > largest_value || (is_time && value < 0)) {
+      if (!is_plausible(value, is_time)) {
         throw Error{"{} \"{}\" holds {}, which cannot be a {}", kind, name, value,
                     is_time ? "time" : "count"};
       }

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <string>
+#include <string_view>
 
 #include "perfd/formats/json.hpp"
 #include "perfd/model/run.hpp"
@@ -11,6 +12,24 @@ namespace perfd {
 
 /// As the schemas say.
 constexpr std::size_t max_scopes = 1024;
+
+constexpr std::size_t longest_series_name = 200;
+
+constexpr bool is_series_name(std::string_view name) {
+  return !name.empty() && name.size() <= longest_series_name;
+}
+
+/// By its name alone, as the protocol says.
+inline bool holds_times(std::string_view channel) {
+  return describe_channel(std::string{channel}).measured == Measured::time;
+}
+
+/// For one frame of a series.
+constexpr bool is_plausible(double value, bool is_time) {
+  // Keeps sums of squares far from overflowing.
+  constexpr double largest = 1e15;
+  return value <= largest && value >= (is_time ? 0 : -largest);
+}
 
 /// Reads `channels` and `scopes`, each of whose arrays must hold `frames` plausible numbers.
 Round read_frames(const Json& object, std::size_t frames);

@@ -1,5 +1,10 @@
 #include "perfd/formats/json.hpp"
 
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+
 #include <nlohmann/json.hpp>
 
 #include "perfd/support/error.hpp"
@@ -7,6 +12,10 @@
 
 namespace perfd {
 namespace {
+
+constexpr auto is_special = [](unsigned char letter) -> std::uint8_t {
+  return (letter < ' ') | (letter > '~') | (letter == '"') | (letter == '\\');
+};
 
 /// The parser's own depth callback takes quadratic time on long arrays of objects.
 void require_shallow(std::string_view text) {
@@ -28,6 +37,18 @@ void require_shallow(std::string_view text) {
 }
 
 }  // namespace
+
+bool is_plain_text(std::string_view text) {
+  constexpr std::size_t stride = 16;
+  if (text.size() < stride) return std::ranges::none_of(text, is_special);
+  // The compiler looks at a whole stride at once. The last one overlaps the one before it.
+  std::array<std::uint8_t, stride> found{};
+  for (std::size_t next = 0; next < text.size(); next += stride) {
+    const char* letters = text.data() + std::min(next, text.size() - stride);
+    for (std::size_t index = 0; index < stride; ++index) found[index] |= is_special(letters[index]);
+  }
+  return std::bit_cast<std::array<std::uint64_t, 2>>(found) == std::array<std::uint64_t, 2>{};
+}
 
 Json parse_json(std::string_view text) {
   require_shallow(text);

@@ -15,6 +15,13 @@ using Json = nlohmann::json;
 
 constexpr int max_json_depth = 32;
 
+constexpr bool is_json_blank(char letter) {
+  return letter <= ' ' && (letter == ' ' || letter == '\n' || letter == '\r' || letter == '\t');
+}
+
+/// Whether it is printable ASCII that needs only quotes around it to be a JSON string.
+bool is_plain_text(std::string_view text);
+
 /// Throws an Error at bad syntax, or at nesting past `max_json_depth`.
 Json parse_json(std::string_view text);
 

@@ -7,6 +7,7 @@
 
 #include "perfd/formats/base64.hpp"
 #include "perfd/formats/frames.hpp"
+#include "perfd/formats/run_view.hpp"
 #include "perfd/formats/schema.hpp"
 #include "schemas/schemas.hpp"
 
@@ -21,12 +22,6 @@ void to_json(Json& json, const Doubt& doubt) {
 
 namespace {
 
-constexpr std::array amount_keys{std::pair{&Round::launch_ms, "launch_ms"},
-                                 std::pair{&Round::setup_ms, "setup_ms"},
-                                 std::pair{&Round::peak_rss_kb, "peak_rss_kb"},
-                                 std::pair{&Round::cpu_wait_ms, "cpu_wait_ms"},
-                                 std::pair{&Round::played_ms, "played_ms"},
-                                 std::pair{&Round::busiest_thread, "busiest_thread"}};
 constexpr std::array text_keys{
     std::pair{&Run::project, "project"}, std::pair{&Run::suite, "suite"},
     std::pair{&Run::label, "label"},     std::pair{&Run::measured_at, "measured_at"},
@@ -91,13 +86,13 @@ void read_case(const Json& json, Run& run) {
 }  // namespace
 
 Run parse_run(std::string_view text, std::string_view origin) {
-  const Json json = parse_run_json(text, origin);
-  if (json.value("thinned", false)) {
+  const RunView file{text, origin};
+  if (file.thinned() != nullptr) {
     throw Error{
         "{} has no frames: retention has thinned it to its summary; name its commit instead",
         origin};
   }
-  return read_run(json, origin);
+  return file.load();
 }
 
 Json parse_run_json(std::string_view text, std::string_view origin) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -20,13 +21,23 @@ inline constexpr std::array pace_keys{std::pair{Pace::alone, "rounds"},
                                       std::pair{Pace::lockstep, "lockstep_rounds"},
                                       std::pair{Pace::one_core, "one_core_rounds"}};
 
+/// A round's numbers that are not of one frame.
+inline constexpr std::array<std::pair<std::optional<double> Round::*, std::string_view>, 6>
+    amount_keys{{{&Round::launch_ms, "launch_ms"},
+                 {&Round::setup_ms, "setup_ms"},
+                 {&Round::peak_rss_kb, "peak_rss_kb"},
+                 {&Round::cpu_wait_ms, "cpu_wait_ms"},
+                 {&Round::played_ms, "played_ms"},
+                 {&Round::busiest_thread, "busiest_thread"}}};
+
 void to_json(Json& json, const Doubt& doubt);
 
 /// `origin` names the text in errors.
 Run parse_run(std::string_view text, std::string_view origin);
 std::string serialize_run(const Run& run);
 
-/// The two halves of `parse_run`: checking the schema, and reading what has passed it.
+/// What `parse_run` does, by way of a tree: checking the schema, and reading what has passed it.
+/// They are many times slower, and are what explains a bad file.
 Json parse_run_json(std::string_view text, std::string_view origin);
 Run read_run(const Json& json, std::string_view origin);
 Error invalid_run_file(std::string_view origin, std::string_view why);

@@ -1,8 +1,11 @@
 #include "perfd/formats/summary_file.hpp"
 
+#include <utility>
+
 #include <nlohmann/json.hpp>
 
 #include "perfd/formats/run_file.hpp"
+#include "perfd/formats/run_view.hpp"
 
 namespace perfd {
 namespace {
@@ -22,24 +25,44 @@ Summary read_thinned(const Json& json) {
   return summary;
 }
 
-}  // namespace
+Json case_summary_json(const CaseSummary& entry) {
+  Json json = case_fields(entry.subject);
+  json["rounds"] = entry.rounds;
+  json["frames"] = entry.frames;
+  json["metrics"] = entry.metrics;
+  json["scopes"] = entry.scopes;
+  if (!entry.state_hash.empty()) json["state_hash"] = entry.state_hash;
+  return json;
+}
 
-Json summary_json(const Run& run, const Summary& summary) {
+Json all_but_cases(const Run& run, const Summary& summary) {
   Json json = run_header(run);
   json["warnings"] = summary.warnings;
-  json["cases"] = json["ladders"] = Json::array();
-  for (const CaseSummary& entry : summary.cases) {
-    Json& item = json["cases"].emplace_back(case_fields(entry.subject));
-    item["rounds"] = entry.rounds;
-    item["frames"] = entry.frames;
-    item["metrics"] = entry.metrics;
-    item["scopes"] = entry.scopes;
-    if (!entry.state_hash.empty()) item["state_hash"] = entry.state_hash;
-  }
+  json["ladders"] = Json::array();
   for (const LadderSummary& entry : summary.ladders) {
     json["ladders"].emplace_back(case_fields(entry.subject))["metrics"] = entry.metrics;
   }
   return json;
+}
+
+}  // namespace
+
+Json summary_json(const Run& run, const Summary& summary) {
+  Json json = all_but_cases(run, summary);
+  json["cases"] = Json::array();
+  for (const CaseSummary& entry : summary.cases) json["cases"].push_back(case_summary_json(entry));
+  return json;
+}
+
+void write_summary(const CaseSource& source, const std::function<void(const Reading&)>& on_reading,
+                   const std::function<void(std::string_view)>& write) {
+  const char* before = R"({"cases":[)";
+  const auto write_case = [&](const CaseSummary& entry) {
+    write(std::exchange(before, ","));
+    write(to_text(case_summary_json(entry)));
+  };
+  const Summary rest = summarize(source, {on_reading, write_case});
+  write("]," + to_text(all_but_cases(source.header(), rest)).substr(1) + '\n');
 }
 
 std::string thinned_run_file(std::string_view summary_text) {
@@ -57,14 +80,10 @@ std::string thinned_run_file(std::string_view summary_text) {
 }
 
 SummarizedRun summarize_run_file(std::string_view text, std::string_view origin) {
-  const Json json = parse_run_json(text, origin);
-  if (!json.value("thinned", false)) {
-    Run run = read_run(json, origin);
-    Summary summary = summarize(run);
-    return {std::move(run), std::move(summary)};
-  }
+  const RunView file{text, origin};
+  if (file.thinned() == nullptr) return {file.header(), summarize(file)};
   try {
-    return {read_run_header(json), read_thinned(json)};
+    return {read_run_header(*file.thinned()), read_thinned(*file.thinned())};
   } catch (const Error& error) {
     throw invalid_run_file(origin, error.what());
   }

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "perfd/model/metric_reader.hpp"
 #include "perfd/verdict/instruments.hpp"
 
 namespace perfd {
@@ -26,16 +27,20 @@ Results results_in(const Line& line) {
   return results;
 }
 
+void add_reading(Points& points, const Reading& reading) {
+  const auto& [metric, subject, pooled, per_round] = reading;
+  const double error = standard_deviation(per_round) / std::sqrt(per_round.size());
+  // The cases come in order.
+  std::map<Case, Point>& by_case = points[metric.label()];
+  by_case.insert_or_assign(by_case.end(), subject, Point{pooled, pooled, error});
+}
+
 Points points_of(const Run& run) {
   Points points;
-  for_each_metric(run, cases_of(run), Pace::alone,
-                  [&](const Metric& metric, const Case& subject, auto cases) {
-                    const Samples samples{run, cases, Pace::alone};
-                    const double raw = samples.pooled(metric);
-                    const std::vector<double> values = samples.per_round(metric);
-                    points[metric.label()][subject] = {
-                        raw, raw, standard_deviation(values) / std::sqrt(values.size())};
-                  });
+  MetricReader reader{run.channels, MetricReader::Detail::per_round,
+                      std::bind_front(add_reading, std::ref(points))};
+  LoadedCases{run}.for_each_case(std::bind_front(&MetricReader::read, &reader));
+  reader.finish();
   return points;
 }
 

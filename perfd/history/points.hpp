@@ -11,6 +11,8 @@
 
 namespace perfd {
 
+struct Reading;
+
 /// One metric of one case, in one run.
 struct Point {
   /// As the build played alone, with whatever the machine was doing that day.
@@ -38,6 +40,8 @@ struct Results {
 Results results_in(const Line& line);
 
 Points points_of(const Run& run);
+/// The same, a metric at a time. The reading must have the value of each round.
+void add_reading(Points& points, const Reading& reading);
 
 /// For a run that took turns with `anchor`. `of_anchor` are that commit's own points in the
 /// history, so that a series carries on at the same scale when its anchor moves.

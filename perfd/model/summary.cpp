@@ -2,36 +2,51 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include <fmt/format.h>
 
-#include "perfd/model/samples.hpp"
+#include "perfd/model/metric_reader.hpp"
 #include "perfd/support/text.hpp"
 
 namespace perfd {
 namespace {
 
+using Records = std::map<Case, CaseRecord>;
+
 /// Without its metrics.
-CaseSummary begin_summary(const Run& run, const Case& subject) {
-  const std::vector<Round>& rounds = run.cases.at(subject).preferring(Pace::alone);
-  CaseSummary summary{
-      .subject = subject, .rounds = rounds.size(), .state_hash = rounds[0].state_hash};
-  Series frames;
-  for (const Round& round : rounds)
-    std::ranges::copy(round.channels.at("frame_ms"), std::back_inserter(frames));
-  summary.frames = frames.size();
+CaseSummary begin_summary(const Run& run, const Case& subject, std::span<const Round> rounds,
+                          const CaseFrames& frames) {
+  const Stream frame_ms = frames.read(Metric::frame_ms(Statistic::mean), 0, rounds.size());
+  CaseSummary summary{.subject = subject,
+                      .rounds = rounds.size(),
+                      .frames = frame_ms.size,
+                      .state_hash = rounds[0].state_hash};
   if (run.imported && run.imported->of_frames) {
-    if (const double slow_ms = mean_of_top_percent(std::move(frames)); slow_ms > 1e-6)
+    if (const double slow_ms = mean_of_top_percent(frame_ms); slow_ms > 1e-6)
       summary.metrics[one_percent_low] = 1000 / slow_ms;
   }
   return summary;
 }
 
+/// All that the warnings need of a case: each pace's first round, and one that ended otherwise.
+CaseRecord telling_rounds(const CaseRecord& record) {
+  CaseRecord kept;
+  for (const Pace pace : all_paces) {
+    std::vector<Round>& rounds = kept.at(pace);
+    for (const Round& round : record.at(pace)) {
+      if (rounds.empty() || (rounds.size() == 1 && round.state_hash != rounds[0].state_hash))
+        rounds.push_back(round);
+    }
+  }
+  return kept;
+}
+
 /// Whether launching the game for each case costs more than playing it.
-bool is_slow_to_launch(const Run& run) {
-  if (run.cases.size() < 2) return false;
+bool is_slow_to_launch(const Records& cases) {
+  if (cases.size() < 2) return false;
   std::vector<double> launches_ms, plays_ms;
-  for (const auto& [subject, record] : run.cases) {
+  for (const auto& [subject, record] : cases) {
     const Round& round = record.any_round();
     if (!round.launch_ms) return false;
     launches_ms.push_back(*round.launch_ms);
@@ -41,32 +56,73 @@ bool is_slow_to_launch(const Run& run) {
   return median(launches_ms) > std::max(noticeable_ms, mean(plays_ms));
 }
 
+std::vector<std::string> warnings_for(const Run& run, const Records& cases) {
+  std::vector<std::string> warnings;
+  if (run.imported) warnings = run.imported->caveats;
+  if (run.game.debug) warnings.emplace_back("the game is an unoptimised build");
+  if (!run.game.gpu_sync) warnings.emplace_back("frame times leave out the wait for the GPU");
+
+  std::set<std::pair<Size, Size>> resized;
+  std::vector<Case> nondeterministic;
+  for (const auto& [subject, record] : cases) {
+    const Size framebuffer = record.any_round().framebuffer;
+    if (framebuffer != subject.size) resized.emplace(subject.size, framebuffer);
+    if (!record.is_deterministic()) nondeterministic.push_back(subject);
+  }
+  for (const auto& [asked, got] : resized) {
+    warnings.push_back(
+        fmt::format("asked for {}, the game drew at {}", to_string(asked), to_string(got)));
+  }
+  if (is_slow_to_launch(cases)) {
+    warnings.emplace_back(
+        "most of the time went to launching the game anew for each case; `reuse_process = true` in "
+        "the suite saves that, but lets one case affect the next");
+  }
+  if (!nondeterministic.empty()) {
+    warnings.push_back(
+        "the game is not deterministic: its state hash differs from round to round in " +
+        first_and_more(nondeterministic.front(), nondeterministic.size()));
+  }
+  return warnings;
+}
+
 }  // namespace
 
-Summary summarize(const Run& run) {
-  Summary summary{.warnings = warnings_of(run)};
+Summary summarize(const CaseSource& source, const SummaryVisitors& visit) {
+  const Run& run = source.header();
+  Summary summary;
   const auto metrics_for = [&](const Metric& metric, const Case& subject) -> Metrics& {
-    if (metric.is_per_ladder()) {
-      if (summary.ladders.empty() || summary.ladders.back().subject != subject)
-        summary.ladders.push_back({subject});
-      return summary.ladders.back().metrics;
-    }
-    if (summary.cases.empty() || summary.cases.back().subject != subject)
-      summary.cases.push_back(begin_summary(run, subject));
-    return metric.is_scope() ? summary.cases.back().scopes[metric.series]
-                             : summary.cases.back().metrics;
+    if (metric.is_scope()) return summary.cases.back().scopes[metric.series];
+    if (!metric.is_per_ladder()) return summary.cases.back().metrics;
+    if (summary.ladders.empty() || summary.ladders.back().subject != subject)
+      summary.ladders.push_back({subject});
+    return summary.ladders.back().metrics;
   };
-  for_each_metric(run, cases_of(run), Pace::alone,
-                  [&](const Metric& metric, const Case& subject, auto cases) {
-                    metrics_for(metric, subject)[metric.name()] =
-                        Samples{run, cases, Pace::alone}.pooled(metric);
-                  });
-  if (std::ranges::any_of(run.cases,
-                          [](const auto& entry) { return entry.second.alone.empty(); })) {
+  const auto keep = [&](const Reading& one) {
+    metrics_for(one.metric, one.subject)[one.metric.name()] = one.pooled;
+    if (visit.reading) visit.reading(one);
+  };
+  using enum MetricReader::Detail;
+  MetricReader reader{run.channels, visit.reading ? per_round : pooled, keep};
+  Records cases;
+  source.for_each_case([&](const Case& subject, const CaseRecord& record, const auto& frames) {
+    summary.cases.push_back(begin_summary(run, subject, record.preferring(Pace::alone), frames));
+    reader.read(subject, record, frames);
+    cases[subject] = telling_rounds(record);
+    if (visit.finished_case) visit.finished_case(std::exchange(summary.cases, {}).front());
+  });
+  reader.finish();
+
+  summary.warnings = warnings_for(run, cases);
+  if (std::ranges::any_of(cases, [](const auto& entry) { return entry.second.alone.empty(); })) {
     summary.warnings.emplace_back(
         "these frames took turns with another build's, so they read higher than they would alone");
   }
   return summary;
+}
+
+Summary summarize(const Run& run) {
+  return summarize(LoadedCases{run});
 }
 
 std::string describe_machine(const Run& run) {
@@ -81,33 +137,7 @@ std::string describe_machine(const Run& run) {
 }
 
 std::vector<std::string> warnings_of(const Run& run) {
-  std::vector<std::string> warnings;
-  if (run.imported) warnings = run.imported->caveats;
-  if (run.game.debug) warnings.emplace_back("the game is an unoptimised build");
-  if (!run.game.gpu_sync) warnings.emplace_back("frame times leave out the wait for the GPU");
-
-  std::set<std::pair<Size, Size>> resized;
-  std::vector<Case> nondeterministic;
-  for (const auto& [subject, record] : run.cases) {
-    const Size framebuffer = record.any_round().framebuffer;
-    if (framebuffer != subject.size) resized.emplace(subject.size, framebuffer);
-    if (!record.is_deterministic()) nondeterministic.push_back(subject);
-  }
-  for (const auto& [asked, got] : resized) {
-    warnings.push_back(
-        fmt::format("asked for {}, the game drew at {}", to_string(asked), to_string(got)));
-  }
-  if (is_slow_to_launch(run)) {
-    warnings.emplace_back(
-        "most of the time went to launching the game anew for each case; `reuse_process = true` in "
-        "the suite saves that, but lets one case affect the next");
-  }
-  if (!nondeterministic.empty()) {
-    warnings.push_back(
-        "the game is not deterministic: its state hash differs from round to round in " +
-        first_and_more(nondeterministic.front(), nondeterministic.size()));
-  }
-  return warnings;
+  return warnings_for(run, run.cases);
 }
 
 }  // namespace perfd

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -8,6 +9,9 @@
 #include "perfd/model/run.hpp"
 
 namespace perfd {
+
+class CaseSource;
+struct Reading;
 
 /// Values by the metric's name.
 using Metrics = std::map<std::string, double>;
@@ -37,7 +41,16 @@ struct Summary {
   std::vector<std::string> warnings;
 };
 
+/// For a caller that wants more than the summary, or cannot hold it all.
+struct SummaryVisitors {
+  /// Is given each metric on the way, with its value in each round.
+  std::function<void(const Reading&)> reading;
+  /// Is given each case's summary, which the result then lacks.
+  std::function<void(const CaseSummary&)> finished_case;
+};
+
 Summary summarize(const Run& run);
+Summary summarize(const CaseSource& source, const SummaryVisitors& visit = {});
 
 /// The CPU, its cores and the renderer. Times compare only between runs that agree in this.
 std::string describe_machine(const Run& run);

@@ -71,13 +71,6 @@ double compute(Statistic statistic, std::vector<double> values) {
   return std::ranges::max(values);
 }
 
-double mean_of_top_percent(std::vector<double> values) {
-  const std::size_t count = (values.size() + 99) / 100;
-  std::ranges::nth_element(values, values.begin() + static_cast<std::ptrdiff_t>(count) - 1,
-                           std::greater{});
-  return mean(std::span{values}.first(count));
-}
-
 double standard_deviation(std::span<const double> values) {
   if (values.size() < 2) return 0;
   const double center = mean(values);

@@ -25,8 +25,6 @@ double median_between(std::span<const double> values, std::size_t first, std::si
 /// Of the value at `index`, and up to `reach` on each side of it.
 double median_around(std::span<const double> values, std::size_t index, std::size_t reach);
 double compute(Statistic statistic, std::vector<double> values);
-/// The mean of the highest hundredth, rounded up to a whole number of values.
-double mean_of_top_percent(std::vector<double> values);
 /// Of a sample; 0 for a single value.
 double standard_deviation(std::span<const double> values);
 /// Of the least-squares line. The values of `x` must not all be equal.

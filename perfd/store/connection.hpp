@@ -8,11 +8,14 @@
 #include <vector>
 
 #include <SQLiteCpp/SQLiteCpp.h>
+#include <sqlite3.h>
 
 #include "perfd/store/store.hpp"
 #include "perfd/support/spelling.hpp"
 
 namespace perfd {
+
+class PointTiles;
 
 /// Binds as a BLOB, where a string binds as TEXT. When read, it lasts until the next row.
 struct Bytes {
@@ -97,7 +100,19 @@ class Connection {
     return database.getLastInsertRowid();
   }
 
+  /// Writes over a `zeroblob` of the same size. A blob that is bound would be copied whole first.
+  void fill_blob(const char* table, const char* column, Id row, std::string_view bytes) {
+    sqlite3_blob* blob = nullptr;
+    int result = sqlite3_blob_open(database.getHandle(), "main", table, column, row, 1, &blob);
+    if (result == SQLITE_OK)
+      result = sqlite3_blob_write(blob, bytes.data(), static_cast<int>(bytes.size()), 0);
+    const int closed = sqlite3_blob_close(blob);
+    database.check(result != SQLITE_OK ? result : closed);
+  }
+
   SQLite::Database database;
+  /// Only a reader has them, since what a writer sees may yet be rolled back.
+  PointTiles* tiles = nullptr;
 
  private:
   static constexpr int busy_timeout_ms = 5000;

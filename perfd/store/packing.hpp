@@ -6,13 +6,13 @@
 #include <string>
 #include <string_view>
 
-#include "perfd/formats/json.hpp"
+#include "perfd/formats/run_view.hpp"
 
 namespace perfd {
 
 /// Keeps a time to the microsecond, or to the nanosecond where the median is under 0.1 ms, and all
-/// else exactly. `run_file` has passed its schema.
-std::string pack_run(Json run_file);
+/// else exactly.
+std::string pack_run(const RunView& file);
 std::string unpack_run(std::string_view packed);
 
 }  // namespace perfd

@@ -1,6 +1,7 @@
 #include "perfd/store/runs.hpp"
 
-#include <nlohmann/json.hpp>
+#include <functional>
+#include <future>
 
 #include "perfd/formats/run_file.hpp"
 #include "perfd/formats/summary_file.hpp"
@@ -34,14 +35,22 @@ void read_row(Rows& rows, RunListing& run) {
       run.thinned >> run.machine_class >> run.orphaned;
 }
 
-PreparedRun::PreparedRun(std::string_view run_file, std::string_view origin)
-    : digest{sha256_hex(run_file)} {
-  Json json = parse_run_json(run_file, origin);
-  if (json.value("thinned", false)) throw Error{"{} is a thinned run, with no frames", origin};
-  run = read_run(json, origin);
-  packed = pack_run(std::move(json));
-  points = points_of(run);
-  summary = compress(to_text(summary_json(run, summarize(run))) + '\n');
+PreparedRun::PreparedRun(std::string_view run_file, std::string_view origin) {
+  // A large file is worth a second core.
+  const auto launch = run_file.size() >> 20U > 0 ? std::launch::async : std::launch::deferred;
+  auto hashing = std::async(launch, sha256_hex, run_file);
+  const RunView file{run_file, origin};
+  if (file.thinned() != nullptr) throw Error{"{} is a thinned run, with no frames", origin};
+  auto packing = std::async(launch, pack_run, std::cref(file));
+
+  run = file.is_anchored() ? file.load() : file.header();
+  Compressor text;
+  write_summary(file, std::bind_front(add_reading, std::ref(points)),
+                std::bind_front(&Compressor::add, &text));
+  summary.reserve(text.finish());
+  text.move_to(summary);
+  digest = hashing.get();
+  packed = packing.get();
 }
 
 Id add_run(Connection& db, const PreparedRun& prepared, const RunOrigin& origin) {
@@ -57,7 +66,8 @@ Id add_run(Connection& db, const PreparedRun& prepared, const RunOrigin& origin)
                 prepared.digest, origin.project.empty() ? run.project : origin.project, run.suite,
                 run.label, run.commit, run.dirty, describe_machine(run), run.measured_at,
                 origin.source, origin.anchor, origin.under_load, run.machine.machine_class);
-  db.execute("INSERT INTO run_files VALUES (?, ?, 1)", id, Bytes{prepared.packed});
+  db.execute("INSERT INTO run_files VALUES (?, zeroblob(?), 1)", id, prepared.packed.size());
+  db.fill_blob("run_files", "content", id, prepared.packed);
   add_summary(db, id, prepared, origin.source);
   return id;
 }

@@ -150,7 +150,7 @@ double bytes_per_frame_time(Run run) {
       frames += round.frame_count();
     }
   }
-  return static_cast<double>(pack_run(parse_json(serialize_run(run))).size()) / frames;
+  return static_cast<double>(pack_run({serialize_run(run), "it"}).size()) / frames;
 }
 
 Run run_of_lanternfall(const fs::path& programs, const fs::path& scratch) {

@@ -60,11 +60,28 @@ budgets = [{metric = "frame_ms.median", max_increase = "3%"}, {metric = "frame_m
   verdict_csv(report.comparison);
 }
 
+/// For a file that its view has accepted. Nothing if it is thinned.
+std::optional<Run> read_through_a_tree(std::string_view bytes) {
+  try {
+    const Json json = parse_run_json(bytes, "what the view accepted");
+    if (json.value("thinned", false)) return std::nullopt;
+    return read_run(json, "what the view accepted");
+  } catch (const Error& error) {
+    throw std::logic_error{error.what()};
+  }
+}
+
 void read_run_file(std::string_view bytes) {
-  const auto [run, summary] = summarize_run_file(bytes, "it");
-  run_text(run, summary, true, Painter{});
+  const auto [header, summary] = summarize_run_file(bytes, "it");
+  run_text(header, summary, true, Painter{});
   run_csv(summary);
-  if (run.cases.empty()) return;
+  const std::optional<Run> whole = read_through_a_tree(bytes);
+  if (!whole) return;
+  const Run& run = *whole;
+  if (read_back(std::string{bytes}) != run ||
+      summary_json(header, summary) != summary_json(run, summarize(run))) {
+    throw std::logic_error{"the view and the tree read it differently"};
+  }
   read_back(serialize_run(run));
   read_back(unpack_run(PreparedRun{bytes, "it"}.packed));
   for (const auto& [subject, record] : run.cases) trace_json(record.preferring(Pace::alone));

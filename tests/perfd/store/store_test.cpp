@@ -169,6 +169,35 @@ TEST(Migrations, TheFirstSchemaOpensWhole) {
   });
 }
 
+TEST(Packing, KeysAndCasesMayComeInAnyOrder) {
+  const std::string round =
+      R"({"scopes": {"z": [3, 4.5], "a": [5, 6]}, "channels": {"frame_ms": [1, 2], "calls": [7, 8]}})";
+  const std::string text = fmt::format(
+      R"({{"cases": [{{"one_core_rounds": [{0}], "scene": "z", "size": "1x1", "rounds": [{0}, {0}]}},
+                     {{"scene": "a", "size": "1x1", "rounds": [{{"channels": {{"frame_ms": [9]}}}}]}}],
+           "scenes": [], "settings": {{"warmup_frames": 0, "frames": 2, "seed": 1}}, "format": 1,
+           "project": "game", "measured_at": "2026-01-01T00:00:00Z"}})",
+      round);
+  EXPECT_EQ(parse_json(unpack_run(pack_run({text, "it"}))), parse_json(text));
+}
+
+TEST(Packing, PiecesOfAnySizeComeBackAsOneAndDamageIsNoticed) {
+  std::mt19937 random{1};
+  Compressor compressor;
+  std::string whole;
+  for (const std::size_t size : {0, 1, 100'000, 50'000, 400'000, 7}) {
+    std::string piece(size, ' ');
+    std::ranges::generate(piece, [&] { return static_cast<char>(random() % 64); });
+    compressor.add(piece);
+    whole += piece;
+  }
+  compressor.finish();
+  std::string compressed;
+  compressor.move_to(compressed);
+  EXPECT_TRUE(decompress(compressed) == whole);
+  EXPECT_TRUE(contains(error_of([&] { decompress(compressed.substr(0, 9999)); }), "cut short"));
+}
+
 TEST(Packing, SeededRunsKeepTimesToTheMicrosecondAndAllElseExactly) {
   std::mt19937 random{1};
   for (int attempt = 0; attempt < 100; ++attempt) {
@@ -182,7 +211,7 @@ TEST(Packing, SeededRunsKeepTimesToTheMicrosecondAndAllElseExactly) {
     Json file = parse_json(serialize_run(paired_run({round})));
     file["from_the_future"] = {1, 2};
 
-    const std::string text = unpack_run(pack_run(file));
+    const std::string text = unpack_run(pack_run({to_text(file), "it"}));
     EXPECT_EQ(parse_json(text)["from_the_future"], file["from_the_future"]);
     Round back = parse_run(text, "it").cases.at(horde()).lockstep.at(0);
     for (std::size_t frame = 0; frame < round.frame_count(); ++frame) {
