@@ -5,7 +5,7 @@
 #include "perfd/service/watch/ledger.hpp"
 #include "perfd/service/watch/standing.hpp"
 #include "perfd/stats/changepoints.hpp"
-#include "perfd/store/history.hpp"
+#include "perfd/store/history_cache.hpp"
 #include "perfd/verdict/budget_rule.hpp"
 
 namespace perfd::http {
@@ -44,17 +44,11 @@ struct Chart {
   Chart(Service& service, const Request& request, bool results_only)
       : project{project_named(service, parameter(request, "project"))},
         metric{parameter(request, "metric", "frame_ms.median")} {
+    service.store.read([&](const Connection& db) { choose_branch_and_machine(db, request); });
+    history = results_only ? read_results(service.store, limit_of(request))
+                           : service.store.histories().newest(branch, machine, limit_of(request));
+    entries = history.entries;
     service.store.read([&](const Connection& db) {
-      branch = branch_of(db, project, request);
-      const std::vector<std::string> machines = list_machines(db);
-      std::string machine = parameter(request, "machine");
-      if (machine.empty()) machine = branch.machine;
-      // Another class's results must not stand in for those that this one lacks.
-      if (machine.empty() && !machines.empty() && branch.machine_class.empty())
-        machine = machines.front();
-      entries = history_of(
-          db, branch,
-          {.machine = machine, .limit = limit_of(request), .results_only = results_only});
       for (const HistoryEntry& entry : entries) {
         if (entry.run != 0) newest = {&entry, 1};
       }
@@ -73,6 +67,23 @@ struct Chart {
     if (!newest.empty()) config = project.configs().at(newest[0].commit.hash);
     const Quantity quantity = Metric::parse_label(metric, config->channels).quantity;
     json.update({{"unit", quantity.unit}, {"better", spelling(quantity.better)}});
+  }
+
+  void choose_branch_and_machine(const Connection& db, const Request& request) {
+    branch = branch_of(db, project, request);
+    machines = list_machines(db);
+    machine = parameter(request, "machine");
+    if (machine.empty()) machine = branch.machine;
+    // Another class's results must not stand in for those that this one lacks.
+    if (machine.empty() && !machines.empty() && branch.machine_class.empty())
+      machine = machines.front();
+  }
+
+  SharedHistory read_results(const Store& store, std::size_t limit) const {
+    const auto results = std::make_shared<const std::vector<HistoryEntry>>(
+        store.read(history_of, branch,
+                   HistoryRange{.machine = machine, .limit = limit, .results_only = true}));
+    return {*results, results};
   }
 
   /// Lists the newest run's cases, and picks the one asked for, or else the first scene's heaviest.
@@ -95,7 +106,10 @@ struct Chart {
   WatchedProject& project;
   std::string metric;
   Branch branch;
-  std::vector<HistoryEntry> entries;
+  std::string machine;
+  std::vector<std::string> machines;
+  SharedHistory history;
+  std::span<const HistoryEntry> entries;
   /// The last of them that has a run, if any has.
   std::span<const HistoryEntry> newest;
   /// Of that commit.
@@ -151,6 +165,8 @@ void write_series(JsonWriter& out, const Chart& chart, const Case& subject, cons
 
 void write_commits(JsonWriter& out, const Chart& chart, std::span<const Alert> alerts,
                    const Tags& tags) {
+  using std::string_view_literals::operator""sv;
+  using Quoted = JsonWriter::Quoted;
   std::map<std::string, Id> alert_at;
   for (const Alert& alert : alerts) {
     if (alert.state != AlertState::false_alarm) alert_at[alert.landed_in] = alert.id;
@@ -158,17 +174,13 @@ void write_commits(JsonWriter& out, const Chart& chart, std::span<const Alert> a
   out.open_array("commits");
   for (const HistoryEntry& entry : chart.entries) {
     const Commit& commit = entry.commit;
-    out.raw("{");
-    out.key("hash").string(commit.hash);
-    out.key("author").string(commit.author);
-    out.key("committed_at").raw(std::to_string(commit.committed_at));
-    out.key("subject").string(commit.subject);
-    out.key("run").raw(entry.run != 0 ? std::to_string(entry.run) : "null");
-    for (const auto& [name, text] :
-         {std::pair{"failure", &entry.failure}, {"anchor", &entry.anchor}}) {
-      text->empty() ? out.key(name).raw("null") : out.key(name).string(*text);
-    }
-    out.key("under_load").raw(entry.under_load ? "true" : "false");
+    out.pieces(R"({"hash":)"sv, Quoted{commit.hash}, R"(,"author":)"sv, Quoted{commit.author},
+               R"(,"committed_at":)"sv, commit.committed_at, R"(,"subject":)"sv,
+               Quoted{commit.subject}, R"(,"run":)"sv,
+               entry.run != 0 ? std::to_string(entry.run) : "null", R"(,"failure":)"sv,
+               JsonWriter::quoted_or_null(entry.failure), R"(,"anchor":)"sv,
+               JsonWriter::quoted_or_null(entry.anchor),
+               entry.under_load ? R"(,"under_load":true)"sv : R"(,"under_load":false)"sv);
     if (tags.contains(commit.hash)) out.key("tags").raw(to_text(tags.at(commit.hash)));
     if (alert_at.contains(commit.hash)) out.key("alert").raw(std::to_string(alert_at[commit.hash]));
     out.close('}');
@@ -206,9 +218,10 @@ Response get_history(Service& service, const Request& request) {
   const bool in_detail = number_parameter(request, "detail", {.most = 1}) == 1;
   const Chart chart{service, request, false};
   JsonWriter out;
-  constexpr std::size_t usual_commit_bytes = 280, usual_point_bytes = 22;
+  // Room that goes unused costs nothing, and running out of it a copy of the whole.
+  constexpr std::size_t ample_commit_bytes = 500, ample_point_bytes = 50;
   out.text.reserve(chart.entries.size() *
-                   (usual_commit_bytes + usual_point_bytes * chart.lines.size()));
+                   (ample_commit_bytes + ample_point_bytes * chart.lines.size()));
   out.open(chart.json);
   if (in_detail) {
     write_commits(out, chart, service.store.read(alerts_on, chart.branch), chart.project.tags());

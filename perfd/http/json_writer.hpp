@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <string>
 #include <string_view>
@@ -42,13 +43,22 @@ class JsonWriter {
     text += json;
   }
 
-  void string(const std::string& value) {
-    const auto is_plain = [](char letter) {
-      return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\';
-    };
-    if (!std::ranges::all_of(value, is_plain)) return raw(to_text(value));
-    raw("\"");
-    text.append(value) += '"';
+  /// A string, for `pieces`.
+  struct Quoted {
+    std::string_view text;
+    bool is_null = false;
+  };
+  static Quoted quoted_or_null(std::string_view value) { return {value, value.empty()}; }
+
+  /// JSON text, whole numbers and `Quoted` strings, end to end. Making room once for them all takes
+  /// a third of the time of appending each.
+  void pieces(const auto&... each) {
+    separate();
+    const std::size_t start = text.size();
+    text.resize(start + (most_bytes(each) + ...));
+    char* end = text.data() + start;
+    ((end = write(end, each)), ...);
+    text.resize(end - text.data());
   }
 
   /// A whole array, with null for NaN. From 0.001 up, to six decimals: for a time, the nanosecond.
@@ -68,6 +78,26 @@ class JsonWriter {
   std::string text;
 
  private:
+  static std::size_t most_bytes(std::string_view json) { return json.size(); }
+  static std::size_t most_bytes(std::int64_t) { return sizeof "-9223372036854775808"; }
+  static std::size_t most_bytes(Quoted value) { return 6 * value.text.size() + sizeof "null"; }
+
+  static char* write(char* out, std::string_view json) {
+    std::memcpy(out, json.data(), json.size());
+    return out + json.size();
+  }
+  static char* write(char* out, std::int64_t number) {
+    return std::to_chars(out, out + most_bytes(number), number).ptr;
+  }
+  static char* write(char* out, Quoted value) {
+    if (value.is_null) return write(out, "null");
+    if (!is_plain_text(value.text)) return write(out, to_text(value.text));
+    *out = '"';
+    out = write(out + 1, value.text);
+    *out = '"';
+    return out + 1;
+  }
+
   /// As two integers, which print several times faster than a double does.
   static char* write_number(char* out, double value) {
     if (!std::isfinite(value)) return std::copy_n("null", 4, out);

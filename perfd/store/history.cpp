@@ -1,36 +1,12 @@
 #include "perfd/store/history.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
-#include <cstring>
 
 #include "perfd/store/connection.hpp"
+#include "perfd/store/point_tiles.hpp"
 
 namespace perfd {
 namespace {
-
-/// A point as it is stored. The layout is part of the database's format.
-#pragma pack(push, 1)
-struct Record {
-  std::int32_t case_id;
-  double raw, steady;
-  /// `anchor` is NaN if there was none.
-  float error, anchor;
-};
-#pragma pack(pop)
-static_assert(sizeof(Record) == 28 && std::endian::native == std::endian::little);
-
-template <typename Visit>
-void for_each_record(std::string_view records, Visit visit) {
-  for (; records.size() >= sizeof(Record); records.remove_prefix(sizeof(Record))) {
-    Record record;
-    std::memcpy(&record, records.data(), sizeof record);
-    Point point{record.raw, record.steady, record.error};
-    if (!std::isnan(record.anchor)) point.anchor = double{record.anchor};
-    visit(Id{record.case_id}, point);
-  }
-}
 
 Id id_of_case(Connection& db, const Case& subject) {
   const auto [width, height] = subject.size;
@@ -61,6 +37,7 @@ void read_row(Rows& rows, HistoryEntry& entry) {
       entry.failure >> entry.run >> entry.uploaded >> entry.under_load >> entry.anchor;
 }
 
+// A table that this comes to read must also be named in history_cache.cpp.
 std::vector<HistoryEntry> history_of(const Connection& db, const Branch& branch,
                                      const HistoryRange& range) {
   std::vector<HistoryEntry> entries =
@@ -99,22 +76,20 @@ std::map<Case, Line> lines_of(const Connection& db, std::span<const HistoryEntry
   std::map<Case, Line> lines;
   // By the id, which is small. Null for a case that is not wanted.
   std::vector<std::optional<Line*>> line_of_case;
-  const std::string select = "SELECT records FROM points WHERE run_id = ? AND metric = ?";
+  const auto has_line = [&](Id case_id) {
+    if (std::ssize(line_of_case) <= case_id) line_of_case.resize(case_id + 1);
+    std::optional<Line*>& line = line_of_case[case_id];
+    if (!line) {
+      const Case subject = case_with_id(db, case_id);
+      line = wanted(subject) ? &(lines[subject] = Line(entries.size())) : nullptr;
+    }
+    return *line != nullptr;
+  };
+  PointReader reader{db, metric, entries.size(), has_line};
   for (std::size_t index = 0; index < entries.size(); ++index) {
     if (entries[index].run == 0) continue;
-    Rows rows = db.query(select, entries[index].run, metric);
-    if (!rows.next()) continue;
-    Bytes records;
-    rows >> records;
-    for_each_record(records.view, [&](Id case_id, const Point& point) {
-      if (std::ssize(line_of_case) <= case_id) line_of_case.resize(case_id + 1);
-      std::optional<Line*>& line = line_of_case[case_id];
-      if (!line) {
-        const Case subject = case_with_id(db, case_id);
-        line = wanted(subject) ? &(lines[subject] = Line(entries.size())) : nullptr;
-      }
-      if (*line != nullptr) (**line)[index] = point;
-    });
+    for (const PointRecord& record : reader.read(entries[index].run))
+      (**line_of_case[record.case_id])[index] = record.point();
   }
   return lines;
 }
@@ -126,9 +101,7 @@ void add_points(Connection& db, Id run, const Points& points) {
     for (const auto& [subject, point] : by_case) {
       Id& case_id = case_ids[subject];
       if (case_id == 0) case_id = id_of_case(db, subject);
-      const Record record{static_cast<std::int32_t>(case_id), point.raw, point.steady,
-                          static_cast<float>(point.error),
-                          static_cast<float>(point.anchor.value_or(NAN))};
+      const PointRecord record = PointRecord::of(case_id, point);
       records.append(reinterpret_cast<const char*>(&record), sizeof record);
     }
     db.execute("INSERT INTO points VALUES (?, ?, ?)", run, metric, Bytes{records});
@@ -137,13 +110,9 @@ void add_points(Connection& db, Id run, const Points& points) {
 
 Points stored_points(const Connection& db, Id run) {
   Points points;
-  for (Rows rows = db.query("SELECT metric, records FROM points WHERE run_id = ?", run);
-       rows.next();) {
-    std::string metric, records;
-    rows >> metric >> records;
-    for_each_record(records, [&](Id case_id, const Point& point) {
-      points[metric][case_with_id(db, case_id)] = point;
-    });
+  for (const std::string& metric : metrics_of(db, run)) {
+    for (const PointRecord& record : point_records(db, run, metric))
+      points[metric][case_with_id(db, record.case_id)] = record.point();
   }
   return points;
 }

@@ -23,6 +23,8 @@
 namespace perfd {
 
 class Connection;
+class HistoryCache;
+class PointTiles;
 
 /// Nothing was changed, and the same write will work once there is room.
 struct DiskFull : Error {
@@ -45,6 +47,8 @@ class Store {
   auto write(Work work) {
     return passing_result(work, [this](const Step& step) { in_transaction(step); });
   }
+
+  HistoryCache& histories() const { return *histories_; }
 
   /// How many have been committed since the start.
   std::uint64_t writes() const { return writes_; }
@@ -72,6 +76,8 @@ class Store {
   std::atomic<std::uint64_t> writes_ = 0;
   std::mutex writer_mutex_;
   std::unique_ptr<Connection> writer_;
+  std::unique_ptr<HistoryCache> histories_;
+  std::unique_ptr<PointTiles> tiles_;
   mutable std::mutex readers_mutex_;
   mutable std::vector<std::unique_ptr<Connection>> idle_readers_;
 };
