@@ -45,5 +45,7 @@ add_executable(bench_seed seed.cpp)
 target_link_libraries(bench_seed PRIVATE seed_store)
 add_custom_target(bench_dashboard DEPENDS bench_seed perfd)
 
+add_custom_target(bench_speed DEPENDS perfd perfctl)
+
 add_executable(bench_changepoints changepoints.cpp)
 target_link_libraries(bench_changepoints PRIVATE perfd_stats fmt::fmt)

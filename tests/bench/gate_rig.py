@@ -8,9 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parents[2]
-# The first release, which had four frames in a turn, and all cores.
-RELEASE = "55654f7"
+from release import ROOT, build_release
 
 # The project's own suites and budgets.
 DEFAULT_SUITE = "[suites.default]" + (ROOT / "perf.toml").read_text().split("[suites.default]")[1]
@@ -53,17 +51,8 @@ class Rig:
 
     @functools.cached_property
     def release(self) -> Path:
-        """Its perfctl, built from this repository's history."""
-        source = self.scratch / RELEASE
-        program = source / "build/bin/perfctl"
-        if not program.exists():
-            print(f"Building release {RELEASE}", flush=True)
-            source.mkdir(parents=True, exist_ok=True)
-            archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
-            subprocess.run(["tar", "x"], input=archive, cwd=source, check=True)
-            for step in ["--preset", "default"], ["--build", "build/default", "-t", "perfctl"]:
-                subprocess.run(["cmake", *step], cwd=source, check=True, stdout=subprocess.DEVNULL)
-        return program
+        """The first release's perfctl, which had four frames in a turn, and all cores."""
+        return build_release(self.scratch, "perfctl") / "perfctl"
 
     def side(self, name: str, rules: str, options: str, program: str = "burdened_game") -> Path:
         folder = self.scratch / name
