@@ -40,15 +40,16 @@ inline std::ptrdiff_t read_digits(const char*& next, std::uint64_t& digits) {
   return next - first;
 }
 
-/// Rounded correctly: the quotient is scaled to 63 bits or more, and its last tells of a remainder.
+/// Rounded correctly: the quotient is scaled to over 60 bits, and its last tells of a remainder.
 double divide_exactly(std::uint64_t dividend, std::uint64_t divisor) {
   __extension__ using Wide = unsigned __int128;
   const int shift = std::countl_zero(dividend) + 63 - std::countl_zero(divisor);
   const Wide scaled = Wide{dividend} << shift;
-  const auto quotient = static_cast<std::uint64_t>(scaled / divisor);
-  const std::uint64_t inexact = Wide{quotient} * divisor != scaled ? 1 : 0;
-  const auto two_to_minus_shift = std::bit_cast<double>(std::uint64_t(1023 - shift) << 52U);
-  return static_cast<double>(quotient | inexact) * two_to_minus_shift;
+  // Halved, since converting an unsigned number takes a branch that cannot be foreseen.
+  const std::uint64_t half = static_cast<std::uint64_t>(scaled / divisor) / 2;
+  const std::uint64_t inexact = Wide{2} * half * divisor != scaled ? 1 : 0;
+  const auto scale = std::bit_cast<double>(static_cast<std::uint64_t>(1024 - shift) << 52U);
+  return static_cast<double>(static_cast<std::int64_t>(half | inexact)) * scale;
 }
 
 double convert_slowly(const char* first, const char* end) {
