@@ -1,5 +1,6 @@
 #include "perfd/formats/file.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstring>
@@ -18,15 +19,16 @@ std::string read_file(const fs::path& path, std::size_t max_bytes) {
   std::string bytes;
   // Growing would hold two copies for a moment. A pipe has no size to tell.
   std::error_code has_no_size;
-  if (const std::uintmax_t size = fs::file_size(path, has_no_size); size <= max_bytes)
-    bytes.reserve(size);
+  const std::uintmax_t size = fs::file_size(path, has_no_size);
+  if (!has_no_size) bytes.reserve(std::min<std::uintmax_t>(size, max_bytes));
   std::array<char, 1U << 16U> block;
   while (file) {
     file.read(block.data(), block.size());
-    bytes.append(block.data(), static_cast<std::size_t>(file.gcount()));
-    if (bytes.size() > max_bytes) {
+    const auto count = static_cast<std::size_t>(file.gcount());
+    if (bytes.size() + count > max_bytes) {
       throw Error{"{} is over the limit of {} KiB", path.string(), max_bytes / 1024};
     }
+    bytes.append(block.data(), count);
   }
   if (!file.eof()) throw Error{"cannot read {}: {}", path.string(), std::strerror(errno)};
   return bytes;
