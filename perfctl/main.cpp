@@ -9,7 +9,8 @@ namespace perfd::cli {
 Subcommand define_run(), define_show(), define_diff(), define_gate(), define_merge(),
     define_bisect(), define_calibrate(), define_changepoints(), define_init(), define_doctor(),
     define_import(), define_publish(), define_completion(), define_complete(), define_runs(),
-    define_queue(), define_jobs(), define_alerts(), define_ledger(), define_tokens();
+    define_queue(), define_jobs(), define_branches(), define_alerts(), define_ledger(),
+    define_tokens();
 
 Subcommand define_perfctl() {
   Subcommand perfctl{"perfctl", "Measures a game, and stops it from getting slower."};
@@ -20,8 +21,8 @@ Subcommand define_perfctl() {
                       define_bisect, define_calibrate, define_changepoints});
   add("Adopting perfd", {define_init, define_doctor, define_import, define_publish,
                          define_completion, define_complete});
-  add("With a server",
-      {define_runs, define_queue, define_jobs, define_alerts, define_ledger, define_tokens});
+  add("With a server", {define_runs, define_queue, define_jobs, define_branches, define_alerts,
+                        define_ledger, define_tokens});
   return perfctl;
 }
 

@@ -11,7 +11,8 @@ target_link_libraries(fuzzer PRIVATE fuzzed_readers -fsanitize=fuzzer)
 
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(unit_tests ${unit_sources} support/main.cpp support/runs.cpp
-  support/fake_launcher.cpp support/simulated_machine.cpp)
+  support/fake_launcher.cpp support/simulated_machine.cpp
+  support/simulated_history.cpp support/simulated_server.cpp)
 target_compile_definitions(unit_tests PRIVATE PROJECT_ROOT="${PROJECT_SOURCE_DIR}")
 # Optimising the tests' own code would double the time they take to compile.
 target_compile_options(unit_tests PRIVATE -O0)

@@ -11,6 +11,12 @@ Table::Cell state_of_alert(const Json& alert) {
   return {state, state == "open" ? Tone::bad : Tone::plain};
 }
 
+std::string event_text(const Json& event) {
+  const std::string by = plain(event.at("by")), note = plain(event.at("note"));
+  return fmt::format("{:<16}  {} by {}{}", plain_time(event.at("at")), plain(event.at("state")),
+                     by.empty() ? "perfd" : by, note.empty() ? "" : ": " + note);
+}
+
 std::string alert_text(const Json& alert) {
   const Painter paint = painter();
   const Json& culprit = alert.at("culprit");
@@ -31,18 +37,24 @@ std::string alert_text(const Json& alert) {
   }
   if (alert.at("landed_in") != culprit.at("hash"))
     add("Merged in", short_hash(plain(alert.at("landed_in"))));
-  add("Broken", counted(alert.at("changes").size(), "budget check"));
-  add("Evidence", diff_command(alert.at("good"), culprit.at("hash"), alert));
+  if (!alert.at("changes").empty()) {
+    add("Broken", counted(alert["changes"].size(), "budget check"));
+    const Json head = alert.value("crept_to", Json());
+    add("Evidence",
+        diff_command(alert.at("good"), head.is_null() ? culprit.at("hash") : head, alert));
+  }
   add("Dashboard", dashboard_address(require_server().url(), "alerts", alert.at("id")));
-  add("Triaged by", plain(alert.at("triaged_by")));
-  add("Note", plain(alert.at("note")));
   add("Fixed by", short_hash(plain(alert.at("fixed_by"))));
+  text += '\n';
+  for (const Json& event : alert.value("history", Json::array()))
+    text += fmt::format("  {}\n", paint(event_text(event)));
   return text;
 }
 
 std::vector<Table::Cell> alert_row(const Json& alert) {
   const Json& culprit = alert.at("culprit");
   return {state_of_alert(alert),
+          {alert.value("kind", "regression")},
           {project_and_class(alert)},
           {short_hash(plain(culprit.at("hash")))},
           {abridged(plain(culprit.at("author")), 24)},
@@ -68,16 +80,17 @@ Subcommand define_alerts() {
   static std::string note;
   const auto triage = [](const char* name, const char* help, const char* state) {
     return Subcommand{name, help,
-                      options.id_flags() + Flags{{"--note", &note, "Kept with the alert"}},
+                      options.id_flags() + Flags{{"--note", &note, "Added to the alert's history"}},
                       [state] { return triage_alert(options, state, note); }};
   };
   return {"alerts",
-          "List confirmed regressions, or triage one",
+          "List the alerts, or triage one",
           options.list_flags() +
               Flags{{"--state", &options.state, "open, acknowledged, accepted, false or resolved"}},
           [] {
             return print_list("alerts", options,
-                              {"state", "project", "culprit", "author", "subject"}, alert_row);
+                              {"state", "kind", "project", "culprit", "author", "subject"},
+                              alert_row);
           },
           {"perfctl alerts", "perfctl alerts accept 3 --note 'Shadows are worth it'"},
           {{"show", "Print its culprit and cause", options.id_flags(),

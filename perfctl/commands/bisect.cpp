@@ -1,117 +1,127 @@
+#include "perfd/driver/bisect.hpp"
+
 #include <algorithm>
 
 #include <nlohmann/json.hpp>
 
+#include "perfctl/bisect_report.hpp"
 #include "perfctl/console.hpp"
 #include "perfctl/options.hpp"
 #include "perfctl/project.hpp"
-#include "perfd/driver/investigation.hpp"
-#include "perfd/formats/json.hpp"
+#include "perfd/driver/game.hpp"
+#include "perfd/driver/trial.hpp"
 #include "perfd/report/phrases.hpp"
-#include "perfd/support/spelling.hpp"
 #include "perfd/support/text.hpp"
 
 namespace perfd::cli {
 namespace {
 
-struct Step {
-  std::string commit;
-  TestResult result;
-  std::size_t rounds = 0;
-  /// The verdict's sentence, or why there is none.
-  std::string summary;
+/// Of the whole rise. A commit that adds less, and breaks no budget, is part of what is left.
+constexpr double least_share = 0.1;
+
+/// Compares commits by the good one's suite and budgets, and tells how each comparison went.
+class Search {
+ public:
+  Search(Project& project, const Span& span, const CompareOptions& options)
+      : project_{project},
+        span_{span},
+        judge_{options.selection.adapt(project.config_for(span.base))},
+        plan_{judge_, options.selection.apply_to(judge_), options.rule} {}
+
+  /// Leaves out the changes if the bad commit times out, since that is slower than any budget.
+  Verdict compare_ends(BisectReport& report) {
+    const Build good = build(span_.base);
+    try {
+      const Comparison ends = run_trial(good, build(span_.head), plan_, testbed_).comparison;
+      note(report, span_, ends.changes, headline(ends));
+      std::ranges::copy_if(ends.changes, std::back_inserter(report.rises), looks_guilty);
+      if (ends.verdict == Verdict::fail) plan_ = narrowed_to(plan_, report.rises);
+      return ends.verdict;
+    } catch (const TimedOut& error) {
+      measure_alone(good, plan_.suite, 1, testbed_);
+      note(report, span_, {span_.head, "bad", 0, error.what()});
+      plan_.rule.stop_at_failure = plan_.scenes_may_be_absent = true;
+      for (Budget& budget : plan_.config.budgets) budget.may_be_absent = true;
+      return Verdict::fail;
+    }
+  }
+
+  std::vector<Change> compare(BisectReport& report, const Span& step) {
+    try {
+      const Build base = build(step.base);
+      std::vector<Change> changes = run_narrow_trial(base, build(step.head), plan_, testbed_);
+      std::ranges::stable_sort(changes, std::greater{}, &Change::verdict);
+      note(report, step, changes,
+           changes.empty() ? "Neither has what broke the budget." : sentence(changes.front()));
+      return changes;
+    } catch (const Error& error) {
+      const bool timed_out = dynamic_cast<const TimedOut*>(&error) != nullptr;
+      note(report, step, {step.head, timed_out ? "bad" : "skipped", 0, error.what()});
+      throw;
+    }
+  }
+
+ private:
+  Build build(const std::string& commit) {
+    return project_.build(commit, project_.find_config(commit).value_or(judge_),
+                          commit == span_.base ? "the good commit" : "the suspect",
+                          testbed_.monitor);
+  }
+
+  static void note(BisectReport& report, const Span& step, std::span<const Change> changes,
+                   std::string summary) {
+    constexpr std::array results{"good", "skipped", "bad"};
+    note(report, step,
+         {step.head, results.at(static_cast<std::size_t>(worst_of(changes))),
+          changes.empty() ? 0 : std::ranges::max(changes, {}, &Change::rounds).rounds,
+          std::move(summary)});
+  }
+
+  static void note(BisectReport& report, const Span& step, BisectStep tried) {
+    print_note(fmt::format("{} is {} against {}: {}", short_hash(step.head), tried.result,
+                           short_hash(step.base), tried.summary));
+    if (std::ranges::count(report.steps, step.head, &BisectStep::commit) == 0)
+      report.steps.push_back(std::move(tried));
+  }
+
+  Project& project_;
+  Span span_;
+  Testbed testbed_ = console_testbed();
+  Config judge_;
+  Plan plan_;
 };
-
-Step step_of(const std::string& commit, const Trial& trial) {
-  return {commit, trial.result(),
-          std::ranges::max(trial.comparison.changes, {}, &Change::rounds).rounds,
-          headline(trial.comparison)};
-}
-
-Step try_or_skip(const Investigation& investigation, const std::string& commit) {
-  try {
-    return step_of(commit, investigation.try_commit(commit));
-  } catch (const Error& error) {
-    return {commit, TestResult::unknown, 0, error.what()};
-  }
-}
-
-Investigation investigate_from(Project& project, const std::string& good,
-                               const CompareOptions& options) {
-  const Testbed testbed = console_testbed();
-  const Config judge = options.selection.adapt(project.config_for(good));
-  const Suite suite = options.selection.apply_to(judge);
-  const auto build = [&project, judge, testbed](const std::string& commit) {
-    return project.build(commit, project.find_config(commit).value_or(judge), "the suspect",
-                         testbed.monitor);
-  };
-  return {.good = project.build(good, judge, "the good commit", testbed.monitor),
-          .plan = {judge, suite, options.rule},
-          .build = build,
-          .testbed = testbed};
-}
-
-std::string as_json(const std::vector<std::string>& suspects, const std::vector<Step>& steps) {
-  Json json{{"culprit", suspects.size() == 1 ? Json(suspects[0]) : Json()}, {"suspects", suspects}};
-  for (const auto& [commit, result, rounds, summary] : steps) {
-    json["steps"].push_back({{"commit", commit},
-                             {"result", spelling(result)},
-                             {"rounds", rounds},
-                             {"summary", summary}});
-  }
-  return to_page(json);
-}
-
-std::string as_text(const Repository& repository, const std::vector<std::string>& suspects,
-                    const std::vector<Step>& steps) {
-  const Painter paint = painter();
-  if (suspects.empty()) return paint("Cannot tell whether the bad commit breaks a budget.") + '\n';
-  std::string text = suspects.size() == 1
-                         ? "The first commit that breaks a budget:\n\n"
-                         : "Some commits could not be judged. The first bad one is among:\n\n";
-  for (const std::string& hash : suspects) {
-    const Commit commit = repository.history(hash, 1).at(0);
-    text += fmt::format("  {} {} ({})\n", paint(hash, Tone::strong), paint(commit.subject),
-                        paint(commit.author));
-  }
-  return text + '\n' + paint(std::ranges::find(steps, suspects[0], &Step::commit)->summary) + '\n';
-}
 
 Exit bisect(const CompareOptions& options) {
   Project project;
   const Repository& repository = project.repository();
-  const std::string good = repository.resolve(options.base.name);
-  const std::string bad = repository.resolve(options.head.name);
-  const auto commits_up_to = std::bind_front(&Repository::commits_between, &repository, good);
-  if (commits_up_to(bad).empty()) {
+  const Span span{repository.resolve(options.base.name), repository.resolve(options.head.name)};
+  const CommitGraph graph = repository.graph_of(span);
+  if (graph.trunk().empty()) {
     throw Error{"{} does not come after {}; the good commit goes first", options.head.name,
                 options.base.name};
   }
 
-  std::vector<Step> steps;
-  const auto record = [&](const Step& step) {
-    print_note(
-        fmt::format("{} is {}: {}", short_hash(step.commit), spelling(step.result), step.summary));
-    return steps.emplace_back(step).result;
-  };
-  const Investigation whole = investigate_from(project, good, options);
-  const Trial ends = whole.try_commit(bad);
-  record(step_of(bad, ends));
-  if (ends.result() == TestResult::good) {
+  Search search{project, span, options};
+  BisectReport report;
+  const Verdict verdict = search.compare_ends(report);
+  if (verdict == Verdict::pass) {
     throw Error{"{} breaks no budget against {}, so there is nothing to find", options.head.name,
                 options.base.name};
   }
-  std::vector<std::string> suspects;
-  if (ends.result() == TestResult::bad) {
-    const Investigation narrow = whole.narrowed_to(ends.comparison);
-    suspects = perfd::bisect(commits_up_to, bad, [&](const std::string& commit, std::size_t left) {
-      print_note(fmt::format("{} left; trying {}", counted(left, "suspect"), short_hash(commit)));
-      return record(try_or_skip(narrow, commit));
-    });
+  if (verdict == Verdict::fail) {
+    const auto compare = [&](const Span& step) { return search.compare(report, step); };
+    BisectOptions known{.least_share = least_share};
+    if (!report.rises.empty()) known.whole = report.rises;
+    report.shares = perfd::bisect(graph, compare, known).shares;
+    if (std::ranges::none_of(report.shares, &Share::breaks_a_budget)) {
+      report.tipping_point =
+          first_with_fault(graph, [&](const std::string& commit) {
+            return worst_of(compare({span.base, commit})) == Verdict::fail ? "over budget" : "";
+          }).step.head;
+    }
   }
-  print_result(options.format == Format::json ? as_json(suspects, steps)
-                                              : as_text(repository, suspects, steps));
-  return suspects.size() == 1 ? Exit::pass : Exit::inconclusive;
+  print_result(options.format == Format::json ? report.json(repository) : report.text(repository));
+  return report.suspects().size() == 1 ? Exit::pass : Exit::inconclusive;
 }
 
 }  // namespace
@@ -119,7 +129,7 @@ Exit bisect(const CompareOptions& options) {
 Subcommand define_bisect() {
   static CompareOptions options;
   return {"bisect",
-          "Find the first commit that breaks a budget",
+          "Find the commits that broke a budget, and each one's share",
           Flags{required({"GOOD", &options.base.name, "Its suite and budgets judge"}),
                 required({"BAD", &options.head.name, "A later commit that breaks one"})} +
               flags_of(options.selection) + flags_of(options.rule) +

@@ -22,8 +22,13 @@ Exit exclude_run(const RemoteOptions& options, bool excluded) {
   const Json run =
       require_server().post(fmt::format("runs/{}/exclusion", options.id), {{"excluded", excluded}});
   return print_reply(run, options.format, [&] {
-    return fmt::format("Run {} is {} the history.\n", options.id,
-                       excluded ? "left out of" : "back in");
+    std::string text = fmt::format("Run {} is {} the history.\n", options.id,
+                                   excluded ? "left out of" : "back in");
+    if (const Json job = run.value("job", Json()); !job.is_null())
+      text += fmt::format("Job {} is queued to measure its commit again.\n", plain(job));
+    for (const Json& later : run.value("replaces", Json::array()))
+      text += fmt::format("It replaces run {}, which is now left out.\n", plain(later));
+    return text;
   });
 }
 

@@ -83,8 +83,10 @@ void Lockstep::list_cases() {
   if (goes_on) listing_.emplace(std::move(match));
   // A scene that only one side has is a change to report; one that neither has is a typo.
   const std::vector<SceneInfo> scenes = scenes_of_either(base().game.scenes, head().game.scenes);
-  suite.require_scenes(scenes);
-  plan_.config.require_budgets_match(scenes);
+  if (!plan_.scenes_may_be_absent) {
+    suite.require_scenes(scenes);
+    plan_.config.require_budgets_match(scenes);
+  }
 
   cases_ = {either.begin(), either.end()};
   if (!suite.shard.is_part()) return;

@@ -11,6 +11,8 @@ struct Plan {
   Config config;
   Suite suite;
   StoppingRule rule;
+  /// In a bisection, a scene that neither build has is not yet written, and no typo.
+  bool scenes_may_be_absent = false;
 };
 
 }  // namespace perfd

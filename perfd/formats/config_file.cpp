@@ -16,7 +16,10 @@ using Path = TomlDocument::Path;
 /// A setup request must fit a pipe's buffer, so that sending it never blocks.
 constexpr std::size_t max_params_bytes = std::size_t{32} << 10U;
 
-double read_percentage(std::string_view text) {
+/// An amount, or a percentage as a fraction.
+double read_limit(const Json& limit) {
+  if (!limit.is_string()) return limit;
+  const std::string_view text = limit.get_ref<const std::string&>();
   const std::size_t first = text.find_first_not_of("+-");
   return parse_number<double>(text.substr(first, text.find_first_of(" %") - first)).value() / 100;
 }
@@ -95,13 +98,18 @@ void read_budget(const TomlDocument& document, const Path& path, const Json& jso
       "`ignore_below_ms` goes with `max_increase` or `max_decrease` on a metric in milliseconds");
   forbid(metric.kind != &kinds::pixels_changed_percent, "tolerance",
          "`tolerance` goes with pixels_changed_percent");
+  forbid(!json.contains("max_increase") && !json.contains("max_decrease"), "max_creep",
+         "`max_creep` goes with `max_increase` or `max_decrease`");
 
+  if (json.contains("max_creep")) {
+    budget.creep_is_fraction = json["max_creep"].is_string();
+    budget.max_creep = read_limit(json["max_creep"]);
+  }
   for (const char* key : spellings_of(Budget::Kind{})) {
     if (!json.contains(key)) continue;
     budget.kind = *parse_spelling<Budget::Kind>(key);
     budget.is_fraction = json[key].is_string();
-    budget.limit = budget.is_fraction ? read_percentage(json[key].get<std::string>())
-                                      : json[key].get<double>();
+    budget.limit = read_limit(json[key]);
     config.budgets.push_back(budget);
   }
 }

@@ -80,11 +80,22 @@ std::vector<Commit> Repository::history(const std::string& range, std::size_t li
   return commits;
 }
 
-std::vector<std::string> Repository::commits_between(const std::string& good,
-                                                     const std::string& bad) const {
-  // A branch that forked before `good` lacks its improvements, and would look bad for that alone.
-  return split_records(git({"rev-list", "--topo-order", "--ancestry-path", good + ".." + bad}),
-                       '\n');
+CommitGraph Repository::graph_of(const Span& span) const {
+  CommitGraph::Parents parents;
+  for (const std::string& line :
+       split_records(git({"rev-list", "--parents", span.base + ".." + span.head}), '\n')) {
+    const std::vector<std::string> hashes = split_records(line, ' ');
+    parents[hashes.front()] = {hashes.begin() + 1, hashes.end()};
+  }
+  return {span, std::move(parents)};
+}
+
+std::string Repository::patch_id(const std::string& commit) const {
+  // A diff can be too large to pass through here.
+  const std::string id = git(
+      {"-c", R"(alias.id=!f() { git diff-tree -p --full-index "$1" | git patch-id --stable; }; f)",
+       "id", commit});
+  return id.substr(0, id.find(' '));
 }
 
 std::optional<std::string> Repository::read_file(const std::string& commit,

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "perfd/model/commit.hpp"
+#include "perfd/driver/commit_graph.hpp"
 #include "perfd/process/command.hpp"
 
 namespace perfd {
@@ -38,8 +38,9 @@ class Repository {
   std::string merge_base_with_default_branch(const std::string& head) const;
   /// Newest first, along first parents. `range` is a commit, or `OLD..NEW`.
   std::vector<Commit> history(const std::string& range, std::size_t limit) const;
-  /// Newest first, and without `good`. Empty unless `bad` descends from it.
-  std::vector<std::string> commits_between(const std::string& good, const std::string& bad) const;
+  CommitGraph graph_of(const Span& span) const;
+  /// The same for a commit and its rebased or cherry-picked copy. Empty for a merge.
+  std::string patch_id(const std::string& commit) const;
   std::optional<std::string> read_file(const std::string& commit, const std::string& path) const;
   /// What `path` holds in each of a few hundred commits, asked all at once: the id of a blob, or
   /// nothing if there is no such file or commit.

@@ -1,34 +1,15 @@
 #include "perfd/history/alert_life.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <tuple>
 
-#include "perfd/history/suspects.hpp"
-#include "perfd/verdict/budget_rule.hpp"
+#include "perfd/support/text.hpp"
 
 namespace perfd {
 namespace {
 
-/// Whether less than half of the regression is left, given as a fraction of the good value. A noisy
-/// machine may never prove a tight budget, and an alert that outlives its revert cries wolf.
-bool has_mostly_gone(const Change& broken, std::optional<double> left) {
-  const double direction = broken.budget.value().direction();
-  const double whole = direction * broken.relative(broken.delta).value_or(0);
-  return left && whole > 0 && direction * *left < whole / 2;
-}
-
-bool looks_broken(const Change& broken, const Budget& budget, double good, double value) {
-  return allowance_of(budget, good, broken.exact).is_broken_by(value) &&
-         !(budget.is_relative() && has_mostly_gone(broken, (value - good) / std::abs(good)));
-}
-
-bool is_same_check(const Change& one, const Change& other) {
-  return one.subject == other.subject && one.metric == other.metric;
-}
-
 bool is_undone(const Change& broken, const Change& now) {
-  // A scene that has since been removed is slow no more.
-  if (now.verdict == Verdict::pass || !now.head) return true;
+  if (now.verdict == Verdict::pass) return true;
   if (now.verdict == Verdict::fail || !now.delta_bounds || now.note == crowded_out_note)
     return false;
   const double worse = broken.budget->direction();
@@ -38,79 +19,121 @@ bool is_undone(const Change& broken, const Change& now) {
   return has_mostly_gone(broken, now.relative(now.delta_bounds->end(worse)));
 }
 
+bool has(const auto& values, const auto& value) {
+  return std::ranges::find(values, value) != values.end();
+}
+
+void take_evidence(Alert& known, const Alert& found) {
+  const auto evidence = [](auto& one) {
+    return std::tie(one.culprit, one.patch, one.suspects, one.good, one.comparison, one.summary,
+                    one.changes, one.crept_to, one.branch, one.landed_in);
+  };
+  evidence(known) = evidence(found);
+}
+
 }  // namespace
 
-bool follow_culprit(Alert& known, const Alert& found, bool branch_outranks) {
-  if (!known.orphaned && !branch_outranks) return false;
-  known.branch = found.branch;
-  known.landed_in = found.landed_in;
-  return true;
-}
-
-bool triage(Alert& alert, const Triage& decision) {
-  if (alert.state == AlertState::resolved) return false;
-  alert.state = decision.state;
-  alert.triaged_by = decision.by;
-  alert.note = decision.note.value_or(alert.note);
-  return true;
-}
-
-std::vector<std::size_t> seemingly_fixed(
-    const Alert& alert, std::span<const Budget> budgets, std::size_t results,
-    const std::function<CheckHistory(const Change&)>& history_of) {
-  std::vector<std::size_t> fixed(results);
-  std::iota(fixed.begin(), fixed.end(), 0);
-  for (const Change& broken : alert.changes) {
-    if (fixed.empty()) break;
-    const CheckHistory history = history_of(broken);
-    for (const Budget& budget : budgets) {
-      if (!history.good || budget.metric != broken.metric || !covers_line(budget, broken.subject))
-        continue;
-      std::erase_if(fixed, [&](std::size_t index) {
-        const std::optional<Point>& point = history.since[index];
-        return point && looks_broken(broken, budget, *history.good, point->steady);
-      });
+Alert* same_cause(const Sighting& sighting, std::span<Alert> known, std::span<const Id> on_branch) {
+  const Alert& found = sighting.alert;
+  const auto is_same = [&](const Alert& one) {
+    const bool is_resolved = one.state == AlertState::resolved;
+    if (one.kind != found.kind) {
+      // What a regression adds to other checks can later tip those over as creep.
+      return found.kind == AlertKind::creep && one.kind == AlertKind::regression && !is_resolved &&
+             one.landed_in == found.landed_in;
     }
-  }
-  return fixed;
+    if (has(sighting.carried, one.culprit.hash) || has(one.suspects, found.culprit.hash))
+      return true;
+    // On the same branch, the same patch is a second change, not a copy of the first.
+    return !found.patch.empty() && one.patch == found.patch && !is_resolved &&
+           !has(on_branch, one.id);
+  };
+  // A creep may have the same culprit as a regression, and then has its own alert.
+  auto same = std::ranges::find_if(known, [&](const Alert& one) {
+    return one.kind == found.kind && one.culprit.hash == found.culprit.hash;
+  });
+  if (same == known.end()) same = std::ranges::find_if(known, is_same);
+  return same != known.end() ? &*same : nullptr;
 }
 
-std::optional<std::size_t> next_to_verify(
-    std::span<const std::size_t> fixed,
-    const std::function<Verification(std::size_t)>& verification_of) {
-  // Where the comparison keeps disagreeing with the history, it is asked ever more rarely.
-  for (std::size_t number = 1; number <= fixed.size(); number *= 2) {
-    const Verification state = verification_of(fixed[number - 1]);
-    if (state == Verification::not_tried) return fixed[number - 1];
-    if (state == Verification::under_way) break;
+bool absorb(Alert& known, const Alert& found, bool branch_outranks) {
+  const bool moves = known.orphaned || branch_outranks;
+  const bool is_back = known.state == AlertState::resolved && known.kind != AlertKind::regression;
+  const bool is_narrower =
+      has(known.suspects, found.culprit.hash) && found.suspects.size() < known.suspects.size();
+  const bool is_copy = !found.patch.empty() && found.patch == known.patch &&
+                       found.culprit.hash != known.culprit.hash;
+  if (known.kind == found.kind && (is_back || is_narrower || (is_copy && moves)))
+    take_evidence(known, found);
+  if (moves) std::tie(known.branch, known.landed_in) = std::tie(found.branch, found.landed_in);
+  for (const Change& change : found.changes) {
+    if (!known.covers(change.key())) known.changes.push_back(change);
   }
-  return std::nullopt;
+  if (is_back) reopen(known, found.branch, found.created_at);
+  return is_back;
+}
+
+bool triage(Alert& alert, const AlertEvent& decision, const std::string& newest) {
+  if (alert.state == AlertState::resolved) return false;
+  const bool was_awaiting_fix = alert.awaits_fix();
+  alert.state = decision.state;
+  alert.history.push_back(decision);
+  // Creep goes on while its alert waits, and whoever closes that accepts where it has got to.
+  if (alert.kind == AlertKind::creep && was_awaiting_fix && !alert.awaits_fix() && !newest.empty())
+    alert.crept_to = newest;
+  return true;
+}
+
+bool has_mostly_gone(const Change& broken, std::optional<double> left) {
+  const double direction = broken.budget.value().direction();
+  const double whole = direction * broken.relative(broken.delta).value_or(0);
+  return left && whole > 0 && direction * *left < whole / 2;
 }
 
 bool is_question_for_fix(std::span<const Change> broken, const Change& now) {
   // Half a fix is mostly gone too, and must be given the rounds to fail in.
   const bool looks_mended = now.looks_harmless() && now.note.empty();
   return std::ranges::any_of(broken, [&](const Change& one) {
-    return is_same_check(one, now) && !(looks_mended && is_undone(one, now));
+    return one.key() == now.key() && !(looks_mended && is_undone(one, now));
   });
 }
 
-bool resolve_if_fixed(Alert& alert, const std::string& commit, std::span<const Change> changes) {
-  const auto is_in_doubt = [&](const Change& now) {
-    return std::ranges::any_of(alert.changes, [&](const Change& broken) {
-      return is_same_check(broken, now) && !is_undone(broken, now);
-    });
-  };
-  if (!alert.awaits_fix() || std::ranges::any_of(changes, is_in_doubt)) return false;
-  alert.state = AlertState::resolved;
-  alert.fixed_by = commit;
-  return true;
+Answer judge_fix(std::span<const Change> broken, std::span<const Change> changes) {
+  Answer answer = Answer::clear;
+  for (const Change& one : broken) {
+    // A check that is no longer made has not been met.
+    if (std::ranges::count(changes, one.key(), &Change::key) == 0) return Answer::found;
+    for (const Change& now : changes) {
+      if (now.key() != one.key() || is_undone(one, now)) continue;
+      if (now.verdict == Verdict::fail) return Answer::found;
+      answer = Answer::none;
+    }
+  }
+  return answer;
 }
 
-void reopen(Alert& alert, const std::string& branch) {
+Answer judge_gain(std::span<const Change> broken, std::span<const Change> changes) {
+  Answer answer = Answer::clear;
+  for (const Change& one : broken) {
+    const auto now = std::ranges::find(changes, one.key(), &Change::key);
+    const double worse = one.budget.value().direction();
+    if (now == changes.end() || !now->delta_bounds || worse * now->delta >= 0) return Answer::found;
+    if (worse * now->delta_bounds->end(worse) >= 0) answer = Answer::none;
+  }
+  return answer;
+}
+
+void resolve(Alert& alert, const std::string& fix, Timestamp now) {
+  alert.state = AlertState::resolved;
+  alert.fixed_by = fix;
+  alert.history.push_back({alert.state, "", "Fixed by " + short_hash(fix), now});
+}
+
+void reopen(Alert& alert, const std::string& branch, Timestamp now) {
   alert.state = AlertState::open;
   alert.branch = branch;
   alert.fixed_by.clear();
+  alert.history.push_back({alert.state, "", "The fault is back on " + branch, now});
 }
 
 }  // namespace perfd

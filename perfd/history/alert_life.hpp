@@ -2,58 +2,48 @@
 // comparison verifies it, and the alert is resolved. It reopens if the branch loses that fix.
 #pragma once
 
-#include <cstddef>
-#include <functional>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "perfd/history/points.hpp"
-#include "perfd/model/alert.hpp"
+#include "perfd/model/job.hpp"
 
 namespace perfd {
 
-/// For a culprit that is `found` again, having been merged elsewhere. The alert moves there if that
-/// branch matters more, or its own has gone. Returns whether it moved.
-bool follow_culprit(Alert& known, const Alert& found, bool branch_outranks);
-
-struct Triage {
-  AlertState state = AlertState::acknowledged;
-  std::string by;
-  /// Without one, the old note stays.
-  std::optional<std::string> note;
-};
-/// Returns false, and changes nothing, if a fix has resolved it.
-bool triage(Alert& alert, const Triage& decision);
-
-/// What the history shows of one of an alert's checks.
-struct CheckHistory {
-  /// The steady value just before the culprit, if known.
-  std::optional<double> good;
-  /// A place for each result since.
-  Line since;
+/// An alert that a job has just found, and what the repository says of it.
+struct Sighting {
+  Alert alert;
+  /// The culprit and, if that is a merge, all that it brings.
+  std::vector<std::string> carried;
 };
 
-/// The indexes of the results since the culprit in which none of its checks looks broken. What the
-/// history cannot show, as on a new machine, is left for the comparison to decide.
-std::vector<std::size_t> seemingly_fixed(
-    const Alert& alert, std::span<const Budget> budgets, std::size_t results,
-    const std::function<CheckHistory(const Change&)>& history_of);
+/// Which of the project's alerts has the same cause, if any. `on_branch` are those that the
+/// sighting's branch had already.
+Alert* same_cause(const Sighting& sighting, std::span<Alert> known, std::span<const Id> on_branch);
 
-enum class Verification { not_tried, under_way, ended };
+/// Adds to an alert what has been found again. It moves to the new branch if that matters more, or
+/// its own has gone. Returns whether this has reopened it.
+bool absorb(Alert& known, const Alert& found, bool branch_outranks);
 
-/// Which of the results that seem `fixed` to compare with the good commit now, if any.
-std::optional<std::size_t> next_to_verify(
-    std::span<const std::size_t> fixed,
-    const std::function<Verification(std::size_t)>& verification_of);
+/// `newest` is the branch's newest result. Returns false, and changes nothing, if a fix has
+/// resolved the alert.
+bool triage(Alert& alert, const AlertEvent& decision, const std::string& newest);
+
+/// Whether less than half of a regression is `left`, given as a fraction of the good value. A noisy
+/// machine may never prove a tight budget, and an alert that outlives its revert cries wolf.
+bool has_mostly_gone(const Change& broken, std::optional<double> left);
 
 /// Whether an undecided check is one of an alert's `broken` ones, and is not yet plainly mended.
 bool is_question_for_fix(std::span<const Change> broken, const Change& now);
 
-/// `changes` are from the good commit to `commit`. Returns whether they resolved it.
-bool resolve_if_fixed(Alert& alert, const std::string& commit, std::span<const Change> changes);
+/// `changes` are from the good commit to one that may have fixed what was `broken`.
+Answer judge_fix(std::span<const Change> broken, std::span<const Change> changes);
 
-void reopen(Alert& alert, const std::string& branch);
+/// `changes` are of one step, which should have saved what the `broken` ones lost.
+Answer judge_gain(std::span<const Change> broken, std::span<const Change> changes);
+
+void resolve(Alert& alert, const std::string& fix, Timestamp now);
+void reopen(Alert& alert, const std::string& branch, Timestamp now);
 
 }  // namespace perfd

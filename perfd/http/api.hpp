@@ -23,11 +23,14 @@ Handler get_trace, get_picture, get_run_csv, get_diff;
 Handler get_comparisons, get_comparison;
 Handler get_jobs, post_job, get_job, get_job_log, post_cancel, post_retry;
 Handler post_start, post_report;
-Handler get_alerts, get_alert, post_triage;
+Handler get_alerts, get_alert, post_triage, post_baseline;
 Handler get_health, get_status, get_tokens, post_token, post_revoke;
-Response get_metrics(const Service& service, const ResponseCounts& responses);
+Response get_metrics(Service& service, const ResponseCounts& responses);
 
 Response json_response(const Json& json);
+
+/// Returns the job, which is one that was under way already if that does the same.
+Job queue_by_hand(Connection& db, const WatchedProject& project, JobRequest wanted);
 
 /// With its report.
 Response comparison_response(const Connection& db, const StoredComparison& comparison);

@@ -1,5 +1,8 @@
+#include <ctime>
+
 #include "perfd/history/alert_life.hpp"
 #include "perfd/http/api.hpp"
+#include "perfd/service/watch/anchor.hpp"
 
 namespace perfd::http {
 namespace {
@@ -23,17 +26,43 @@ Response get_alert(Service& service, const Request& request) {
 
 Response post_triage(Service& service, const Request& request) {
   const Json body = body_of(request, "TriageRequest");
-  Triage decision{read_spelling(body, "state", AlertState::open), request.caller.name};
-  if (body.contains("note")) decision.note = body["note"];
+  const AlertEvent decision{read_spelling(body, "state", AlertState::open), request.caller.name,
+                            body.value("note", ""), std::time(nullptr)};
   const Alert triaged = service.store.write([&](Connection& db) {
     Alert alert = alert_of(db, request);
-    if (!triage(alert, decision))
+    const auto branch = find_branch(db, alert.project, alert.branch, alert.machine_class);
+    if (!triage(alert, decision, branch ? newest_result(db, *branch) : ""))
       throw Refusal{409, "alert {} has been resolved by a fix", alert.id};
     update_alert(db, alert);
     return alert_of(db, request);
   });
   service.wake();
   return json_response(triaged);
+}
+
+Response post_baseline(Service& service, const Request& request) {
+  const Json body = body_of(request, "BaselineRequest");
+  if (!body.contains("project") && service.projects.size() > 1)
+    throw Refusal{400, "this perfd has several projects; name one"};
+  const WatchedProject& project = project_named(service, body.value("project", ""));
+  const std::string machine_class = class_named(project, body.value("class", ""));
+  const Branch accepted = service.store.write([&](Connection& db) {
+    for (Branch& branch : project.branches(db, machine_class)) {
+      if (body.value("branch", branch.name) != branch.name) continue;
+      branch.baseline = newest_result(db, branch);
+      if (branch.baseline.empty()) throw Refusal{409, "{} has no result to accept", branch.name};
+      set_baseline(db, branch, branch.baseline);
+      return branch;
+    }
+    throw Refusal{404, "{} follows no such branch", project.settings().name};
+  });
+  log_event(Severity::info, "baseline.accepted",
+            {{"project", accepted.project},
+             {"branch", accepted.name},
+             {"commit", accepted.baseline},
+             {"by", request.caller.name}});
+  service.wake();
+  return json_response({{"branch", accepted.name}, {"baseline", accepted.baseline}});
 }
 
 }  // namespace perfd::http

@@ -1,9 +1,9 @@
 #include "perfd/formats/run_file.hpp"
-#include "perfd/history/suspects.hpp"
+#include "perfd/history/check_line.hpp"
 #include "perfd/http/api.hpp"
 #include "perfd/http/json_writer.hpp"
 #include "perfd/service/watch/ledger.hpp"
-#include "perfd/service/watch/standing.hpp"
+#include "perfd/service/watch/overview.hpp"
 #include "perfd/stats/changepoints.hpp"
 #include "perfd/store/history_cache.hpp"
 #include "perfd/verdict/budget_rule.hpp"
@@ -195,9 +195,8 @@ Response get_overview(Service& service, const Request&) {
   service.store.read([&](const Connection& db) {
     for (WatchedProject& project : service.projects) {
       Json json{{"name", project.settings().name}, {"branches", Json::array()}};
-      for (const Branch& branch : project.branches(db)) {
-        json["branches"].push_back(standing_document(db, project, branch));
-      }
+      for (const Survey& survey : survey_project(db, project))
+        json["branches"].push_back(overview_document(db, project, survey));
       projects.push_back(std::move(json));
     }
   });
@@ -206,10 +205,10 @@ Response get_overview(Service& service, const Request&) {
 
 Response get_badge(Service& service, const Request& request) {
   WatchedProject& project = project_named(service, parameter(request, "project"));
-  const Json standing = service.store.read(
-      [&](auto& db) { return standing_document(db, project, branch_of(db, project, request)); });
+  const Survey survey = service.store.read(
+      [&](auto& db) { return survey_branch(db, project, branch_of(db, project, request)); });
   return {200,
-          standing_badge(standing),
+          badge_of(survey.standing),
           "image/svg+xml",
           {{"Cross-Origin-Resource-Policy", "cross-origin"}}};
 }

@@ -15,6 +15,8 @@ Job move_job(Service& service, const Request& request, bool must_have_ended, Job
       throw Refusal{409, "job {} is {}", job.id, spelling(job.state)};
     }
     job.state = state;
+    // Or perfd would skip it again, as one that no branch needs.
+    if (state == JobState::queued) job.requested_by = request.caller.name;
     job.crashes = 0;
     job.error.clear();
     update_job(db, job);
@@ -23,6 +25,19 @@ Job move_job(Service& service, const Request& request, bool must_have_ended, Job
 }
 
 }  // namespace
+
+Job queue_by_hand(Connection& db, const WatchedProject& project, JobRequest wanted) {
+  for (const Branch& branch : project.branches(db, wanted.machine_class)) {
+    if (wanted.branch.empty() && position_of(db, branch, wanted.head)) wanted.branch = branch.name;
+  }
+  std::optional<Job> same = find_equivalent(db, wanted);
+  if (same && same->state == JobState::queued && same->requested_by.empty()) {
+    // perfd's own would only measure it a second time.
+    same->state = JobState::skipped;
+    update_job(db, *same);
+  }
+  return same && !same->has_ended() ? *same : find_job(db, add_job(db, wanted)).value();
+}
 
 Response get_jobs(Service& service, const Request& request) {
   const JobFilter filter{parameter(request, "project"),
@@ -50,32 +65,22 @@ Response post_job(Service& service, const Request& request) {
         "perfd is still fetching, so a branch may be out of date; try again, or give full hashes"};
   }
 
-  JobRequest wanted{.project = project.settings().name,
-                    .suite = project.settings().suite,
-                    .kind = body.contains("base") ? JobKind::compare : JobKind::measure,
-                    .base = body.contains("base") ? resolve_revision(project, body["base"]) : "",
-                    .head = resolve_revision(project, body["head"]),
-                    .priority = body.value("priority", priority::by_hand),
-                    .time_limit_s = body.value("time_limit_s", 0),
-                    .requested_by = request.caller.name,
-                    .machine_class = class_named(project, body.value("class", ""))};
+  const JobRequest wanted{
+      .project = project.settings().name,
+      .suite = project.settings().suite,
+      .kind = body.contains("base") ? JobKind::compare : JobKind::measure,
+      .base = body.contains("base") ? resolve_revision(project, body["base"]) : "",
+      .head = resolve_revision(project, body["head"]),
+      .priority = body.value("priority", priority::by_hand),
+      .time_limit_s = body.value("time_limit_s", 0),
+      .requested_by = request.caller.name,
+      .machine_class = class_named(project, body.value("class", ""))};
   if (wanted.time_limit_s > project.settings().job_limit_s) {
     throw Refusal{400, "time_limit_s is over the project's limit of {}",
                   project.settings().job_limit_s};
   }
-  const Job job = service.store.write([&](Connection& db) {
-    for (const Branch& branch : project.branches(db, wanted.machine_class)) {
-      if (wanted.branch.empty() && position_of(db, branch, wanted.head))
-        wanted.branch = branch.name;
-    }
-    std::optional<Job> same = find_equivalent(db, wanted);
-    if (same && same->state == JobState::queued && same->requested_by.empty()) {
-      // perfd's own would only measure it a second time.
-      same->state = JobState::skipped;
-      update_job(db, *same);
-    }
-    return same && !same->has_ended() ? *same : find_job(db, add_job(db, wanted)).value();
-  });
+  const Job job =
+      service.store.write([&](Connection& db) { return queue_by_hand(db, project, wanted); });
   service.wake();
   return json_response(job);
 }

@@ -1,7 +1,9 @@
 #include <filesystem>
+#include <map>
 
 #include "perfd/http/api.hpp"
 #include "perfd/process/self.hpp"
+#include "perfd/service/alerts/survey.hpp"
 #include "perfd/store/outbox.hpp"
 #include "perfd/support/collect.hpp"
 
@@ -83,11 +85,19 @@ Response get_status(Service& service, const Request& request) {
        {"problem", text_or_null(fmt::to_string(fmt::join(service.problems(), "\n")))}});
 }
 
-Response get_metrics(const Service& service, const ResponseCounts& responses) {
+Response get_metrics(Service& service, const ResponseCounts& responses) {
   Exposition out;
   service.store.read([&](const Connection& db) {
     out.family("perfd_jobs", "gauge", "Jobs in each state.").by_state(db, count_jobs);
     out.family("perfd_alerts", "gauge", "Alerts in each state.").by_state(db, count_alerts);
+    std::map<std::string, std::size_t> branches;
+    for (WatchedProject& project : service.projects) {
+      for (const Survey& survey : survey_project(db, project))
+        ++branches[spelling(survey.standing.state)];
+    }
+    out.family("perfd_branches", "gauge", "Followed branches in each state.");
+    for (const char* state : spellings_of(BranchState{}))
+      out.sample(branches[state], fmt::format("{{state=\"{}\"}}", state));
     out.family("perfd_outbox_letters", "gauge", "Notifications not yet delivered.")
         .sample(count_notifications(db));
   });

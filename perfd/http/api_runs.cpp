@@ -1,6 +1,47 @@
 #include "perfd/http/api.hpp"
+#include "perfd/store/history.hpp"
 
 namespace perfd::http {
+namespace {
+
+JobRequest measurement_of(const RunListing& run) {
+  return {.project = run.project,
+          .suite = run.suite,
+          .head = run.commit,
+          .priority = priority::by_hand,
+          .machine_class = run.machine_class};
+}
+
+/// Returns the job, or 0 if the commit has another result, or no branch would show one.
+Id measure_again(Connection& db, const Service& service, const RunListing& run,
+                 const Token& caller) {
+  JobRequest wanted = measurement_of(run);
+  wanted.requested_by = caller.name;
+  for (const WatchedProject& project : service.projects) {
+    if (project.settings().name != run.project) continue;
+    for (const Branch& branch : project.branches(db, run.machine_class)) {
+      if (branch.suite == run.suite && position_of(db, branch, run.commit) &&
+          !is_measured(db, run.commit, branch))
+        return queue_by_hand(db, project, wanted).id;
+    }
+  }
+  return 0;
+}
+
+/// A commit's newest run stands for it, so the later ones must make way. Returns those.
+std::vector<Id> put_back(Connection& db, const RunListing& run) {
+  std::vector<Id> replaced;
+  for (Id later = 0;
+       (later = measured_run(db, run.commit, run.suite, run.machine).value()) != run.id;)
+    set_excluded(db, replaced.emplace_back(later), true);
+  if (std::optional<Job> job = find_equivalent(db, measurement_of(run)); job && !job->has_ended()) {
+    job->state = JobState::skipped;
+    update_job(db, *job);
+  }
+  return replaced;
+}
+
+}  // namespace
 
 Response get_runs(Service& service, const Request& request) {
   const RunFilter filter{parameter(request, "project"), parameter(request, "commit"),
@@ -29,12 +70,19 @@ Response get_run_summary(Service& service, const Request& request) {
 
 Response post_exclusion(Service& service, const Request& request) {
   const bool excluded = body_of(request, "ExclusionRequest")["excluded"];
-  const RunListing run = service.store.write([&](Connection& db) {
-    set_excluded(db, id_of(request), excluded);
-    return or_not_found(find_run(db, id_of(request)), "run", request);
+  const Json reply = service.store.write([&](Connection& db) {
+    const RunListing before = or_not_found(find_run(db, id_of(request)), "run", request);
+    set_excluded(db, before.id, excluded);
+    Json json = find_run(db, before.id).value();
+    json.update({{"job", nullptr}, {"replaces", Json::array()}});
+    if (before.source != RunSource::measured) return json;
+    unsettle(db, before.commit, before.machine_class);
+    if (excluded) json["job"] = number_or_null(measure_again(db, service, before, request.caller));
+    if (!excluded) json["replaces"] = put_back(db, before);
+    return json;
   });
   service.wake();
-  return json_response(run);
+  return json_response(reply);
 }
 
 Response get_comparisons(Service& service, const Request& request) {

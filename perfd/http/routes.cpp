@@ -54,6 +54,7 @@ std::vector<Route> make_routes(Service& service, const ResponseCounts& responses
       {"GET", "/api/v1/alerts", read, call(get_alerts)},
       {"GET", "/api/v1/alerts/{id}", read, call(get_alert)},
       {"POST", "/api/v1/alerts/{id}/triage", write, call(post_triage)},
+      {"POST", "/api/v1/baseline", write, call(post_baseline)},
       {"GET", "/api/v1/tokens", admin, call(get_tokens)},
       {"POST", "/api/v1/tokens", admin, call(post_token)},
       {"POST", "/api/v1/tokens/{id}/revoke", admin, call(post_revoke)},

@@ -16,6 +16,9 @@ struct Budget {
   double limit = 0;
   /// Whether a limit on a change is a fraction of the base, and not an amount.
   bool is_fraction = false;
+  /// The limit on a change over any number of commits, if it is not the usual one.
+  std::optional<double> max_creep;
+  bool creep_is_fraction = false;
   /// A change smaller than this never fails.
   double ignore_below_ms = 0;
   /// How far, out of 255, a pixel's channels may move before it counts as changed.
@@ -34,6 +37,8 @@ struct Budget {
   double direction() const { return kind == Kind::max_increase || kind == Kind::max ? 1 : -1; }
   /// A budget on a ladder's metric covers every rung of that ladder.
   bool covers(const Case& subject) const;
+  /// The budget that holds over any number of commits.
+  Budget for_creep() const;
   /// `+3%`, `-0.5`, `max 24`, `min 100`.
   std::string describe_limit() const;
 };

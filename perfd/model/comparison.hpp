@@ -33,6 +33,14 @@ constexpr std::string_view noisy_cores_note = "all cores were too noisy to rule 
 constexpr std::string_view crowded_out_note =
     "the head leaves more to one thread, and no cores were spare to show the cost";
 
+/// What a budget is applied to.
+struct CheckKey {
+  Case subject;
+  Metric metric;
+
+  auto operator<=>(const CheckKey&) const = default;
+};
+
 /// One metric of one case or ladder, on both sides.
 struct Change {
   Case subject;
@@ -85,6 +93,9 @@ struct Change {
   /// Largest first.
   std::vector<Cause> causes;
 
+  CheckKey key() const { return {subject, metric}; }
+  /// How far it went the way that its budget limits.
+  double worsening() const { return budget.value().direction() * delta; }
   double standard_error() const { return round_error / std::sqrt(rounds); }
   bool is_gain() const {
     return delta != 0 && (delta > 0) == (metric.quantity.better == Better::higher);
@@ -92,7 +103,7 @@ struct Change {
   /// Whether it passes, or has used under half its budget and lacks only rounds.
   bool looks_harmless() const {
     if (verdict != Verdict::inconclusive) return verdict == Verdict::pass;
-    return allowed && budget->direction() * delta <= *allowed / 2 &&
+    return allowed && worsening() <= *allowed / 2 &&
            (note.empty() || note.starts_with(noisy_cores_note));
   }
   /// An amount as a fraction of the base. Nothing for growth from 0.
@@ -105,6 +116,11 @@ struct Change {
 inline Verdict worst_of(std::span<const Change> changes) {
   return changes.empty() ? Verdict::pass
                          : std::ranges::max_element(changes, {}, &Change::verdict)->verdict;
+}
+
+inline std::vector<Change> failures_among(std::vector<Change> changes) {
+  std::erase_if(changes, [](const Change& one) { return one.verdict != Verdict::fail; });
+  return changes;
 }
 
 /// A case in which the two builds did not do the same work.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -69,6 +70,9 @@ struct Config {
   /// Throws if a budget covers no case of any suite: a typo must not switch a gate off.
   void require_budgets_match(std::span<const SceneInfo> offered) const;
 };
+
+/// Never null. Commits with the same perf.toml share one.
+using SharedConfig = std::shared_ptr<const Config>;
 
 /// The scenes of either list, each once.
 std::vector<SceneInfo> scenes_of_either(std::vector<SceneInfo> first,

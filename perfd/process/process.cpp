@@ -92,6 +92,10 @@ Process::~Process() {
 }
 
 bool Process::write(std::string_view bytes) {
+  // It never blocks, so the pipe must hold it all.
+  constexpr std::size_t usual_pipe_bytes = std::size_t{64} << 10U;
+  if (bytes.size() > usual_pipe_bytes)
+    fcntl(input_.get(), F_SETPIPE_SZ, static_cast<int>(bytes.size()));
   return ::write(input_.get(), bytes.data(), bytes.size()) == static_cast<ssize_t>(bytes.size());
 }
 

@@ -37,30 +37,42 @@ void to_json(Json& json, const RunListing& run) {
 }
 
 void to_json(Json& json, const Job& job) {
-  json = {{"id", job.id},
-          {"project", job.project},
-          {"class", text_or_null(job.machine_class)},
-          {"nomad_job", text_or_null(job.nomad_job)},
-          {"kind", spelling(job.kind)},
-          {"state", spelling(job.state)},
-          {"branch", text_or_null(job.branch)},
-          {"base", text_or_null(job.base)},
-          {"head", job.head},
-          {"priority", job.priority},
-          {"time_limit_s", number_or_null(job.time_limit_s)},
-          {"requested_by", text_or_null(job.requested_by)},
-          {"created_at", job.created_at},
-          {"started_at", number_or_null(job.started_at)},
-          {"finished_at", number_or_null(job.finished_at)},
-          {"error", text_or_null(job.error)},
-          {"run", number_or_null(job.run)},
-          {"comparison", number_or_null(job.comparison)},
-          {"verdict", text_or_null(job.verdict)},
-          {"alert", number_or_null(job.alert)}};
+  json = {
+      {"id", job.id},
+      {"project", job.project},
+      {"class", text_or_null(job.machine_class)},
+      {"nomad_job", text_or_null(job.nomad_job)},
+      {"kind", spelling(job.kind)},
+      {"state", spelling(job.state)},
+      {"branch", text_or_null(job.branch)},
+      {"base", text_or_null(job.base)},
+      {"head", job.head},
+      {"priority", job.priority},
+      {"time_limit_s", number_or_null(job.time_limit_s)},
+      {"requested_by", text_or_null(job.requested_by)},
+      {"created_at", job.created_at},
+      {"started_at", number_or_null(job.started_at)},
+      {"finished_at", number_or_null(job.finished_at)},
+      {"error", text_or_null(job.error)},
+      {"run", number_or_null(job.run)},
+      {"comparison", number_or_null(job.comparison)},
+      {"verdict", text_or_null(job.verdict)},
+      {"alert", number_or_null(job.alert)},
+      {"looks_for", job.kind == JobKind::investigate ? Json(spelling(job.inquiry.kind)) : Json()}};
 }
 
 void to_json(Json& json, const Alert& alert) {
+  Json history = Json::array(), triaged_by, note;
+  for (const AlertEvent& event : alert.history) {
+    history.push_back({{"state", spelling(event.state)},
+                       {"by", text_or_null(event.by)},
+                       {"note", text_or_null(event.note)},
+                       {"at", number_or_null(event.at)}});
+    if (!event.by.empty()) triaged_by = event.by;
+    if (!event.by.empty() && !event.note.empty()) note = event.note;
+  }
   json = {{"id", alert.id},
+          {"kind", spelling(alert.kind)},
           {"project", alert.project},
           {"branch", alert.branch},
           {"class", text_or_null(alert.machine_class)},
@@ -72,8 +84,10 @@ void to_json(Json& json, const Alert& alert) {
           {"summary", alert.summary},
           {"created_at", alert.created_at},
           {"updated_at", alert.updated_at},
-          {"triaged_by", text_or_null(alert.triaged_by)},
-          {"note", text_or_null(alert.note)},
+          {"triaged_by", triaged_by},
+          {"note", note},
+          {"history", history},
+          {"crept_to", text_or_null(alert.crept_to)},
           {"fixed_by", text_or_null(alert.fixed_by)},
           {"orphaned", alert.orphaned},
           {"changes", alert.changes},

@@ -1,10 +1,14 @@
 #include "perfd/service/service.hpp"
 
+#include <algorithm>
+#include <iterator>
+
 #include <malloc.h>
 
-#include "perfd/service/notify/delivery.hpp"
+#include "perfd/store/history.hpp"
 #include "perfd/store/runs.hpp"
 #include "perfd/support/on_exit.hpp"
+#include "perfd/support/text.hpp"
 
 namespace perfd {
 namespace {
@@ -13,6 +17,18 @@ constexpr Seconds retry_interval{1};
 constexpr Seconds retention_interval{5};
 constexpr Seconds slow_fetch{120};
 constexpr Id jobs_with_logs = 1000;
+
+/// While its tip cannot be measured, nothing that is merged is being watched.
+std::string trouble_with_main_branch(const Connection& db, const WatchedProject& project,
+                                     const std::string& machine_class) {
+  const std::vector<Branch> branches = project.branches(db, machine_class);
+  if (branches.empty()) return "";
+  const Branch& main = branches.front();
+  const HistoryEntry tip = history_of(db, main, {.limit = 1}).at(0);
+  if (tip.failure.empty() || is_measured(db, main.tip, main)) return "";
+  return fmt::format("the tip of {}'s {} cannot be measured: {}", main.project, main.name,
+                     first_line(tip.failure, 200));
+}
 
 }  // namespace
 
@@ -23,8 +39,7 @@ Service::Service(ServerSettings server_settings)
       dispatcher{store, settings, projects},
       here{store, dispatcher},
       lab{store, dispatcher, access, settings.nomad, shutdown_.get_token()},
-      delivering_{"webhooks", retry_interval,
-                  [this] { return deliver_notifications(store, settings, shutdown_.get_token()); }},
+      delivering_{store, settings},
       running_here_{"jobs", retry_interval,
                     [this] { return here.run_next(shutdown_.get_token()); }},
       running_in_lab_{"nomad", retry_interval,
@@ -37,21 +52,26 @@ Service::Service(ServerSettings server_settings)
     WatchedProject& project =
         projects.emplace_back(wanted, settings.data, store, shutdown_.get_token());
     following_.try_emplace(&project, project.settings().name, Seconds{wanted.poll_s},
-                           [this, &project] {
-                             const OnExit either_way{[&] {
-                               project.has_tried_to_follow = true;
-                               wake_executors();
-                             }};
-                             project.follow();
-                             return false;
-                           });
+                           [this, &project] { return follow(project); });
   }
 }
 
 void Service::start() {
-  for (PeriodicTask* task : {&delivering_, &running_here_, &running_in_lab_, &thinning_})
+  delivering_.start(shutdown_.get_token());
+  for (PeriodicTask* task : {&running_here_, &running_in_lab_, &thinning_})
     task->start(shutdown_.get_token());
   for (auto& [project, task] : following_) task.start(shutdown_.get_token());
+}
+
+bool Service::follow(WatchedProject& project) {
+  const OnExit either_way{[&] {
+    project.has_tried_to_follow = true;
+    wake_executors();
+  }};
+  project.follow();
+  // The executor may be at a job for hours, and the queue should show what waits for it.
+  dispatcher.review_changes(project);
+  return false;
 }
 
 void Service::wake() {
@@ -70,13 +90,20 @@ bool Service::catch_up(const WatchedProject& project) {
 
 std::vector<std::string> Service::problems() const {
   std::vector<std::string> found{running_here_.problem(), running_in_lab_.problem(),
-                                 delivering_.problem(), thinning_.problem()};
+                                 thinning_.problem()};
+  std::ranges::copy(delivering_.problems(), std::back_inserter(found));
   for (const auto& [project, task] : following_) {
     found.push_back(task.busy_for() < slow_fetch
                         ? task.problem()
                         : fmt::format("fetching {} has taken over {:g} s", project->settings().name,
                                       slow_fetch.count()));
   }
+  store.read([&](const Connection& db) {
+    for (const WatchedProject& project : projects) {
+      for (const std::string& machine_class : project.settings().classes)
+        found.push_back(trouble_with_main_branch(db, project, machine_class));
+    }
+  });
   std::erase(found, "");
   return found;
 }

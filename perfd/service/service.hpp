@@ -9,6 +9,7 @@
 #include "perfd/service/access.hpp"
 #include "perfd/service/jobs/local_executor.hpp"
 #include "perfd/service/lab/nomad_executor.hpp"
+#include "perfd/service/notify/delivery.hpp"
 #include "perfd/service/periodic_task.hpp"
 
 namespace perfd {
@@ -43,10 +44,11 @@ class Service {
   NomadExecutor lab;
 
  private:
+  bool follow(WatchedProject& project);
   void wake_executors();
   bool apply_retention();
 
-  PeriodicTask delivering_;
+  Delivery delivering_;
   PeriodicTask running_here_;
   PeriodicTask running_in_lab_;
   PeriodicTask thinning_;

@@ -2,62 +2,76 @@
 
 #include <nlohmann/json.hpp>
 
+#include "perfd/formats/alert_json.hpp"
 #include "perfd/formats/change_json.hpp"
 #include "perfd/store/connection.hpp"
 
 namespace perfd {
 namespace {
 
-const std::string select_alerts = R"sql(
-    SELECT id, project, branch, culprit, author, committed_at, subject, landed_in, good,
-           comparison_id, summary, evidence, created_at, updated_at, state, triaged_by, note,
-           fixed_by, class, NOT EXISTS (SELECT 1 FROM live_commits WHERE hash = landed_in)
-    FROM alerts )sql";
+const std::string is_live =
+    "EXISTS (SELECT 1 FROM landings JOIN live_commits USING (hash) WHERE alert_id = alerts.id)";
+
+/// The query goes on with where it landed.
+const std::string alert_columns = R"sql(
+    SELECT id, project, class, kind, branch, culprit, author, committed_at, subject, patch, good,
+           crept_to, comparison_id, summary, evidence, state, history, fixed_by, created_at,
+           updated_at, NOT )sql" + is_live;
+const std::string select_alerts = alert_columns + ", landed_in FROM alerts ";
+
+/// Runs a statement whose values are ?1 for the id, and the rest in the table's order.
+void write_alert(Connection& db, const std::string& sql, const Alert& alert) {
+  const Commit& culprit = alert.culprit;
+  db.execute(sql, alert.id, alert.project, alert.machine_class, alert.kind, alert.branch,
+             culprit.hash, culprit.author, culprit.committed_at, culprit.subject, alert.patch,
+             alert.landed_in, alert.good, alert.crept_to, alert.comparison, alert.summary,
+             to_text({{"changes", alert.changes}, {"suspects", alert.suspects}}), alert.state,
+             to_text(alert.history), alert.fixed_by);
+}
 
 }  // namespace
 
 void read_row(Rows& rows, Alert& alert) {
   Commit& culprit = alert.culprit;
-  std::string evidence;
-  rows >> alert.id >> alert.project >> alert.branch >> culprit.hash >> culprit.author >>
-      culprit.committed_at >> culprit.subject >> alert.landed_in >> alert.good >>
-      alert.comparison >> alert.summary >> evidence >> alert.created_at >> alert.updated_at >>
-      alert.state >> alert.triaged_by >> alert.note >> alert.fixed_by >> alert.machine_class >>
-      alert.orphaned;
+  std::string evidence, history;
+  rows >> alert.id >> alert.project >> alert.machine_class >> alert.kind >> alert.branch >>
+      culprit.hash >> culprit.author >> culprit.committed_at >> culprit.subject >> alert.patch >>
+      alert.good >> alert.crept_to >> alert.comparison >> alert.summary >> evidence >>
+      alert.state >> history >> alert.fixed_by >> alert.created_at >> alert.updated_at >>
+      alert.orphaned >> alert.landed_in;
   const Json json = parse_json(evidence);
   json.at("changes").get_to(alert.changes);
   json.at("suspects").get_to(alert.suspects);
+  parse_json(history).get_to(alert.history);
 }
 
 Id add_alert(Connection& db, const Alert& alert) {
-  const Commit& culprit = alert.culprit;
-  return db.insert(R"sql(
-    INSERT INTO alerts (project, branch, culprit, author, committed_at, subject, landed_in, good,
-                        comparison_id, summary, evidence, class, created_at, updated_at)
-    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, unixepoch(), unixepoch()))sql",
-                   alert.project, alert.branch, culprit.hash, culprit.author, culprit.committed_at,
-                   culprit.subject, alert.landed_in, alert.good, alert.comparison, alert.summary,
-                   to_text({{"changes", alert.changes}, {"suspects", alert.suspects}}),
-                   alert.machine_class);
+  write_alert(db, R"sql(
+    INSERT INTO alerts VALUES (NULL, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13,
+                               nullif(?14, 0), ?15, ?16, ?17, ?18, ?19, unixepoch(), unixepoch()))sql",
+              alert);
+  const Id id = db.database.getLastInsertRowid();
+  add_landing(db, id, alert.landed_in);
+  return id;
 }
 
 void update_alert(Connection& db, const Alert& alert) {
-  db.execute(R"sql(
-    UPDATE alerts SET state = ?, triaged_by = ?, note = ?, fixed_by = ?, branch = ?, landed_in = ?,
-                      updated_at = unixepoch()
-    WHERE id = ?)sql",
-             alert.state, alert.triaged_by, alert.note, alert.fixed_by, alert.branch,
-             alert.landed_in, alert.id);
+  write_alert(db, R"sql(
+    UPDATE alerts SET branch = ?5, culprit = ?6, author = ?7, committed_at = ?8, subject = ?9,
+      patch = ?10, landed_in = ?11, good = ?12, crept_to = ?13, comparison_id = nullif(?14, 0),
+      summary = ?15, evidence = ?16, state = ?17, history = ?18, fixed_by = ?19,
+      updated_at = unixepoch()
+    WHERE id = ?1)sql",
+              alert);
+  add_landing(db, alert.id, alert.landed_in);
+}
+
+void add_landing(Connection& db, Id alert, const std::string& commit) {
+  db.execute("INSERT OR IGNORE INTO landings VALUES (?, ?)", alert, commit);
 }
 
 std::optional<Alert> find_alert(const Connection& db, Id id) {
   return db.first<Alert>(select_alerts + "WHERE id = ?", id);
-}
-
-std::optional<Alert> find_alert(const Connection& db, const std::string& project,
-                                const std::string& machine_class, const std::string& culprit) {
-  return db.first<Alert>(select_alerts + "WHERE project = ? AND culprit = ? AND class = ?", project,
-                         culprit, machine_class);
 }
 
 std::vector<Alert> list_alerts(const Connection& db, const AlertFilter& filter) {
@@ -67,29 +81,16 @@ std::vector<Alert> list_alerts(const Connection& db, const AlertFilter& filter) 
       filter.before, filter.project, spelling_or_any(filter.state), filter.limit);
 }
 
-bool has_alert_between(const Connection& db, const Branch& branch, Position good, Position bad) {
-  return db
-      .query(R"sql(
-    SELECT 1 FROM branch_commits JOIN alerts ON landed_in = hash
-    WHERE branch_id = ? AND position > ? AND position <= ? AND project = ? AND class = ?)sql",
-             branch.id, good, bad, branch.project, branch.machine_class)
-      .next();
-}
-
 std::vector<Alert> alerts_on(const Connection& db, const Branch& branch) {
-  return db.all<Alert>(select_alerts + R"sql(
-    WHERE project = ? AND class = ?
-      AND EXISTS (SELECT 1 FROM branch_commits WHERE hash = landed_in AND branch_id = ?)
-    ORDER BY id)sql",
-                       branch.project, branch.machine_class, branch.id);
+  return db.all<Alert>(alert_columns + R"sql(, (
+      SELECT hash FROM landings CROSS JOIN branch_commits USING (hash)
+      WHERE alert_id = alerts.id AND branch_id = ? ORDER BY position) AS landing
+    FROM alerts WHERE project = ? AND class = ? AND landing IS NOT NULL ORDER BY id)sql",
+                       branch.id, branch.project, branch.machine_class);
 }
 
 std::size_t count_alerts(const Connection& db, AlertState state) {
-  return db
-      .first<std::size_t>(
-          "SELECT count(*) FROM alerts WHERE state = ? AND EXISTS (SELECT 1 FROM live_commits "
-          "WHERE hash = landed_in)",
-          state)
+  return db.first<std::size_t>("SELECT count(*) FROM alerts WHERE state = ? AND " + is_live, state)
       .value();
 }
 

@@ -17,18 +17,16 @@ struct AlertFilter {
   std::size_t limit = INT64_MAX;
 };
 
+/// Either also notes where it has landed.
 Id add_alert(Connection& db, const Alert& alert);
-/// Stores its state and triage, and where it landed.
 void update_alert(Connection& db, const Alert& alert);
+/// Another commit has brought its culprit to some branch.
+void add_landing(Connection& db, Id alert, const std::string& commit);
 
 std::optional<Alert> find_alert(const Connection& db, Id id);
-std::optional<Alert> find_alert(const Connection& db, const std::string& project,
-                                const std::string& machine_class, const std::string& culprit);
 /// Newest first.
 std::vector<Alert> list_alerts(const Connection& db, const AlertFilter& filter);
-/// Whether any culprit landed on the branch after `good`, up to and including `bad`.
-bool has_alert_between(const Connection& db, const Branch& branch, Position good, Position bad);
-/// Those whose culprit has landed on the branch, oldest first.
+/// Those whose culprit the branch has, oldest first. `landed_in` is where it landed on this branch.
 std::vector<Alert> alerts_on(const Connection& db, const Branch& branch);
 /// Without the orphaned ones.
 std::size_t count_alerts(const Connection& db, AlertState state);

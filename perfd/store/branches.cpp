@@ -6,13 +6,15 @@ namespace perfd {
 namespace {
 
 const std::string select_branches =
-    "SELECT id, project, name, suite, tip, anchor, machine, deleted, class FROM branches ";
+    "SELECT id, project, name, suite, tip, anchor, machine, deleted, class, baseline, settled "
+    "FROM branches ";
 
 }  // namespace
 
 void read_row(Rows& rows, Branch& branch) {
   rows >> branch.id >> branch.project >> branch.name >> branch.suite >> branch.tip >>
-      branch.anchor >> branch.machine >> branch.deleted >> branch.machine_class;
+      branch.anchor >> branch.machine >> branch.deleted >> branch.machine_class >>
+      branch.baseline >> branch.settled;
 }
 
 std::vector<Branch> list_branches(const Connection& db) {
@@ -48,6 +50,13 @@ Branch set_branch(Connection& db, const Branch& branch, std::span<const Commit> 
         commit.hash, commit.author, commit.committed_at, commit.subject);
     db.execute("INSERT INTO branch_commits VALUES (?, ?, ?)", stored.id, position, commit.hash);
   }
+  // After a force-push, what was accepted or settled ends where the two histories part.
+  const std::string last_kept = kept > 0 ? at(kept - 1).hash : "";
+  for (std::string* mark : {&stored.baseline, &stored.settled}) {
+    if (!mark->empty() && !position_of(db, stored, *mark)) *mark = last_kept;
+  }
+  set_baseline(db, stored, stored.baseline);
+  set_settled(db, stored, stored.settled);
   return stored;
 }
 
@@ -65,6 +74,40 @@ void set_machine(Connection& db, const Branch& branch, const std::string& machin
       "UPDATE branches SET machine = ? WHERE id = ? OR (project = ? AND class = ? AND machine = "
       "'')",
       machine, branch.id, branch.project, branch.machine_class);
+}
+
+void set_baseline(Connection& db, const Branch& branch, const std::string& commit) {
+  db.execute("UPDATE branches SET baseline = ? WHERE id = ?", commit, branch.id);
+}
+
+void set_settled(Connection& db, const Branch& branch, const std::string& commit) {
+  db.execute("UPDATE branches SET settled = ? WHERE id = ?", commit, branch.id);
+}
+
+void unsettle(Connection& db, const std::string& commit, const std::string& machine_class) {
+  for (const Branch& branch : list_branches(db)) {
+    const std::optional<Position> place = position_of(db, branch, commit);
+    if (branch.machine_class == machine_class && place &&
+        place <= position_of(db, branch, branch.settled))
+      set_settled(db, branch, commit_at(db, branch, *place - 1));
+  }
+}
+
+std::string commit_at(const Connection& db, const Branch& branch, Position place) {
+  return db
+      .first<std::string>("SELECT hash FROM branch_commits WHERE branch_id = ? AND position = ?",
+                          branch.id, place)
+      .value_or("");
+}
+
+std::optional<Position> fork_point(const Connection& db, const Branch& branch,
+                                   const Branch& other) {
+  return db.first<Position>(R"sql(
+    SELECT position FROM branch_commits AS own
+    WHERE branch_id = ?
+      AND EXISTS (SELECT 1 FROM branch_commits WHERE hash = own.hash AND branch_id = ?)
+    ORDER BY position DESC)sql",
+                            branch.id, other.id);
 }
 
 std::optional<Position> position_of(const Connection& db, const Branch& branch,

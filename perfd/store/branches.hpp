@@ -10,9 +10,6 @@
 
 namespace perfd {
 
-/// A commit's place along a branch's first parents. Higher is newer.
-using Position = std::int64_t;
-
 /// A branch as one class of machine sees it. The server's own machine is the class with no name.
 struct Branch {
   Id id = 0;
@@ -22,6 +19,9 @@ struct Branch {
   /// Gone from the repository, or no longer followed. Its history stays as it last was.
   bool deleted = false;
   std::string machine_class;
+  /// The last commit that somebody has accepted, and the last up to which every step has been
+  /// accounted for. Either may be empty.
+  std::string baseline, settled;
 };
 
 /// The live ones first.
@@ -35,7 +35,15 @@ Branch set_branch(Connection& db, const Branch& branch, std::span<const Commit> 
 void mark_deleted(Connection& db, const Branch& branch);
 void set_anchor(Connection& db, const Branch& branch, const std::string& anchor);
 void set_machine(Connection& db, const Branch& branch, const std::string& machine);
+void set_baseline(Connection& db, const Branch& branch, const std::string& commit);
+void set_settled(Connection& db, const Branch& branch, const std::string& commit);
+/// Has the steps to and from a commit looked at again, on every branch that has it.
+void unsettle(Connection& db, const std::string& commit, const std::string& machine_class);
 
+/// Empty if there is none.
+std::string commit_at(const Connection& db, const Branch& branch, Position place);
+/// The place of its last commit that `other` has too.
+std::optional<Position> fork_point(const Connection& db, const Branch& branch, const Branch& other);
 std::optional<Position> position_of(const Connection& db, const Branch& branch,
                                     const std::string& commit);
 /// Why a commit could not be measured. Empty clears it.

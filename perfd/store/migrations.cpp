@@ -293,6 +293,80 @@ CREATE TABLE alerts (
 INSERT INTO alerts SELECT *, '' FROM old_alerts;
 DROP TABLE old_alerts;
 CREATE INDEX alerts_by_landing ON alerts (landed_in);
+)sql",
+                                R"sql(
+-- branches.hpp explains these two.
+ALTER TABLE branches ADD COLUMN baseline TEXT NOT NULL DEFAULT '';
+ALTER TABLE branches ADD COLUMN settled TEXT NOT NULL DEFAULT '';
+-- The past is taken as accepted, up to the newest result or to what is still being investigated.
+UPDATE branches SET baseline = coalesce((
+  SELECT hash FROM branch_commits WHERE branch_id = branches.id AND hash IN (
+    SELECT base FROM jobs WHERE kind = 'investigate' AND state IN ('queued', 'running')
+      AND project = branches.project AND class = branches.class)
+  ORDER BY position
+), (
+  SELECT hash FROM branch_commits WHERE branch_id = branches.id AND EXISTS (
+    SELECT 1 FROM runs WHERE commit_hash = hash AND source = 'measured' AND NOT excluded
+      AND suite = branches.suite AND class = branches.class)
+  ORDER BY position DESC
+), '');
+
+-- JSON, and empty unless an investigation looks for something other than a regression.
+ALTER TABLE jobs ADD COLUMN inquiry TEXT NOT NULL DEFAULT '';
+ALTER TABLE jobs ADD COLUMN answer TEXT NOT NULL DEFAULT 'none';
+UPDATE jobs SET answer = iif(head = (SELECT fixed_by FROM alerts WHERE id = alert_id), 'clear', 'found')
+  WHERE kind = 'verify' AND state = 'done';
+CREATE INDEX jobs_with_lasting_answers ON jobs (project) WHERE kind = 'verify' OR inquiry != '';
+
+-- Made anew, since a commit can now be the culprit of each kind, and a broken one has no comparison.
+CREATE TABLE old_alerts AS SELECT * FROM alerts;
+DROP TABLE alerts;
+CREATE TABLE alerts (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  project TEXT NOT NULL,
+  class TEXT NOT NULL,
+  kind TEXT NOT NULL,
+  branch TEXT NOT NULL,
+  culprit TEXT NOT NULL,
+  author TEXT NOT NULL,
+  committed_at INTEGER NOT NULL,
+  subject TEXT NOT NULL,
+  patch TEXT NOT NULL,
+  landed_in TEXT NOT NULL,
+  good TEXT NOT NULL,
+  crept_to TEXT NOT NULL,
+  comparison_id INTEGER REFERENCES comparisons,
+  summary TEXT NOT NULL,
+  evidence TEXT NOT NULL,  -- JSON: `changes` and `suspects`
+  state TEXT NOT NULL,
+  history TEXT NOT NULL,   -- JSON: a list of `state`, `by`, `note` and `at`
+  fixed_by TEXT NOT NULL,
+  created_at INTEGER NOT NULL,
+  updated_at INTEGER NOT NULL,
+  UNIQUE (project, culprit, class, kind)
+) STRICT;
+INSERT INTO alerts SELECT
+  id, project, class, 'regression', branch, culprit, author, committed_at, subject, '', landed_in,
+  good, '', comparison_id, summary, evidence, state,
+  json_array(json_object('state', 'open', 'by', '', 'note', '', 'at', created_at)),
+  fixed_by, created_at, updated_at
+FROM old_alerts;
+UPDATE alerts SET history = json_insert(history, '$[#]', json_object(
+    'state', iif(old.state = 'resolved', 'open', old.state), 'by', old.triaged_by, 'note', old.note,
+    'at', iif(old.state = 'resolved', 0, old.updated_at)))
+  FROM old_alerts AS old WHERE old.id = alerts.id AND old.triaged_by != '';
+UPDATE alerts SET history = json_insert(history, '$[#]', json_object(
+    'state', state, 'by', '', 'note', 'Fixed by ' || substr(fixed_by, 1, 10), 'at', updated_at))
+  WHERE state = 'resolved';
+DROP TABLE old_alerts;
+
+-- Each commit that brought an alert's culprit, or a copy of it, to some branch.
+CREATE TABLE landings (
+  alert_id INTEGER NOT NULL REFERENCES alerts,
+  hash TEXT NOT NULL,
+  PRIMARY KEY (alert_id, hash)
+) STRICT, WITHOUT ROWID;
+INSERT INTO landings SELECT id, landed_in FROM alerts;
 )sql"};
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "perfd/verdict/config_edits.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <tuple>
 
 #include <fmt/core.h>
@@ -28,6 +29,14 @@ bool is_upheld(const Budget& budget, const Config& by) {
 }
 
 }  // namespace
+
+std::vector<Budget> budgets_for_step(const Config& base, const Config& head) {
+  std::vector<Budget> budgets = base.budgets;
+  std::ranges::copy_if(head.budgets, std::back_inserter(budgets), [&](const Budget& budget) {
+    return !budget.is_relative() && !budget.metric.is_sameness() && !is_upheld(budget, base);
+  });
+  return budgets;
+}
 
 std::vector<std::string> warn_of_edits(const Config& base, const Config& head,
                                        const std::string& suite) {

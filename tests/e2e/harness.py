@@ -46,8 +46,8 @@ def conforms(document, schema_name, definition=None):
     return True
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + PATIENCE_S
+def wait_until(condition, patience_s=PATIENCE_S):
+    deadline = time.monotonic() + patience_s
     while not (result := condition()):
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.05)
@@ -197,7 +197,7 @@ class Server:
         return [job for job in reversed(self.get("jobs?limit=10000")["jobs"])
                 if all(job[name] == value for name, value in fields.items())]
 
-    def settle(self, tip):
+    def settle(self, tip, patience_s=PATIENCE_S):
         """Waits until perfd has seen `tip`, and has nothing more to do."""
         def is_idle():
             status = self.get("status")
@@ -205,7 +205,7 @@ class Server:
 
         wait_until(lambda: any(branch["tip"] == tip for project in self.get("overview")["projects"]
                                for branch in project["branches"]))
-        wait_until(is_idle)
+        wait_until(is_idle, patience_s)
 
     def get(self, route):
         status, body = self.request(route)

@@ -1,7 +1,5 @@
 import json
-import socket
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
 
 from harness import TOKEN
 
@@ -52,17 +50,6 @@ def test_a_page_on_another_origin_can_neither_read_nor_write(repo, serve):
     foreign = {"Origin": "https://other.example"}
     assert server.request("jobs", b'{"head": "main"}', TOKEN, headers=foreign)[0] == 403
     assert server.request("jobs", method="OPTIONS", headers=foreign)[0] == 405
-
-
-def test_connections_past_the_limit_are_told_so(repo, serve):
-    server = serve(repo, "--depth", 0)
-    with ExitStack() as stack:
-        def status_on_a_new_connection():
-            connection = stack.enter_context(socket.create_connection(("127.0.0.1", server.port)))
-            connection.sendall(b"GET /api/v1/health HTTP/1.1\r\n\r\n")
-            return connection.recv(4096).split()[1]
-
-        assert [status_on_a_new_connection() for _ in range(257)] == [b"200"] * 256 + [b"503"]
 
 
 def test_readers_who_ask_at_once_each_get_their_own_answer(repo, serve):

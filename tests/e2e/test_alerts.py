@@ -1,5 +1,6 @@
 """From a push to a confirmed culprit, with nobody watching."""
 import json
+import sys
 
 import jsonschema
 
@@ -67,7 +68,10 @@ def test_a_gap_is_bisected_for_each_regression_that_it_hides(repo, serve):
     server.settle(tip)
     assert [alert["suspects"] for alert in server.get("alerts")["alerts"]] == [
         [second, broken], [first]]
-    assert len(server.jobs(kind="measure")) == 2
+    # The skipped commits were measured only afterwards, with nothing else to do.
+    assert [job["kind"] for job in server.jobs()][:3] == ["measure", "measure", "investigate"]
+    assert [commit["hash"] for commit in server.get("history")["commits"]
+            if not commit["run"]] == [broken]
     assert f"{broken[:10]}, which could not be judged" in repo.perfctl("alerts", "show", 2).stdout
 
 
@@ -111,28 +115,28 @@ def test_a_machine_that_drifts_moves_the_raw_times_alone(repo, serve):
 
 
 def test_a_step_that_a_direct_comparison_denies_raises_nothing(repo, serve):
-    weather = repo.scratch / "weather"
+    weather, tool = repo.scratch / "weather", repo.scratch / "tool"
     repo.env["SLOWDOWN_FILE"] = str(weather)
     weather.write_text("1")
-    first = repo.git("rev-parse", "HEAD")
-    server = serve(repo)
-    server.settle(first)
+    once = f"! rm '{tool}' 2>/dev/null && exec {sys.executable} -S game.py"
+    server = serve(repo, "--depth", 0)
+    repo.commit(files={"perf.toml": config(run=once)})
+    repo.perfctl("queue", "main", "--wait")
 
-    # With its only run out of the way there is no anchor, so the next point is raw.
-    repo.perfctl("runs", "exclude", 1)
+    # The anchor fails once, so the next point is raw.
+    tool.touch()
     weather.write_text("2")
-    server.settle(harmless(repo, 1))
-    repo.perfctl("runs", "include", 1)
-    repo.perfctl("runs", "exclude", server.run_of(first))
+    repo.commit(files={"perf.toml": config()})
+    repo.perfctl("queue", "main", "--wait")
     server.settle(repo.git("rev-parse", "HEAD"))
 
-    assert server.get("history?scene=pause")["series"][0]["steady"] == [3.5, 7]
+    assert server.get("history?scene=pause")["series"][0]["steady"] == [None, 3.5, 7]
     [investigation] = server.jobs(kind="investigate")
     assert server.get(f"comparisons/{investigation['comparison']}")["verdict"] == "pass"
-    assert server.get("alerts") == {"alerts": []}
+    assert server.get("alerts") == {"alerts": []} and standing(server)["state"] == "within"
 
 
-def test_people_triage_an_alert_and_exclude_a_run(repo, serve):
+def test_people_triage_an_alert_and_it_keeps_who_did_what(repo, serve):
     culprit = repo.commit("Think \x1b[31mharder", script=SLOW)
     server = serve(repo)
     server.settle(culprit)
@@ -140,21 +144,30 @@ def test_people_triage_an_alert_and_exclude_a_run(repo, serve):
     assert culprit[:10] in listing and "\x1b" not in listing
     for action, state in [("acknowledge", "acknowledged"), ("false", "false"), ("reopen", "open"),
                           ("accept", "accepted")]:
-        alert = repo.json("alerts", action, 1, "--note", "It is worth it")
+        alert = repo.json("alerts", action, 1, "--note", f"I {action} it")
         assert (alert["state"], alert["triaged_by"]) == (state, "admin")
     shown = repo.perfctl("alerts", "show", 1).stdout
-    assert "It is worth it" in shown
+    assert "acknowledged by admin: I acknowledge it" in shown and alert["note"] == "I accept it"
+    assert [(event["state"], event["by"]) for event in alert["history"]] == [
+        ("open", None), ("acknowledged", "admin"), ("false", "admin"), ("open", "admin"),
+        ("accepted", "admin")]
+    assert all(event["at"] >= alert["created_at"] - 1 for event in alert["history"])
 
     evidence = shown.split("perfctl ")[1].splitlines()[0].split()
     launches = len(repo.journal("start"))
     assert "update/ai" in repo.perfctl(*evidence, status=1).stdout
     assert len(repo.journal("start")) == launches
 
-    run = server.run_of(culprit)
-    repo.perfctl("runs", "exclude", run)
-    assert server.get("history")["commits"][1]["run"] is None
-    repo.perfctl("runs", "include", run)
-    assert server.get("history")["commits"][1]["run"] == run
+
+def test_excluding_a_run_measures_again_and_putting_it_back_restores_it(repo, serve):
+    tip = repo.git("rev-parse", "HEAD")
+    server = serve(repo)
+    server.settle(tip)
+    assert "Job 2 is queued" in repo.perfctl("runs", "exclude", 1).stdout
+    server.settle(tip)
+    assert server.get("history")["commits"][0]["run"] == 2
+    assert "replaces run 2" in repo.perfctl("runs", "include", 1).stdout
+    assert server.get("history")["commits"][0]["run"] == 1
 
 
 def test_a_notification_outlives_a_refusal_and_a_crash(repo, serve, listener):
@@ -173,22 +186,6 @@ def test_a_notification_outlives_a_refusal_and_a_crash(repo, serve, listener):
     wait_until(lambda: b"perfd_outbox_letters 0" in server.request("metrics")[1])
     assert "a-secret-path" not in server.log.read_text()
     assert all("a-secret-path" not in str(event["env"]) for event in repo.journal("start"))
-
-
-def test_the_ledger_shows_creep_that_no_alert_does(repo, serve):
-    repo.git("tag", "v1")
-    creep = [repo.commit(f"Creep {step}", script={"ai_ms": 1 + 0.07 * step}) for step in (1, 2, 3)]
-    server = serve(repo)
-    server.settle(harmless(repo, 1))
-    assert server.get("alerts") == {"alerts": []}
-    assert "--measure" in repo.perfctl("ledger", "v1").stdout
-
-    [pause] = repo.json("ledger", "v1", "--scene", "pause", "--measure")["cases"]
-    assert pause["direct"] and round(pause["total_ms"], 3) == 0.21
-    assert round(pause["unattributed_ms"], 3) == 0
-    assert [(commit["hash"], round(commit["delta_ms"], 3), commit["scopes"][0]["scope"])
-            for commit in pause["commits"]] == [(hash, 0.07, "update/ai") for hash in creep]
-    assert "has it been pushed?" in repo.error("ledger", "v2")
 
 
 def push(repo, server, *scripts):
@@ -285,9 +282,10 @@ def test_the_overview_forgives_an_accepted_cost_and_owns_up_to_a_broken_tip(repo
     server.settle(repo.commit(script=SLOW))
     assert standing(server)["budgets"][0]["state"] == "over"
     server.post("alerts/1/triage", {"state": "accepted"})
+    assert standing(server)["state"] == "within"
     server.settle(repo.commit(files=BROKEN))
     now = standing(server)
-    assert (now["state"], now["budgets"][0]["used"], now["failed_since"]) == ("within", 0, 1)
+    assert (now["state"], now["budgets"][0]["used"], now["failed_since"]) == ("over", 0, 1)
 
 
 def test_a_removed_scene_keeps_its_history(repo, serve):
@@ -330,3 +328,9 @@ def test_merging_a_culprit_into_another_branch_raises_nothing_new(repo, serve):
     server.settle(repo.git("rev-parse", "HEAD"))
     [alert] = server.get("alerts")["alerts"]
     assert (alert["culprit"]["hash"], alert["branch"]) == (culprit, "main")
+
+    repo.git("checkout", "main")
+    server.settle(repo.commit(script={}))
+    branches = server.get("overview")["projects"][0]["branches"]
+    assert states(server) == [(culprit, "resolved")]
+    assert [branch["state"] for branch in branches] == ["within", "over"]

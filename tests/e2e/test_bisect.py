@@ -54,9 +54,43 @@ def test_it_looks_inside_a_merged_branch(repo):
     repo.git("checkout", "-b", "feature")
     commits = commit_all(repo, [{}, SLOW, SLOW])
     repo.git("checkout", "main")
-    repo.commit(files={"notes": "unrelated"})
+    moved = repo.commit(files={"notes": "unrelated"})
     repo.git("merge", "feature", "-m", "Merge")
-    assert repo.json("bisect", good, "HEAD")["culprit"] == commits[1]
+    for base in good, moved:
+        assert repo.json("bisect", base, "HEAD")["culprit"] == commits[1]
+
+
+def test_it_lists_each_commit_with_a_real_share_and_what_is_left(repo):
+    commits = commit_all(repo, [{"ai_ms": ms} for ms in (1, 1.15, 1.15, 1.22, 1.5, 1.51)])
+    result = repo.json("bisect", commits[0], "HEAD", "--scene", "pause")
+    assert [(share["commit"], share["breaks_a_budget"]) for share in result["shares"]] == [
+        (commits[1], True), (commits[3], False), (commits[4], True)]
+    [rise] = result["rises"]
+    assert (round(rise["change"], 3), round(rise["left"], 4)) == (0.146, 0.0025)
+
+
+def test_where_no_commit_breaks_a_budget_alone_it_says_so(repo):
+    commits = commit_all(repo, [{"ai_ms": ms} for ms in (1, 1.07, 1.14, 1.21)])
+    text = repo.perfctl("bisect", commits[0], "HEAD", "--scene", "pause").stdout
+    assert f"first break one at:\n\n  {commits[2]}" in text and text.count("update/ai") == 3
+    assert "left unexplained" in text
+
+
+def test_a_commit_that_times_out_is_the_culprit(repo):
+    good = repo.commit(files={"perf.toml": config("timeout_s = 2")})
+    commits = commit_all(repo, [{}, {"fault_at": "step", "fault": "hang"}, SLOW])
+    [share] = repo.json("bisect", good, "HEAD", "--scene", "horde")["shares"]
+    assert (share["suspects"], share["timed_out"]) == ([commits[1]], True)
+
+
+def test_a_scene_that_does_not_exist_yet_is_not_over_its_limit(repo):
+    limit = '[[budgets]]\nmetric = "frame_ms.median"\nmax = 16.7\n'
+    good = repo.commit(files={"perf.toml": config(budgets=limit)})
+    scenes = {"scenes": [{"name": "horde", "ladder": True}, {"name": "pause"}, {"name": "boss"}]}
+    commits = commit_all(repo, [{}, {}, {}, scenes, {**scenes, "scene_ms": {"boss": 50}}])
+    result = repo.json("bisect", good, "HEAD")
+    assert result["suspects"] == [commits[4]]
+    assert "skipped" not in {step["result"] for step in result["steps"]}
 
 
 def test_a_range_with_nothing_to_find_says_so(repo):

@@ -55,14 +55,14 @@ def test_a_broken_commit_is_recorded_with_its_log_and_passed_over(repo, serve):
 
 
 def to_the_microsecond(text):
-    return json.loads(text, parse_float=lambda digits: round(float(digits), 3))
+    return json.loads(text, parse_float=lambda digits: pytest.approx(float(digits), abs=0.000501))
 
 
 def test_an_upload_comes_back_to_the_microsecond_and_is_kept_once(repo, serve):
     server = serve(repo, "--depth", "0")
     assert "as run 1" in repo.perfctl("run", "--upload", "-o", "a.run.json").stderr
     sent = (repo.path / "a.run.json").read_bytes()
-    assert to_the_microsecond(server.request("runs/1")[1]) == to_the_microsecond(sent)
+    assert server.get("runs/1") == to_the_microsecond(sent)
     assert json.loads(server.request("runs", sent, TOKEN)[1]) == {"id": 1}
     assert repo.json("show", "a.run.json") == server.get("runs/1/summary")
     assert "uploaded" in repo.perfctl("runs").stdout

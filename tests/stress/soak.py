@@ -111,7 +111,8 @@ class Soak:
         over.set()
         for thread in threads:
             thread.join()
-        self.server.settle(self.repo.git("rev-parse", "HEAD"))
+        # The commits that it had no time for are measured now, which takes a while.
+        self.server.settle(self.repo.git("rev-parse", "HEAD"), patience_s=120 + 2 * seconds)
         return memory
 
 

@@ -1,8 +1,9 @@
 #include "perfd/service/jobs/dispatcher.hpp"
 
+#include <ctime>
 #include <ranges>
 
-#include "perfd/service/alerts/review.hpp"
+#include "perfd/service/alerts/reconcile.hpp"
 #include "perfd/service/jobs/disk_space.hpp"
 #include "perfd/service/jobs/outcome.hpp"
 #include "perfd/support/collect.hpp"
@@ -13,6 +14,7 @@ namespace perfd {
 namespace {
 
 constexpr int most_crashes = 3;
+constexpr int pause_after_failed_review_s = 60;
 
 void fail_job(Connection& db, Job& job, const std::string& why) {
   job.state = JobState::failed;
@@ -52,24 +54,29 @@ void log_job(const Job& job) {
 
 void Dispatcher::review_changes(ExecutorKind executor) {
   for (WatchedProject& project : projects_) {
-    const unsigned changes = project.changes;
-    if (project.has_class("") != (executor == ExecutorKind::local) ||
-        changes == project.changes_reviewed)
-      continue;
-    try {
-      review(store_, settings_, project);
-    } catch (const DiskFull&) {
-      throw;
-    } catch (const std::exception& error) {
-      log_event(Severity::error, "review.failed", {{"why", error.what()}});
-    }
-    project.changes_reviewed = changes;
+    if (project.has_class("") == (executor == ExecutorKind::local)) review_changes(project);
   }
+}
+
+void Dispatcher::review_changes(WatchedProject& project) {
+  const std::scoped_lock lock{review_mutex_};
+  if (project.next_retry != 0 && project.next_retry <= std::time(nullptr)) ++project.changes;
+  const unsigned changes = project.changes;
+  if (changes == project.changes_reviewed || !project.has_tried_to_follow) return;
+  try {
+    project.next_retry = reconcile(store_, settings_, project);
+  } catch (const DiskFull&) {
+    throw;
+  } catch (const std::exception& error) {
+    log_event(Severity::error, "review.failed", {{"why", error.what()}});
+    project.next_retry = std::time(nullptr) + pause_after_failed_review_s;
+  }
+  project.changes_reviewed = changes;
 }
 
 bool Dispatcher::is_ready(const Job& job) {
   require_disk_space(settings_.data);
-  if (const WatchedProject* project = project_of(job)) return project->has_tried_to_follow;
+  if (const WatchedProject* project = project_of(job)) return project->changes_reviewed > 0;
   end(job, [](Connection&, Job& ended) { ended.state = JobState::skipped; });
   return false;
 }
@@ -77,7 +84,7 @@ bool Dispatcher::is_ready(const Job& job) {
 std::optional<Dispatcher::Assignment> Dispatcher::start(Id id, const std::string& worker) {
   return store_.write([&](Connection& db) -> std::optional<Assignment> {
     Job job = find_job(db, id).value();
-    const WatchedProject* project = project_of(job);
+    WatchedProject* project = project_of(job);
     if (job.has_ended() || project == nullptr) return std::nullopt;
     if (job.state == JobState::running && job.worker != worker) {
       count_crash(db, job, fmt::format("the worker {} was lost", job.worker));
@@ -86,7 +93,10 @@ std::optional<Dispatcher::Assignment> Dispatcher::start(Id id, const std::string
     if (!job.has_ended()) job.state = JobState::running;
     job.worker = worker;
     update_job(db, job);
-    if (job.has_ended()) return std::nullopt;
+    if (job.has_ended()) {
+      ++project->changes;
+      return std::nullopt;
+    }
     return Assignment{job, spec_for(db, *project, job)};
   });
 }

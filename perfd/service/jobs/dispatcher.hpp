@@ -10,6 +10,7 @@
 #include "perfd/service/jobs/job_spec.hpp"
 #include "perfd/service/watch/watched_project.hpp"
 #include "perfd/store/job_logs.hpp"
+#include "perfd/store/jobs.hpp"
 
 namespace perfd {
 
@@ -23,8 +24,8 @@ class Dispatcher {
   Dispatcher(Store& store, const ServerSettings& settings, std::list<WatchedProject>& projects)
       : store_{store}, settings_{settings}, projects_{projects} {}
 
-  /// Queues what new results call for, in the projects of one executor. One thread for each
-  /// executor.
+  /// Reconciles a project, or those of one executor, if anything has changed.
+  void review_changes(WatchedProject& project);
   void review_changes(ExecutorKind executor);
   /// Whether a queued job may start. One whose project or class has left the settings is skipped.
   /// Throws DiskFull.
@@ -71,6 +72,7 @@ class Dispatcher {
   const ServerSettings& settings_;
   std::list<WatchedProject>& projects_;
 
+  std::mutex review_mutex_;
   mutable std::mutex mutex_;
   std::map<Id, Activity> activities_;
 };

@@ -4,14 +4,15 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "perfd/formats/json.hpp"
-#include "perfd/model/comparison.hpp"
+#include "perfd/model/job.hpp"
 #include "perfd/stats/error_rates.hpp"
-#include "perfd/store/jobs.hpp"
 
 namespace perfd {
 
@@ -29,21 +30,38 @@ struct JobSpec {
   std::string suite;
   std::size_t rounds = 1, solo_rounds = 1, max_rounds = usual_max_rounds;
   int time_limit_s = 0;
-  /// For `verify`: the alert's checks.
+  /// For `verify`, its kind is the alert's.
+  Inquiry inquiry;
+  /// For `verify`: the alert's checks, and the commits whose budgets they broke.
   std::vector<Change> broken;
+  Span rules;
+  /// For `verify`: the base has the fault too, so the head must be better, and not just no worse.
+  bool expects_gain = false;
 };
 
-struct JobResult {
-  /// Why the job could not be done, with the end of the log. Running it again would not help.
-  std::string failure;
+/// Two runs with their comparison and, after an investigation, whom they convict.
+struct JobEvidence {
   /// Run files. For `measure`, the base's is empty unless the anchor took part.
   std::string base_run, head_run;
-  bool under_load = false;
-  /// Of a comparison of those runs: the text of `verdict_json`, and of `verdict_markdown`.
+  /// The text of `verdict_json`, and of `verdict_markdown`. A broken commit has neither, nor runs.
   std::string report, markdown;
-  /// After a bisection: the culprit, and then any before it that could not be judged. The
-  /// report is then of its own step, which may break no budget if the gap only crept over one.
+  /// The culprit, and then any before it that could not be judged.
   std::vector<std::string> suspects;
+  /// For its alert. A worker of an earlier release leaves these to the report.
+  std::string good, summary;
+  std::vector<Change> changes;
+};
+
+/// The evidence is the first culprit's, or of the job's own two commits if there is none.
+struct JobResult : JobEvidence {
+  /// Why the job could not be done, with the end of the log.
+  std::string failure;
+  bool under_load = false;
+  std::vector<JobEvidence> more_culprits;
+  /// Absent from a worker of an earlier release.
+  std::optional<Answer> answer;
+
+  static JobResult failed(std::string why) { return {{}, std::move(why)}; }
 };
 
 /// Within a project's folder.

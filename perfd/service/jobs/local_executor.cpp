@@ -6,10 +6,10 @@
 namespace perfd {
 
 bool LocalExecutor::run_next(const std::stop_token& stop) {
-  dispatcher_.review_changes(ExecutorKind::local);
   const auto first = [&](JobState state) { return store_.read(first_jobs, state, "", 1); };
   // One that is still marked as running was cut short by a crash, a shutdown or a full disk.
   for (const Job& cut_short : first(JobState::running)) dispatcher_.requeue(cut_short);
+  dispatcher_.review_changes(ExecutorKind::local);
   const std::vector<Job> next = first(JobState::queued);
   if (next.empty()) return false;
   // If it was skipped, the one after it may be ready.
@@ -44,7 +44,7 @@ void LocalExecutor::run(const Dispatcher::Assignment& assignment, const std::sto
   } catch (const DiskFull&) {
     throw;
   } catch (const std::exception& error) {
-    dispatcher_.finish(job, {error.what()});
+    dispatcher_.finish(job, JobResult::failed(error.what()));
   }
 }
 

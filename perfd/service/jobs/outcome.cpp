@@ -8,7 +8,9 @@
 #include "perfd/formats/run_file.hpp"
 #include "perfd/history/alert_life.hpp"
 #include "perfd/model/summary.hpp"
+#include "perfd/service/alerts/raising.hpp"
 #include "perfd/service/notify/notifier.hpp"
+#include "perfd/service/watch/anchor.hpp"
 #include "perfd/store/alerts.hpp"
 #include "perfd/store/history.hpp"
 #include "perfd/store/runs.hpp"
@@ -27,44 +29,10 @@ std::optional<Branch> branch_for(const Connection& db, const WatchedProject& pro
   return all.empty() ? std::nullopt : std::optional{all.front()};
 }
 
-std::string newest_result(const Connection& db, const Branch& branch) {
-  const std::vector<HistoryEntry> results = newest_results(db, branch, 1);
-  return results.empty() ? "" : results.front().commit.hash;
-}
-
-bool anchor_serves(const Connection& db, const Branch& branch) {
-  return position_of(db, branch, branch.anchor) &&
-         measured_run(db, branch.anchor, branch.suite, branch.machine);
-}
-
-std::string anchor_of(const Connection& db, const Branch& branch) {
-  return anchor_serves(db, branch) ? branch.anchor : newest_result(db, branch);
-}
-
-/// After a confirmed step, the old anchor is no longer like the builds that it is compared with.
-void bring_anchor_close(Connection& db, const Job& job) {
-  if (const auto branch = find_branch(db, job.project, job.branch, job.machine_class)) {
-    set_anchor(db, *branch, newest_result(db, *branch));
-  }
-}
-
 /// A token that is good for one job must not write another commit's history, or another class's.
 void require_is_of(const Job& job, const Run& run, const std::string& commit) {
   if (run.commit == commit && run.machine.machine_class == job.machine_class) return;
   throw Error{"the worker's run is not of the job's commit and class"};
-}
-
-/// From `base` to the job's head, unless that has been asked before.
-void investigate_since(Connection& db, const Job& job, const std::string& base) {
-  const JobRequest request{.project = job.project,
-                           .suite = job.suite,
-                           .kind = JobKind::investigate,
-                           .branch = job.branch,
-                           .base = base,
-                           .head = job.head,
-                           .priority = priority::investigation,
-                           .machine_class = job.machine_class};
-  if (base != job.head && !find_equivalent(db, request)) add_job(db, request);
 }
 
 Recording prepare_measurement(const Store& store, const Job& ended, const JobResult& result) {
@@ -89,16 +57,15 @@ Recording prepare_measurement(const Store& store, const Job& ended, const JobRes
     origin.project = job.project;
     job.run = add_run(db, head, origin);
     set_failure(db, job.head, job.machine_class, "");
+    unsettle(db, job.head, job.machine_class);
     const std::optional<Branch> branch =
         find_branch(db, job.project, job.branch, job.machine_class);
     if (!branch) return;
     // An old commit that still draws with another renderer is no change of machine.
     const std::vector<HistoryEntry> newest = newest_results(db, *branch, 1);
-    if (!newest.empty() && machine != branch->machine) {
-      if (position_of(db, *branch, job.head) < newest[0].position) return;
-      // No history has both results, so a step between them would go unseen.
-      investigate_since(db, job, newest[0].commit.hash);
-    }
+    if (!newest.empty() && machine != branch->machine &&
+        position_of(db, *branch, job.head) < newest[0].position)
+      return;
     set_machine(db, *branch, machine);
     // An old commit that has cases which have since been dropped is no reason to move.
     const bool keeps_anchor =
@@ -110,93 +77,126 @@ Recording prepare_measurement(const Store& store, const Job& ended, const JobRes
   };
 }
 
-/// What a bisection found.
-struct Bisection {
-  /// All but its comparison. It has no changes if the culprit's own step breaks no budget.
-  Alert alert;
-  /// The culprit and, if that is a merge, all that it brings.
-  std::vector<std::string> carried;
+/// A comparison from a worker, ready to be stored.
+struct PreparedComparison {
+  PreparedComparison(const Job& job, const JobEvidence& evidence)
+      : base{evidence.base_run, "the base's run"},
+        head{evidence.head_run, "the head's run"},
+        report{evidence.report} {
+    const Json json = parse_json(report);
+    json.at("changes").get_to(changes);
+    stored = {.project = job.project,
+              .suite = head.run.suite,
+              .base = base.run.commit,
+              .head = head.run.commit,
+              .verdict = read_spelling(json, "verdict", Verdict::inconclusive),
+              .summary = json.at("summary"),
+              .machine_class = job.machine_class};
+  }
+
+  Id store(Connection& db) {
+    stored.base_run = add_run(db, base, {RunSource::compared, stored.project});
+    stored.head_run = add_run(db, head, {RunSource::compared, stored.project});
+    return stored.id = add_comparison(db, stored, report);
+  }
+
+  PreparedRun base, head;
+  std::string report;
+  std::vector<Change> changes;
+  StoredComparison stored;
 };
 
-Bisection bisection_of(const WatchedProject& project, const Job& job,
-                       const std::vector<std::string>& suspects, const StoredComparison& step,
-                       std::vector<Change> changes) {
-  const std::string& culprit = suspects.front();
-  if (std::ranges::count(project.clone().commits_between(job.base, job.head), culprit) == 0)
-    throw Error{"the worker's culprit is not among the job's commits"};
-  std::erase_if(changes,
-                [](const Change& one) { return one.verdict != Verdict::fail || !one.budget; });
-  return {{.project = job.project,
-           .branch = job.branch,
-           .machine_class = job.machine_class,
-           .culprit = project.clone().history(culprit, 1).at(0),
-           .suspects = suspects,
-           .landed_in = project.landing_of(culprit, job.base, job.head),
-           .good = step.base,
-           .summary = step.summary,
-           .changes = std::move(changes)},
-          split_records(project.clone().git({"rev-list", culprit + "^.." + culprit}), '\n')};
+Recording prepare_comparison(const Store& store, const ServerSettings& settings, const Job& ended,
+                             const JobResult& result) {
+  PreparedComparison comparison{ended, result};
+  require_is_of(ended, comparison.base.run, ended.base);
+  require_is_of(ended, comparison.head.run, ended.head);
+  Answer answer = result.answer.value_or(Answer::none);
+  if (ended.kind == JobKind::verify && !result.answer)
+    answer = judge_fix(store.read(find_alert, ended.alert).value().changes, comparison.changes);
+
+  return [&settings, answer, markdown = result.markdown, comparison = std::move(comparison)](
+             Connection& db, Job& job) mutable {
+    job.comparison = comparison.store(db);
+    job.answer = answer;
+    if (job.kind == JobKind::compare)
+      notify_of_comparison(db, settings, comparison.stored, markdown);
+  };
 }
 
-void raise_alert(Connection& db, const ServerSettings& settings, const WatchedProject& project,
-                 Job& job, Bisection found) {
-  Alert& alert = found.alert;
-  bring_anchor_close(db, job);
-  for (const std::string& commit : found.carried) {
-    std::optional<Alert> known = find_alert(db, alert.project, alert.machine_class, commit);
-    if (!known) continue;
-    job.alert = known->id;
-    if (follow_culprit(*known, alert, project.outranks(alert.branch, known->branch)))
-      update_alert(db, *known);
-    return;
+struct PreparedCulprit {
+  std::optional<PreparedComparison> comparison;
+  std::optional<Sighting> sighting;
+};
+
+PreparedCulprit prepare_culprit(const Repository& clone, const Job& job, const CommitGraph& graph,
+                                JobEvidence evidence) {
+  PreparedCulprit prepared;
+  if (!evidence.report.empty()) {
+    const PreparedComparison& comparison = prepared.comparison.emplace(job, evidence);
+    for (const Run* run : {&comparison.base.run, &comparison.head.run})
+      require_is_of(job, *run, graph.touches(run->commit) ? run->commit : job.head);
+    // A worker of an earlier release looks only for regressions, and leaves these to its report.
+    if (evidence.good.empty() && job.inquiry.kind == AlertKind::regression) {
+      evidence.good = comparison.stored.base;
+      evidence.summary = comparison.stored.summary;
+      evidence.changes = failures_among(comparison.changes);
+    }
   }
-  alert.comparison = job.comparison;
-  job.alert = add_alert(db, alert);
-  notify(db, settings, "alert.raised", job.alert);
+  std::erase_if(evidence.changes, [](const Change& change) { return !change.budget; });
+  const AlertKind kind = job.inquiry.kind;
+  if (evidence.suspects.empty() || evidence.good.empty() ||
+      (evidence.changes.empty() && kind != AlertKind::broken))
+    return prepared;
+
+  const std::string& culprit = evidence.suspects.front();
+  if (!graph.has(culprit) || !graph.touches(evidence.good))
+    throw Error{"the worker's culprit is not among the job's commits"};
+  prepared.sighting = {{.kind = kind,
+                        .project = job.project,
+                        .branch = job.branch,
+                        .machine_class = job.machine_class,
+                        .culprit = clone.history(culprit, 1).at(0),
+                        .patch = clone.patch_id(culprit),
+                        .suspects = evidence.suspects,
+                        .landed_in = graph.landing_of(culprit).head,
+                        .good = evidence.good,
+                        .summary = evidence.summary,
+                        .changes = evidence.changes,
+                        .crept_to = kind == AlertKind::creep ? job.head : ""},
+                       split_records(clone.git({"rev-list", culprit + "^.." + culprit}), '\n')};
+  return prepared;
 }
 
-void record_verification(Connection& db, const ServerSettings& settings, const Job& job,
-                         std::span<const Change> changes) {
-  Alert alert = find_alert(db, job.alert).value();
-  if (!resolve_if_fixed(alert, job.head, changes)) return;
-  update_alert(db, alert);
-  notify(db, settings, "alert.resolved", alert.id);
-  bring_anchor_close(db, job);
+/// A worker of an earlier release stops at the first culprit, which is all of a single step.
+Answer implied_answer(const Job& job, const CommitGraph& graph, const JobResult& result,
+                      const PreparedCulprit& first) {
+  if (job.inquiry.kind != AlertKind::regression || !first.comparison) return Answer::none;
+  if (result.suspects.empty())
+    return first.comparison->stored.verdict == Verdict::pass ? Answer::clear : Answer::none;
+  return first.sighting && graph.trunk().size() == 2 ? Answer::found : Answer::none;
 }
 
-Recording prepare_comparison(const ServerSettings& settings, const WatchedProject& project,
-                             const Job& ended, const JobResult& result) {
-  const Json report = parse_json(result.report);
-  const bool has_bisected = ended.kind == JobKind::investigate && !result.suspects.empty();
-  PreparedRun base{result.base_run, "the base's run"}, head{result.head_run, "the head's run"};
-  // Where the culprit's own step could not be judged, the evidence is the whole gap.
-  const bool is_whole_gap =
-      !has_bisected || (base.run.commit == ended.base && head.run.commit == ended.head);
-  require_is_of(ended, base.run,
-                is_whole_gap ? ended.base : project.clone().resolve(result.suspects.back() + '^'));
-  require_is_of(ended, head.run, is_whole_gap ? ended.head : result.suspects.front());
-  std::vector<Change> changes = report.at("changes");
-  StoredComparison stored{.project = ended.project,
-                          .suite = head.run.suite,
-                          .base = base.run.commit,
-                          .head = head.run.commit,
-                          .verdict = read_spelling(report, "verdict", Verdict::inconclusive),
-                          .summary = report.at("summary"),
-                          .machine_class = ended.machine_class};
-  std::optional<Bisection> found;
-  if (has_bisected) found = bisection_of(project, ended, result.suspects, stored, changes);
+Recording prepare_investigation(const ServerSettings& settings, const WatchedProject& project,
+                                const Job& ended, const JobResult& result) {
+  const CommitGraph graph = project.clone().graph_of({ended.base, ended.head});
+  std::vector<PreparedCulprit> culprits;
+  culprits.push_back(prepare_culprit(project.clone(), ended, graph, result));
+  for (const JobEvidence& evidence : result.more_culprits)
+    culprits.push_back(prepare_culprit(project.clone(), ended, graph, evidence));
+  const Answer answer = result.answer.value_or(implied_answer(ended, graph, result, culprits[0]));
 
-  return [&settings, &project, found, stored, changes = std::move(changes), report = result.report,
-          markdown = result.markdown, base = std::move(base),
-          head = std::move(head)](Connection& db, Job& job) mutable {
-    stored.base_run = add_run(db, base, {RunSource::compared, job.project});
-    stored.head_run = add_run(db, head, {RunSource::compared, job.project});
-    stored.id = job.comparison = add_comparison(db, stored, report);
-    if (found && !found->alert.changes.empty()) raise_alert(db, settings, project, job, *found);
-    // The rest of the gap may hide another.
-    if (found) investigate_since(db, job, found->alert.landed_in);
-    if (job.kind == JobKind::compare) notify_of_comparison(db, settings, stored, markdown);
-    if (job.kind == JobKind::verify) record_verification(db, settings, job, changes);
+  return [&settings, &project, answer, culprits = std::move(culprits)](Connection& db,
+                                                                       Job& job) mutable {
+    job.answer = answer;
+    for (auto& [comparison, sighting] : culprits) {
+      const Id stored = comparison ? comparison->store(db) : 0;
+      if (job.comparison == 0) job.comparison = stored;
+      if (!sighting) continue;
+      sighting->alert.comparison = stored;
+      const Id alert = raise_alert(db, settings, project, *sighting);
+      if (job.alert == 0) job.alert = alert;
+    }
   };
 }
 
@@ -206,27 +206,40 @@ JobSpec spec_for(const Connection& db, const WatchedProject& project, const Job&
   const ProjectSettings& settings = project.settings();
   const std::optional<Branch> branch = branch_for(db, project, job);
   const bool is_here = job.machine_class.empty();
-  return {.kind = job.kind,
-          .folder = is_here ? settings.folder : std::filesystem::path{settings.name},
-          .origin = is_here ? "" : settings.repository,
-          .machine_class = job.machine_class,
-          .checkouts = settings.checkouts,
-          .base = job.kind == JobKind::measure && branch ? anchor_of(db, *branch) : job.base,
-          .head = job.head,
-          .tip = branch ? branch->tip : "",
-          .suite = settings.suite,
-          .rounds = settings.rounds,
-          .solo_rounds = settings.solo_rounds,
-          .max_rounds = settings.max_rounds,
-          .time_limit_s = job.time_limit_s > 0 ? job.time_limit_s : settings.job_limit_s,
-          .broken = job.kind == JobKind::verify ? find_alert(db, job.alert).value().changes
-                                                : std::vector<Change>{}};
+  JobSpec spec{.kind = job.kind,
+               .folder = is_here ? settings.folder : std::filesystem::path{settings.name},
+               .origin = is_here ? "" : settings.repository,
+               .machine_class = job.machine_class,
+               .checkouts = settings.checkouts,
+               .base = job.kind == JobKind::measure && branch ? anchor_of(db, *branch) : job.base,
+               .head = job.head,
+               .tip = branch ? branch->tip : "",
+               .suite = settings.suite,
+               .rounds = settings.rounds,
+               .solo_rounds = settings.solo_rounds,
+               .max_rounds = settings.max_rounds,
+               .time_limit_s = job.time_limit_s > 0 ? job.time_limit_s : settings.job_limit_s,
+               .inquiry = job.inquiry};
+  if (job.kind == JobKind::verify) {
+    const Alert alert = find_alert(db, job.alert).value();
+    spec.inquiry.kind = alert.kind;
+    spec.broken = alert.changes;
+    for (const Alert& landed : branch ? alerts_on(db, *branch) : std::vector<Alert>{}) {
+      spec.expects_gain |= landed.id == alert.id && position_of(db, *branch, job.base) >=
+                                                        position_of(db, *branch, landed.landed_in);
+    }
+    spec.rules = alert.kind == AlertKind::creep ? Span{alert.crept_to, alert.crept_to}
+                                                : Span{job.base, alert.landed_in};
+  }
+  return spec;
 }
 
 Recording prepare_outcome(const Store& store, const ServerSettings& settings,
                           const WatchedProject& project, const Job& job, const JobResult& result) {
-  return job.kind == JobKind::measure ? prepare_measurement(store, job, result)
-                                      : prepare_comparison(settings, project, job, result);
+  if (job.kind == JobKind::measure) return prepare_measurement(store, job, result);
+  if (job.kind == JobKind::investigate)
+    return prepare_investigation(settings, project, job, result);
+  return prepare_comparison(store, settings, job, result);
 }
 
 }  // namespace perfd

@@ -2,6 +2,7 @@
 
 #include "perfd/service/jobs/job_spec.hpp"
 #include "perfd/service/watch/watched_project.hpp"
+#include "perfd/store/jobs.hpp"
 
 namespace perfd {
 
@@ -9,7 +10,7 @@ namespace perfd {
 JobSpec spec_for(const Connection& db, const WatchedProject& project, const Job& job);
 
 /// Does the slow part of taking a result in, and returns the rest: a step for the transaction that
-/// ends the job, which stores the runs, raises or resolves the alert, and notes them in the job.
+/// ends the job, which stores the runs, raises the alerts, and notes them in the job.
 std::function<void(Connection&, Job&)> prepare_outcome(const Store& store,
                                                        const ServerSettings& settings,
                                                        const WatchedProject& project,

@@ -1,14 +1,13 @@
 #include "perfd/service/jobs/worker.hpp"
 
-#include <cstdio>
+#include <iterator>
 #include <thread>
 
 #include <nlohmann/json.hpp>
 
-#include "perfd/driver/investigation.hpp"
+#include "perfd/explain/compare.hpp"
 #include "perfd/explain/doubts.hpp"
 #include "perfd/formats/run_file.hpp"
-#include "perfd/git/workspace.hpp"
 #include "perfd/history/alert_life.hpp"
 #include "perfd/process/file_lock.hpp"
 #include "perfd/process/machine.hpp"
@@ -16,6 +15,7 @@
 #include "perfd/report/phrases.hpp"
 #include "perfd/report/render.hpp"
 #include "perfd/service/jobs/disk_space.hpp"
+#include "perfd/service/jobs/workbench.hpp"
 #include "perfd/support/text.hpp"
 
 namespace perfd {
@@ -23,14 +23,6 @@ namespace {
 
 /// With more than this much of a core taken by others, even a ratio may be off.
 constexpr double quiet_cores = 0.25;
-
-void write_log(std::string_view text) {
-  std::fwrite(text.data(), 1, text.size(), stderr);
-}
-
-void announce(std::string_view stage) {
-  write_log(fmt::format("{}{}\n", stage_marker, stage));
-}
 
 std::optional<Descriptor> claim_machine() {
   const auto path = std::filesystem::temp_directory_path() / fmt::format("perfd-{}.lock", getuid());
@@ -59,158 +51,112 @@ Repository clone_for(const JobSpec& spec) {
   }
 }
 
-Monitor log_monitor() {
-  return {
-      .report = sparingly(Seconds{5}, [](const Progress& progress) { announce(progress.stage); }),
-      .echo = write_log};
+template <typename Work>
+auto unless_anchor_fails(const JobSpec& spec, Work work) -> std::optional<decltype(work())> {
+  try {
+    if (!spec.base.empty()) return work();
+  } catch (const Error& error) {
+    write_log(fmt::format("Going on without the anchor: {}\n", error.what()));
+  }
+  return std::nullopt;
 }
 
-/// Every case plays, since the comparison is kept, but only the job's own question plays on.
-StoppingRule stopping_rule_for(const JobSpec& spec, bool is_one_step) {
-  // A comparison that cannot be decided must leave time for a bisection's others.
-  constexpr double comparisons_in_a_job = 8;
-  // In a longer gap, a small failure may be an earlier culprit's.
-  const bool hurries = spec.kind == JobKind::investigate && is_one_step;
-  StoppingRule rule{.max_rounds = spec.max_rounds,
-                    .hurries_after_failure = hurries,
-                    .time_limit = Seconds{spec.time_limit_s / comparisons_in_a_job}};
-  if (!spec.broken.empty()) rule.is_question = std::bind_front(is_question_for_fix, spec.broken);
-  return rule;
+std::string file_of(const JobSpec& spec, Run run) {
+  run.machine.machine_class = spec.machine_class;
+  return serialize_run(run);
 }
 
-class Worker {
- public:
-  Worker(const JobSpec& spec, Repository repository)
-      : spec_{spec},
-        repository_{std::move(repository)},
-        workspace_{repository_, spec.folder / "checkouts", spec.checkouts} {}
+JobResult measure(const JobSpec& spec, Workbench& bench) {
+  const Build head = bench.build(spec.head);
+  const Suite& suite = head.config.suite(spec.suite);
+  const auto anchor = unless_anchor_fails(spec, [&] { return bench.build(spec.base); });
 
-  JobResult measure() {
-    const Build head = build(spec_.head);
-    const Suite& suite = head.config.suite(spec_.suite);
-    const std::optional<Build> anchor = unless_anchor_fails([&] { return build(spec_.base); });
-
-    const LoadMeter load;
-    // Alone first: if the two then fail together, the fault is the anchor's.
-    Run run = measure_alone(head, suite, anchor ? spec_.solo_rounds : spec_.rounds, testbed_);
-    std::optional<RunPair> pair;
-    const Plan plan{head.config, suite, {.min_rounds = spec_.rounds}};
-    if (anchor)
-      pair = unless_anchor_fails([&] { return measure_rounds(*anchor, head, plan, testbed_); });
-
-    JobResult result{.under_load = load.foreign_cores() > quiet_cores};
-    if (pair && !pair->base.cases.empty()) {
-      for (auto& [subject, record] : run.cases) {
-        for (const Pace pace : all_paces) {
-          std::vector<Round>& paired = pair->head.cases[subject].at(pace);
-          if (!paired.empty()) record.at(pace) = std::move(paired);
-        }
-      }
-      for (const Doubt& doubt : pair->head.doubts) add_doubt(run.doubts, doubt);
-      result.base_run = file_of(std::move(pair->base));
-    }
-    run.doubts = find_doubts(run);
-    result.head_run = file_of(std::move(run));
-    return result;
+  const LoadMeter load;
+  // Alone first: if the two then fail together, the fault is the anchor's.
+  Run run = measure_alone(head, suite, anchor ? spec.solo_rounds : spec.rounds, bench.testbed());
+  std::optional<RunPair> pair;
+  const Plan plan{head.config, suite, {.min_rounds = spec.rounds}};
+  if (anchor) {
+    pair = unless_anchor_fails(
+        spec, [&] { return measure_rounds(*anchor, head, plan, bench.testbed()); });
   }
 
-  JobResult compare() {
-    std::optional<Trial> evidence;
-    std::vector<std::string> suspects;
-    {
-      const Investigation whole = investigate_from(spec_.base, spec_.head);
-      evidence = try_and_tell(whole, spec_.head);
-      if (spec_.kind == JobKind::investigate && evidence->result() == TestResult::bad) {
-        suspects = find_culprit(whole.narrowed_to(evidence->comparison));
+  JobResult result;
+  result.under_load = load.foreign_cores() > quiet_cores;
+  if (pair && !pair->base.cases.empty()) {
+    for (auto& [subject, record] : run.cases) {
+      for (const Pace pace : all_paces) {
+        std::vector<Round>& paired = pair->head.cases[subject].at(pace);
+        if (!paired.empty()) record.at(pace) = std::move(paired);
       }
     }
-    // A culprit answers for its own step alone, not for what others in the gap added or saved.
-    if (!suspects.empty()) {
-      const std::string parent = repository_.resolve(suspects.back() + '^');
-      if (parent != spec_.base || suspects.front() != spec_.head) {
-        try {
-          evidence = try_and_tell(investigate_from(parent, suspects.front()), suspects.front());
-        } catch (const Error& error) {
-          write_log(fmt::format("Keeping the whole gap as the evidence: {}\n", error.what()));
-        }
-      }
-    }
-    JobResult result = result_of(*evidence);
-    result.suspects = std::move(suspects);
-    return result;
+    for (const Doubt& doubt : pair->head.doubts) add_doubt(run.doubts, doubt);
+    result.base_run = file_of(spec, std::move(pair->base));
   }
+  run.doubts = find_doubts(run);
+  result.head_run = file_of(spec, std::move(run));
+  return result;
+}
 
- private:
-  std::string file_of(Run run) const {
-    run.machine.machine_class = spec_.machine_class;
-    return serialize_run(run);
+JobEvidence evidence_of(const JobSpec& spec, const Workbench& bench, const Trial& trial) {
+  const Run &base = trial.runs.base, &head = trial.runs.head;
+  if (base.cases.empty() || head.cases.empty())
+    throw Error{"one of the two commits has no scene of the suite"};
+  // It is kept as the verdict on these two commits, which the limits on creep have no part in.
+  const Comparison comparison = spec.inquiry.kind == AlertKind::creep
+                                    ? compare(base, head, bench.config_of(head.commit).budgets)
+                                    : trial.comparison;
+  const Report report{base, head, comparison};
+  return {.base_run = file_of(spec, base),
+          .head_run = file_of(spec, head),
+          .report = to_text(verdict_json(report)),
+          .markdown = verdict_markdown(report)};
+}
+
+std::string summary_of(AlertKind kind, const Share& share, const CommitGraph& graph) {
+  if (kind == AlertKind::broken)
+    return "The game can no longer be measured: " + first_line(share.failure, 300);
+  const std::string worst = sentence(share.changes.front());
+  if (kind == AlertKind::creep) {
+    return fmt::format("{} have added up, and this one added most. {}",
+                       counted(graph.trunk().size() - 1, "commit"), worst);
   }
+  if (share.failure.empty()) return worst;
+  return fmt::format("It timed out, and {} is the next commit that does not. {}",
+                     short_hash(share.step.head), worst);
+}
 
-  JobResult result_of(const Trial& trial) const {
-    const Run &base = trial.runs.base, &head = trial.runs.head;
-    if (base.cases.empty() || head.cases.empty()) {
-      throw Error{"one of the two commits has no scene of the suite"};
-    }
-    const Report report{base, head, trial.comparison};
-    return {.base_run = file_of(base),
-            .head_run = file_of(head),
-            .report = to_text(verdict_json(report)),
-            .markdown = verdict_markdown(report)};
+JobResult find_culprits(const JobSpec& spec, Workbench& bench) {
+  const CommitGraph graph = bench.repository().graph_of({spec.base, spec.head});
+  const Investigation found = investigate(spec.inquiry, graph, bench);
+  std::vector<JobEvidence> all;
+  for (const auto& [share, own] : found.culprits) {
+    const std::optional<Trial>& trial = own ? own : found.whole;
+    JobEvidence& evidence =
+        all.emplace_back(trial ? evidence_of(spec, bench, *trial) : JobEvidence{});
+    evidence.suspects = share.suspects;
+    evidence.good = share.step.base;
+    evidence.summary = summary_of(spec.inquiry.kind, share, graph);
+    evidence.changes = share.changes;
   }
+  if (all.empty())
+    all.push_back(found.whole ? evidence_of(spec, bench, *found.whole) : JobEvidence{});
+  JobResult result{std::move(all.front())};
+  result.more_culprits.assign(std::move_iterator{all.begin() + 1}, std::move_iterator{all.end()});
+  result.answer = found.answer;
+  return result;
+}
 
-  Build build(const std::string& commit) {
-    std::optional<Config> config = config_at(repository_, commit);
-    if (!config && !spec_.tip.empty()) config = config_at(repository_, spec_.tip);
-    if (!config) throw Error{"neither {} nor the branch's tip has a perf.toml", short_hash(commit)};
-    return workspace_.prepare(commit, *config, short_hash(commit), testbed_.monitor);
-  }
-
-  Investigation investigate_from(const std::string& commit, const std::string& head) {
-    const bool is_one_step = repository_.commits_between(commit, head).size() == 1;
-    const Build good = build(commit);
-    return {.good = good,
-            .plan = {good.config, good.config.suite(spec_.suite),
-                     stopping_rule_for(spec_, is_one_step)},
-            .build = std::bind_front(&Worker::build, this),
-            .testbed = testbed_};
-  }
-
-  template <typename Work>
-  auto unless_anchor_fails(Work work) const -> std::optional<decltype(work())> {
-    try {
-      if (!spec_.base.empty()) return work();
-    } catch (const Error& error) {
-      write_log(fmt::format("Going on without the anchor: {}\n", error.what()));
-    }
-    return std::nullopt;
-  }
-
-  static Trial try_and_tell(const Investigation& investigation, const std::string& commit) {
-    Trial trial = investigation.try_commit(commit);
-    write_log(fmt::format("{}: {}: {}\n", short_hash(commit), spelling(trial.comparison.verdict),
-                          headline(trial.comparison)));
-    return trial;
-  }
-
-  std::vector<std::string> find_culprit(const Investigation& narrow) const {
-    const auto test = [&](const std::string& commit, std::size_t left) {
-      announce(fmt::format("bisecting {}", counted(left, "suspect")));
-      try {
-        return try_and_tell(narrow, commit).result();
-      } catch (const Error& error) {
-        write_log(fmt::format("Skipping {}: {}\n", short_hash(commit), error.what()));
-        return TestResult::unknown;
-      }
-    };
-    return bisect(std::bind_front(&Repository::commits_between, &repository_, spec_.base),
-                  spec_.head, test);
-  }
-
-  const JobSpec& spec_;
-  Repository repository_;
-  Workspace workspace_;
-  Testbed testbed_ = local_testbed(log_monitor());
-};
+JobResult work_on(const JobSpec& spec, Workbench& bench) {
+  if (spec.kind == JobKind::measure) return measure(spec, bench);
+  if (spec.kind == JobKind::investigate) return find_culprits(spec, bench);
+  const Trial trial = bench.compare_as_asked();
+  JobResult result{evidence_of(spec, bench, trial)};
+  if (!spec.broken.empty())
+    result.answer =
+        (spec.expects_gain ? judge_gain : judge_fix)(spec.broken, trial.comparison.changes);
+  return result;
+}
 
 }  // namespace
 
@@ -221,12 +167,12 @@ JobResult do_job(const JobSpec& spec) {
   // A node that cannot fetch, or has no room, is no fault of the commit's. So it gives no result.
   const Repository clone = clone_for(spec);
   try {
-    Worker worker{spec, clone};
-    return spec.kind == JobKind::measure ? worker.measure() : worker.compare();
+    Workbench bench{spec, clone};
+    return work_on(spec, bench);
   } catch (const Error& error) {
     write_log(fmt::format("{}\n", error.what()));
     require_disk_space(spec.folder);
-    return {error.what()};
+    return JobResult::failed(error.what());
   }
 }
 

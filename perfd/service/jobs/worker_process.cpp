@@ -19,7 +19,8 @@ JobResult run_worker(const JobSpec& spec, const std::function<void(std::string_v
   // Not as an argument, where `ps` would show any password in the origin.
   const Outcome outcome = run_command(command, limit, Output::is_result, to_text(spec));
   if (outcome.failure.empty()) return parse_json(outcome.output);
-  if (Clock::now() >= deadline) return {"the job " + outcome.failure + outcome.log.excerpt()};
+  if (Clock::now() >= deadline)
+    return JobResult::failed("the job " + outcome.failure + outcome.log.excerpt());
   throw WorkerLost{"the worker {}{}", outcome.failure, outcome.log.excerpt()};
 }
 

@@ -1,5 +1,8 @@
 #include "perfd/service/lab/nomad_executor.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "perfd/service/lab/node.hpp"
 #include "perfd/store/placements.hpp"
 #include "perfd/support/log_tail.hpp"
@@ -25,14 +28,14 @@ void NomadExecutor::synchronize() {
     }
   };
 
-  std::map<std::string, std::size_t> placed;
+  std::map<std::string, std::vector<int>> placed;
   for (const Job& job : store_.read(jobs_in_lab)) {
     bool is_placed = true;
     attempt([&] { is_placed = follow(job); });
     if (job.state == JobState::queued && job.crashes == 0 && !job.error.empty() && problem.empty())
       problem = fmt::format("no worker of the class {} gets through to perfd: {}",
                             job.machine_class, job.error);
-    placed[job.machine_class] += is_placed ? 1 : 0;
+    if (is_placed) placed[job.machine_class].push_back(job.priority);
   }
   for (const std::string& machine_class : store_.read(classes_wanted))
     attempt([&] { dispatch_queued(machine_class, placed[machine_class]); });
@@ -69,10 +72,14 @@ bool NomadExecutor::follow(const Job& job) {
   return false;
 }
 
-void NomadExecutor::dispatch_queued(const std::string& machine_class, std::size_t placed) {
+void NomadExecutor::dispatch_queued(const std::string& machine_class, std::vector<int> placed) {
   const std::string parent = "perfd-" + machine_class;
   for (const Job& job : store_.read(first_jobs, JobState::queued, machine_class, jobs_per_class_)) {
-    if (placed >= jobs_per_class_) return;
+    // Other branches' jobs and idle work must not take the places that the main branch needs.
+    const auto is_rival = [&](int other) {
+      return other >= std::min(job.priority, priority::backfill);
+    };
+    if (std::cmp_greater_equal(std::ranges::count_if(placed, is_rival), jobs_per_class_)) return;
     if (!job.nomad_job.empty() || !dispatcher_.is_ready(job)) continue;
     const Access::NewToken token = access_.create_for_job(job.id);
     try {
@@ -86,7 +93,7 @@ void NomadExecutor::dispatch_queued(const std::string& machine_class, std::size_
       access_.revoke_for_job(job.id);
       throw Error{"cannot dispatch {}: {}", parent, error.what()};
     }
-    ++placed;
+    placed.push_back(job.priority);
   }
 }
 

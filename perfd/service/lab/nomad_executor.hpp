@@ -39,7 +39,8 @@ class NomadExecutor {
  private:
   /// Whether Nomad still has it.
   bool follow(const Job& job);
-  void dispatch_queued(const std::string& machine_class, std::size_t placed);
+  /// `placed` are the priorities of the jobs that Nomad has already.
+  void dispatch_queued(const std::string& machine_class, std::vector<int> placed);
 
   Store& store_;
   Dispatcher& dispatcher_;

@@ -22,6 +22,11 @@ std::string on_class(const std::string& machine_class) {
   return machine_class.empty() ? "" : " on " + as_plain_text(machine_class);
 }
 
+const char* deed_of(AlertKind kind) {
+  if (kind == AlertKind::creep) return "is part of a creep past a budget";
+  return kind == AlertKind::broken ? "broke the game" : "broke a budget";
+}
+
 }  // namespace
 
 Json announce_alert(const Alert& alert, const std::string& link) {
@@ -34,9 +39,9 @@ Json announce_alert(const Alert& alert, const std::string& link) {
       .blocks = !is_fixed,
       .all_is_well = is_fixed,
       .summary = fmt::format("{}: {}", state, alert.summary),
-      .markdown = fmt::format("### perfd: {}\n\n{} broke a budget{}. {}\n", state,
-                              short_hash(alert.culprit.hash), on_class(alert.machine_class),
-                              as_plain_text(alert.summary)),
+      .markdown = fmt::format("### perfd: {}\n\n{} {}{}. {}\n", state,
+                              short_hash(alert.culprit.hash), deed_of(alert.kind),
+                              on_class(alert.machine_class), as_plain_text(alert.summary)),
       .link = link};
 }
 

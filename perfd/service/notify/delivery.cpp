@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <functional>
-#include <latch>
 #include <limits>
 
 #include "perfd/service/log.hpp"
@@ -158,16 +157,6 @@ std::vector<std::string> Delivery::problems() const {
   for (const Sender& sender : senders_) found.push_back(sender.problem());
   std::erase(found, "");
   return found;
-}
-
-bool deliver_notifications(Store& store, const ServerSettings& settings,
-                           const std::stop_token& stop) {
-  Delivery delivery{store, settings};
-  delivery.start(stop);
-  std::latch stopped{1};
-  const std::stop_callback on_stop{stop, [&] { stopped.count_down(); }};
-  stopped.wait();
-  return false;
 }
 
 }  // namespace perfd

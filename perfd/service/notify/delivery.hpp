@@ -27,8 +27,4 @@ class Delivery {
   std::list<Sender> senders_;
 };
 
-/// Runs a Delivery until `stop`.
-bool deliver_notifications(Store& store, const ServerSettings& settings,
-                           const std::stop_token& stop);
-
 }  // namespace perfd

@@ -1,12 +1,14 @@
 #include "perfd/service/watch/config_cache.hpp"
 
+#include <algorithm>
+
 #include "perfd/formats/config_file.hpp"
 #include "perfd/support/collect.hpp"
 
 namespace perfd {
 namespace {
 
-constexpr std::size_t most_cached_commits = 10'000;
+constexpr std::size_t most_cached_commits = 100'000, commits_at_once = 1000;
 
 Config config_in(const std::string& text) {
   try {
@@ -29,16 +31,18 @@ std::vector<SharedConfig> ConfigCache::at(std::span<const std::string> commits) 
   for (const std::string& commit : commits) {
     if (!by_commit_.contains(commit)) unknown.push_back(commit);
   }
-  if (!unknown.empty()) {
-    const std::vector<std::string> blobs = repository_.blob_ids(unknown, config_file_name);
-    for (std::size_t index = 0; index < unknown.size(); ++index) {
+  for (std::span rest{unknown}; !rest.empty();) {
+    const auto some = rest.first(std::min(rest.size(), commits_at_once));
+    rest = rest.subspan(some.size());
+    const std::vector<std::string> blobs = repository_.blob_ids(some, config_file_name);
+    for (std::size_t index = 0; index < some.size(); ++index) {
       const std::string& blob = blobs.at(index);
       SharedConfig& config = by_blob_[blob];
       if (!config) {
         config = std::make_shared<const Config>(
             config_in(blob.empty() ? "" : repository_.git({"cat-file", "blob", blob})));
       }
-      by_commit_[unknown[index]] = config;
+      by_commit_[some[index]] = config;
     }
   }
   return collect(commits, [&](const std::string& commit) { return by_commit_.at(commit); });

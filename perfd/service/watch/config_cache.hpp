@@ -12,9 +12,6 @@
 
 namespace perfd {
 
-/// Never null. Commits with the same perf.toml share one.
-using SharedConfig = std::shared_ptr<const Config>;
-
 /// Saves asking git again what a commit's perf.toml says. Safe to share among threads.
 class ConfigCache {
  public:

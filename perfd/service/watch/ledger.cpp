@@ -109,7 +109,9 @@ std::vector<std::string> trees_of(const Repository& clone, std::span<const Histo
 
 /// Whether the alert's comparison shows what its culprit cost, and nothing else.
 bool measures_one_commit(const Connection& db, const Branch& branch, const Alert& alert) {
-  if (alert.suspects.size() > 1 || alert.state == AlertState::false_alarm) return false;
+  if (alert.kind != AlertKind::regression || alert.suspects.size() > 1 ||
+      alert.state == AlertState::false_alarm)
+    return false;
   const std::optional<Position> good = position_of(db, branch, alert.good);
   const std::optional<Position> culprit = position_of(db, branch, alert.culprit.hash);
   // A culprit that came in by a merge, or has been rebased, has no place to check.

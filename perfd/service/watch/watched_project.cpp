@@ -1,14 +1,11 @@
 #include "perfd/service/watch/watched_project.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include <fnmatch.h>
 
 #include "perfd/git/workspace.hpp"
 #include "perfd/service/jobs/job_spec.hpp"
-#include "perfd/store/history.hpp"
-#include "perfd/store/jobs.hpp"
 #include "perfd/support/text.hpp"
 
 namespace perfd {
@@ -45,9 +42,8 @@ WatchedProject::WatchedProject(ProjectSettings settings, const std::filesystem::
       clone_{
           Repository::mirror(settings_.repository, data / settings_.folder / clone_folder, stop)} {
   settings_.folder = clone_.root().parent_path();
-  if (settings_.branches.empty()) {
-    settings_.branches = {clone_.git_line({"symbolic-ref", "--short", "HEAD"})};
-  }
+  default_branch_ = clone_.git_line({"branch", "--show-current"});
+  if (settings_.branches.empty()) settings_.branches = {default_branch_};
   if (settings_.commit_url.empty()) settings_.commit_url = forge_commit_url(settings_.repository);
   if (settings_.name.empty()) settings_.name = default_name();
 }
@@ -73,7 +69,7 @@ std::vector<Branch> WatchedProject::branches(const Connection& db,
   });
   const std::vector<std::string>& classes = settings_.classes;
   std::ranges::stable_sort(own, {}, [&](const Branch& one) {
-    return std::pair{rank_among(settings_.branches, one.name),
+    return std::pair{rank_of(one.name),
                      std::ranges::find(classes, one.machine_class) - classes.begin()};
   });
   return own;
@@ -83,8 +79,8 @@ bool WatchedProject::has_class(const std::string& machine_class) const {
   return std::ranges::count(settings_.classes, machine_class) > 0;
 }
 
-bool WatchedProject::outranks(const std::string& one, const std::string& other) const {
-  return rank_among(settings_.branches, one) < rank_among(settings_.branches, other);
+std::pair<std::size_t, bool> WatchedProject::rank_of(const std::string& branch) const {
+  return {rank_among(settings_.branches, branch), branch != default_branch_};
 }
 
 Tags WatchedProject::tags() const {
@@ -129,60 +125,11 @@ void WatchedProject::follow() {
                      commits);
         }
       }
-      queue_measurements(db);
     });
     recorded_tips_ = tips;
     ++changes;
   }
   if (tips.empty()) throw Error{"the repository has no branch \"{}\" yet", settings_.branches[0]};
-}
-
-void WatchedProject::queue_measurements(Connection& db) const {
-  std::set<std::string> within_reach;
-  for (const Branch& branch : branches(db)) {
-    for (const HistoryEntry& entry : history_of(db, branch, {.limit = settings_.depth})) {
-      const std::string& commit = entry.commit.hash;
-      within_reach.insert(commit);
-      const JobRequest request{
-          .project = settings_.name,
-          .suite = branch.suite,
-          .branch = branch.name,
-          .head = commit,
-          .priority = commit == branch.tip ? priority::tip : priority::backfill,
-          .position = entry.position,
-          .machine_class = branch.machine_class};
-      // One of perfd's own that failed or was cancelled waits for somebody to retry it.
-      const std::optional<Job> last = find_equivalent(db, request);
-      const bool gave_up = last && last->requested_by.empty() &&
-                           (last->state == JobState::failed || last->state == JobState::cancelled);
-      const bool is_settled = gave_up || (last && !last->has_ended());
-      if (!is_settled && !is_measured(db, commit, branch)) add_job(db, request);
-    }
-  }
-  std::vector<Job> waiting = jobs_in_order(db, JobState::queued);
-  // None of ours has been started here yet, so one that is marked as running was cut short.
-  if (!has_tried_to_follow)
-    std::ranges::copy(first_jobs(db, JobState::running, "", 1), std::back_inserter(waiting));
-  for (Job& job : waiting) {
-    if (job.project != settings_.name || job.kind != JobKind::measure ||
-        !job.requested_by.empty() ||
-        (within_reach.contains(job.head) && job.suite == settings_.suite)) {
-      continue;
-    }
-    job.state = JobState::skipped;
-    update_job(db, job);
-  }
-}
-
-std::string WatchedProject::landing_of(const std::string& commit, const std::string& base,
-                                       const std::string& head) const {
-  std::vector<std::string> carriers = clone_.commits_between(commit, head);
-  carriers.push_back(commit);
-  std::string landing = head;
-  for (const Commit& step : clone_.history(fmt::format("{}..{}", base, head), remembered_commits)) {
-    if (std::ranges::find(carriers, step.hash) != carriers.end()) landing = step.hash;
-  }
-  return landing;
 }
 
 }  // namespace perfd

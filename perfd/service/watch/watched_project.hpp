@@ -6,6 +6,7 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "perfd/service/settings.hpp"
@@ -33,31 +34,34 @@ class WatchedProject {
   bool has_class(const std::string& machine_class) const;
 
   /// Whether `one` comes before `other` in the settings. One that is not followed comes last.
-  bool outranks(const std::string& one, const std::string& other) const;
+  bool outranks(const std::string& one, const std::string& other) const {
+    return rank_of(one) < rank_of(other);
+  }
   ConfigCache& configs() { return configs_; }
   /// As of the last fetch.
   Tags tags() const;
 
-  /// Fetches, records what moved, and queues what is to be measured.
+  /// Fetches, and records what moved.
   void follow();
-  /// Among the first parents from `base` to `head`: `commit`, or the merge that brought it in.
-  std::string landing_of(const std::string& commit, const std::string& base,
-                         const std::string& head) const;
 
-  /// Until it has, the queue may hold commits that were replaced while perfd was down.
+  /// Until it has, the stored branches may have commits that were replaced while perfd was down.
   std::atomic<bool> has_tried_to_follow = false;
-  /// How often the history may have gained something to investigate, and how many of those times
-  /// have been looked into.
+  /// How often something that a standing depends on may have changed, and how many of those times
+  /// have been reconciled.
   std::atomic<unsigned> changes = 1, changes_reviewed = 0;
+  /// When the next job's wait ends, which is a change too. 0 if none is waiting.
+  std::atomic<Timestamp> next_retry = 0;
 
  private:
   std::string default_name() const;
   void read_tags();
-  void queue_measurements(Connection& db) const;
+  /// Among those that one pattern matches, the repository's default branch comes first.
+  std::pair<std::size_t, bool> rank_of(const std::string& branch) const;
 
   ProjectSettings settings_;
   Store& store_;
   Repository clone_;
+  std::string default_branch_;
   ConfigCache configs_{clone_};
   mutable std::mutex tags_mutex_;
   Tags tags_;

@@ -9,6 +9,13 @@ import time
 
 with open("game.json") as script_file:
     script = json.load(script_file)
+# In files of their own, so that branches can add them and still be merged.
+for name in sorted(os.listdir(".")):
+    if name.endswith(".ms"):
+        with open(name) as cost_file:
+            for scene, ms in json.load(cost_file).items():
+                costs = script.setdefault("scene_ms", {})
+                costs[scene] = costs.get(scene, 0) + ms
 for setting, changes in script.get("if_env", {}).items():
     if setting in (f"{name}={value}" for name, value in os.environ.items()):
         script.update(changes)
@@ -80,6 +87,7 @@ def frame(case, index):
     ai += entities * script.get("entity_us", 1) / 1000
     ai += script.get("slow_ms", 0) if entities == script.get("slow_at") else 0
     ai += script.get("shared_ms", 0) / len(os.sched_getaffinity(0))
+    ai += script.get("scene_ms", {}).get(case["scene"], 0)
     draw = 2 + case["width"] * case["height"] * script.get("pixel_ns", 0) / 1e6
     channels = {"frame_ms": ai + 0.5 + draw, "update_ms": ai + 0.5, "draw_ms": draw}
     channels = {name: ms * slowdown for name, ms in channels.items()}
@@ -153,7 +161,8 @@ for line in sys.stdin:
     elif op == "step":
         frames = [frame(case, played + offset) for offset in range(request["frames"])]
         played += len(frames)
-        scopes = {"update/ai": [ai for _, ai in frames]}
+        scopes = {"update/ai": [ai for _, ai in frames],
+                  **{name: [ms] * len(frames) for name, ms in script.get("scopes", {}).items()}}
         reply({"channels": {name: [values[name] for values, _ in frames] for name in frames[0][0]},
                "scopes": scopes if played > script.get("scopes_after", 0) else {}})
     elif op == "capture":

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "perfd/support/collect.hpp"
 #include "tests/support/runs.hpp"
 
 namespace perfd {
@@ -25,16 +26,9 @@ class AlertLife : public testing::TestWithParam<Budget::Kind> {
             .delta_bounds = Interval{delta - reach, delta + reach}};
   }
 
-  std::vector<std::size_t> fixed_among(const std::vector<double>& worse_by,
-                                       std::optional<double> good = 100) const {
-    Line since;
-    for (const double amount : worse_by)
-      since.emplace_back(Point{.steady = 100 + budget.direction() * amount});
-    return seemingly_fixed(alert, {&budget, 1}, since.size(),
-                           [&](const Change&) { return CheckHistory{good, since}; });
+  bool verify(const Change& now) const {
+    return judge_fix(alert.changes, {&now, 1}) == Answer::clear;
   }
-
-  bool verify(const Change& now) { return resolve_if_fixed(alert, "fix", {&now, 1}); }
 
   Budget budget{.metric = Metric::parse("speed.median"),
                 .kind = GetParam(),
@@ -45,19 +39,24 @@ class AlertLife : public testing::TestWithParam<Budget::Kind> {
 INSTANTIATE_TEST_SUITE_P(EitherWay, AlertLife,
                          testing::Values(Budget::Kind::max_increase, Budget::Kind::max_decrease));
 
-TEST_P(AlertLife, ItIsTriagedResolvedByAFixAndReopenedWithoutIt) {
-  EXPECT_TRUE(triage(alert, {AlertState::acknowledged, "ci", "on it"}));
-  EXPECT_FALSE(verify(check(Verdict::fail, 4, 6)));
-  EXPECT_TRUE(verify(check(Verdict::pass, -1, 1)));
-  EXPECT_EQ(std::tie(alert.state, alert.fixed_by), std::tuple(AlertState::resolved, "fix"));
-  EXPECT_FALSE(triage(alert, {AlertState::accepted, "ci"}));
-
-  reopen(alert, "main");
+TEST_P(AlertLife, ItKeepsWhoDidWhatAndEveryNote) {
+  EXPECT_TRUE(triage(alert, {AlertState::acknowledged, "ci", "on it", 1}, "tip"));
+  resolve(alert, "fix", 2);
+  EXPECT_FALSE(triage(alert, {AlertState::accepted, "ci", "too late", 3}, "tip"));
+  reopen(alert, "main", 4);
   EXPECT_EQ(std::tie(alert.state, alert.fixed_by, alert.branch),
             std::tuple(AlertState::open, "", "main"));
-  EXPECT_TRUE(triage(alert, {AlertState::accepted, "ci"}));
-  EXPECT_EQ(alert.note, "on it");
-  EXPECT_FALSE(verify(check(Verdict::pass, -1, 1)));
+  EXPECT_TRUE(triage(alert, {AlertState::accepted, "lead", "worth it", 5}, "tip"));
+  EXPECT_THAT(collect(alert.history, &AlertEvent::note),
+              ElementsAre("on it", "Fixed by fix", "The fault is back on main", "worth it"));
+  EXPECT_THAT(collect(alert.history, &AlertEvent::by), ElementsAre("ci", "", "", "lead"));
+}
+
+TEST_P(AlertLife, DeletingWhatWasBrokenIsNoFix) {
+  Change gone = check(Verdict::fail, 0, 0);
+  gone.head.reset();
+  EXPECT_EQ(judge_fix(alert.changes, {&gone, 1}), Answer::found);
+  EXPECT_EQ(judge_fix(alert.changes, {}), Answer::found);
 }
 
 TEST_P(AlertLife, AnInconclusiveCheckResolvesItOnlyIfOverHalfHasSurelyGone) {
@@ -96,47 +95,33 @@ TEST_P(AlertLife, AnotherCasesFailureDoesNotKeepItOpen) {
   Change other = check(Verdict::fail, 18, 22);
   other.subject = horde(1000);
   const std::array changes{other, check(Verdict::pass, 0, 0)};
-  EXPECT_TRUE(resolve_if_fixed(alert, "fix", changes));
-}
-
-TEST_P(AlertLife, AResultSeemsFixedWhenOverHalfHasGoneOrTheHistoryCannotTell) {
-  EXPECT_THAT(fixed_among({20, 11, 9, 0, 25, -5}), ElementsAre(2, 3, 5));
-  EXPECT_THAT(fixed_among({20, 20}, std::nullopt), ElementsAre(0, 1));
-}
-
-TEST_P(AlertLife, ACounterPastALimitThatWasAlreadyBrokenMustComeAllTheWayBack) {
-  const bool rises = budget.direction() > 0;
-  budget = {Metric::parse("draw_calls.max"), rises ? Budget::Kind::max : Budget::Kind::min,
-            rises ? 5.0 : 500.0};
-  alert.changes = {check(Verdict::fail, 1, 1)};
-  alert.changes[0].exact = true;
-  EXPECT_THAT(fixed_among({1, 1, 0}), ElementsAre(2));
+  EXPECT_EQ(judge_fix(alert.changes, changes), Answer::clear);
 }
 
 TEST_P(AlertLife, ItFollowsItsCulpritToABranchThatMattersMoreOrWhenItsOwnHasGone) {
   const Alert merged{.branch = "main", .landed_in = "merge"};
-  EXPECT_FALSE(follow_culprit(alert, merged, false));
+  absorb(alert, merged, false);
   EXPECT_EQ(alert.branch, "topic");
   Alert orphan{.orphaned = true};
-  EXPECT_TRUE(follow_culprit(orphan, merged, false));
-  EXPECT_TRUE(follow_culprit(alert, merged, true));
-  EXPECT_EQ(std::tie(alert.branch, alert.landed_in), std::tuple("main", "merge"));
+  absorb(orphan, merged, false);
+  absorb(alert, merged, true);
+  EXPECT_EQ(std::tie(orphan.branch, alert.branch, alert.landed_in),
+            std::tuple("main", "main", "merge"));
 }
 
-TEST(AlertVerification, OneRunsAtATimeAndEachThatDisagreesDoublesTheWait) {
-  const std::vector<std::size_t> fixed{10, 11, 12, 13, 14, 15, 16, 17, 18};
-  std::map<std::size_t, Verification> states;
-  const auto next = [&] {
-    return next_to_verify(fixed, [&](std::size_t index) { return states[index]; });
-  };
-  std::vector<std::size_t> tried;
-  while (const auto index = next()) {
-    states[*index] = Verification::under_way;
-    EXPECT_EQ(next(), std::nullopt);
-    states[*index] = Verification::ended;
-    tried.push_back(*index);
-  }
-  EXPECT_THAT(tried, ElementsAre(10, 11, 13, 17));
+TEST(SameCause, ACopyOfACommitIsOneUnlessItsBranchHasTheOriginalToo) {
+  std::array known{Alert{.id = 1, .culprit = {"original"}, .patch = "patch"}};
+  const Sighting copy{{.culprit = {"copy"}, .patch = "patch"}, {"copy"}};
+  EXPECT_EQ(same_cause(copy, known, {}), known.data());
+  EXPECT_EQ(same_cause(copy, known, std::array<Id, 1>{1}), nullptr);
+}
+
+TEST(SameCause, ASuspectThatHasSinceBeenJudgedTakesItsAlertOver) {
+  std::array known{Alert{.id = 1, .culprit = {"later"}, .suspects = {"later", "earlier"}}};
+  const Sighting judged{{.culprit = {"earlier"}, .suspects = {"earlier"}}, {"earlier"}};
+  ASSERT_EQ(same_cause(judged, known, {}), known.data());
+  EXPECT_FALSE(absorb(known[0], judged.alert, false));
+  EXPECT_EQ(known[0].culprit.hash, "earlier");
 }
 
 }  // namespace

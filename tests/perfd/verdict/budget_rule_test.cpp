@@ -5,8 +5,8 @@
 #include <gtest/gtest.h>
 
 #include "perfd/explain/compare.hpp"
+#include "perfd/history/check_line.hpp"
 #include "perfd/history/headroom.hpp"
-#include "perfd/history/suspects.hpp"
 #include "tests/support/runs.hpp"
 
 namespace perfd {
@@ -45,7 +45,7 @@ TEST(BudgetRule, MinAndMaxDecreaseMirrorMaxAndMaxIncrease) {
   }
 }
 
-TEST(BudgetRule, TheGateTheSuspectsAndTheHeadroomAgree) {
+TEST(BudgetRule, TheGateTheHistoryAndTheHeadroomAgree) {
   const auto run_at = [](double calls) {
     return paired_run(std::vector(5, flat_round({{"frame_ms", 1}, {"draw_calls", calls}})));
   };
@@ -58,7 +58,7 @@ TEST(BudgetRule, TheGateTheSuspectsAndTheHeadroomAgree) {
               step.breaks() ? Verdict::fail : Verdict::pass);
 
     const Line line{Point{base, base}, Point{head, head}};
-    ASSERT_EQ(!find_suspicions(line, budget).empty(), step.breaks());
+    ASSERT_EQ(show_change(budget, *line[0], *line[1]) != Showing::within, step.breaks());
     // It shows a limit as broken whoever broke it.
     const bool was_broken = !budget.is_relative() && allowance_of(budget, {}).is_broken_by(base);
     if (was_broken) continue;

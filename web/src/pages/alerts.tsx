@@ -36,11 +36,35 @@ const TRIAGE: [TriageRequest["state"], string][] = [
   ["open", "Reopen"],
 ];
 
+const stateName = (state: Alert["state"]): string => (state === "false" ? "false alarm" : state);
+
 export const AlertState = ({ alert: { state, orphaned } }: { alert: Alert }): JSX.Element => (
   <Pill tone={orphaned ? "quiet" : TONES[state]}>
-    {state === "false" ? "false alarm" : state}
+    {stateName(state)}
     {orphaned && ", orphaned"}
   </Pill>
+);
+
+const KINDS: Record<Alert["kind"], string> = {
+  regression: "Regression",
+  creep: "Creep",
+  broken: "Broken game",
+};
+
+export const AlertKind = ({ alert }: { alert: Alert }): JSX.Element => <b>{KINDS[alert.kind]}</b>;
+
+const Events = ({ alert }: { alert: Alert }): JSX.Element => (
+  <ol class="rows" aria-label="History">
+    {alert.history.map(({ state, by, note, at }, index) => (
+      <li key={index}>
+        <div>
+          {note ?? (index === 0 && "Raised")}
+          <small>{[by ?? "perfd", at && formatDate(at)].filter(Boolean).join(", ")}</small>
+        </div>
+        <Pill tone={TONES[state]}>{stateName(state)}</Pill>
+      </li>
+    ))}
+  </ol>
 );
 
 function Triage({ alert }: { alert: Alert }): JSX.Element {
@@ -48,26 +72,20 @@ function Triage({ alert }: { alert: Alert }): JSX.Element {
   const triage = (state: TriageRequest["state"]) => async () => {
     const request: TriageRequest = { state, note: note.current?.value || undefined };
     await post(`alerts/${alert.id}/triage`, request);
+    if (note.current) note.current.value = "";
     // The button that was pressed is about to go.
     note.current?.focus();
   };
   return (
     <Card title="Triage">
-      <Facts
-        of={{
-          Raised: formatDate(alert.created_at),
-          "Triaged by": alert.triaged_by,
-          Note: alert.note,
-          "Fixed by": alert.fixed_by && <Hash project={alert.project} hash={alert.fixed_by} />,
-        }}
-      />
+      <Events alert={alert} />
       {alert.state !== "resolved" && (
         <form class="controls">
           <label class="wide">
             Note
             <input ref={note} maxLength={2000} placeholder="Who is on it, or why it may stay" />
           </label>
-          <Action act={triage(alert.state)}>Save the note</Action>
+          <Action act={triage(alert.state)}>Add the note</Action>
           {TRIAGE.filter(([state]) => state !== alert.state).map(([state, words]) => (
             <Action key={state} act={triage(state)} primary={state === "acknowledged"}>
               {words}
@@ -86,7 +104,7 @@ function Culprit({ alert }: { alert: Alert }): JSX.Element {
   const metric = [worst?.scope, worst?.metric].filter(Boolean).join(" ");
   return (
     <Card
-      title="Culprit"
+      title={alert.kind === "creep" ? "The commit that added most" : "Culprit"}
       aside={
         <Link
           to={{
@@ -113,6 +131,8 @@ function Culprit({ alert }: { alert: Alert }): JSX.Element {
           Branch: `${branch} of ${project}`,
           "Machine class": alert.class,
           "Merged in": landed_in !== culprit.hash && <Hash project={project} hash={landed_in} />,
+          Since: alert.kind === "creep" && <Hash project={project} hash={alert.good} />,
+          "Fixed by": alert.fixed_by && <Hash project={project} hash={alert.fixed_by} />,
           "Or one of": others.length > 0 && (
             <>
               {others.map((hash) => (
@@ -137,6 +157,7 @@ function OneAlert({ id }: { id: string }): JSX.Element {
       <Heading title={`Alert ${id}`}>
         {loaded.value && (
           <span class="links">
+            <AlertKind alert={loaded.value} />
             <ClassTag of={loaded.value} />
             <AlertState alert={loaded.value} />
           </span>
@@ -150,14 +171,23 @@ function OneAlert({ id }: { id: string }): JSX.Element {
               <Culprit alert={alert} />
               <Triage alert={alert} />
             </div>
-            <Card
-              title="Evidence"
-              aside={
-                <Link to={{ page: "compare", id: alert.comparison }}>The whole comparison</Link>
-              }
-            >
-              <ChangeTable changes={alert.changes} to={{ page: "compare", id: alert.comparison }} />
-            </Card>
+            {alert.kind === "broken" ? (
+              <p>
+                The <Link to={{ page: "jobs", state: "failed" }}>failed jobs</Link> have the logs.
+              </p>
+            ) : (
+              <Card
+                title="Evidence"
+                aside={
+                  <Link to={{ page: "compare", id: alert.comparison }}>The whole comparison</Link>
+                }
+              >
+                <ChangeTable
+                  changes={alert.changes}
+                  to={{ page: "compare", id: alert.comparison }}
+                />
+              </Card>
+            )}
           </>
         )}
       </Await>
@@ -176,7 +206,9 @@ function AllAlerts(): JSX.Element {
               by {alert.culprit.author}, on {alert.branch} of {alert.project}
             </span>{" "}
             <ClassTag of={alert} />
-            <small>{alert.summary}</small>
+            <small>
+              <AlertKind alert={alert} /> · {alert.summary}
+            </small>
           </div>
           <AlertState alert={alert} />
         </li>
@@ -192,7 +224,8 @@ function AllAlerts(): JSX.Element {
         of="alerts"
         empty={
           <>
-            None. One appears here when a commit breaks a budget of <code>perf.toml</code>.
+            None. One appears here when commits break a budget of <code>perf.toml</code>, or the
+            game itself.
           </>
         }
       >

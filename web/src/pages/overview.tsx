@@ -14,7 +14,7 @@ import {
 import { withUnit } from "../metric";
 import { Await, Bar, Card, ClassTag, Empty, Hash, Pill, Table, type Tone } from "../parts";
 import type { Alert, Headroom, Overview, Standing } from "../types";
-import { AlertState } from "./alerts";
+import { AlertKind, AlertState } from "./alerts";
 
 interface BranchProps {
   project: string;
@@ -93,7 +93,7 @@ function OpenAlert({ id }: { id: number }): JSX.Element {
             <div>
               <Link to={{ page: "alerts", id }}>{alert.culprit.subject}</Link>
               <small>
-                {alert.culprit.author} · {alert.summary}
+                <AlertKind alert={alert} /> · {alert.culprit.author} · {alert.summary}
               </small>
             </div>
             <AlertState alert={alert} />
@@ -122,6 +122,36 @@ const OpenAlerts = ({ branch }: BranchProps): JSX.Element => (
     )}
   </Card>
 );
+
+const Unknowns = ({ project, branch }: BranchProps): JSX.Element | null =>
+  branch.unknown.length === 0 ? null : (
+    <Card title="Not known yet">
+      <ul class="rows">
+        {branch.unknown.map(({ what, base, head, job, retry_at }) => (
+          <li key={`${what} ${base} ${head}`}>
+            <div>
+              {what}
+              <small>
+                {base && (
+                  <>
+                    <Hash project={project} hash={base} /> to{" "}
+                  </>
+                )}
+                <Hash project={project} hash={head} />
+                {job !== null && (
+                  <>
+                    {" "}
+                    · <Link to={{ page: "jobs", id: job }}>job {job}</Link>
+                  </>
+                )}
+                {retry_at !== null && ` · next try ${formatDate(retry_at)}`}
+              </small>
+            </div>
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
 
 const Moved = ({ branch }: BranchProps): JSX.Element => (
   <Card title="What moved lately" aside={<span class="muted">Median frame time</span>}>
@@ -221,6 +251,7 @@ function Branch(props: BranchProps): JSX.Element {
             <Budgets {...props} />
             <div class="stack">
               <OpenAlerts {...props} />
+              <Unknowns {...props} />
               <Moved {...props} />
             </div>
           </div>
@@ -240,6 +271,7 @@ function Branch(props: BranchProps): JSX.Element {
           <Link to={{ page: "history", ...placeOf(props) }}>history</Link>.
         </Empty>
       )}
+      {!newest && <Unknowns {...props} />}
     </section>
   );
 }

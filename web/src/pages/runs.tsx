@@ -119,6 +119,12 @@ function Circumstances({
           {run.excluded ? "Put back in the history" : "Exclude from the history"}
         </Action>
       </div>
+      {run.excluded && run.source === "measured" && (
+        <p class="muted">
+          Excluding a run has its commit <Link to={{ page: "jobs" }}>measured again</Link>. Putting
+          it back replaces the newer result.
+        </p>
+      )}
     </Card>
   );
 }

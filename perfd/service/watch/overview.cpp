@@ -1,15 +1,14 @@
-#include "perfd/service/watch/standing.hpp"
+#include "perfd/service/watch/overview.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include <nlohmann/json.hpp>
 
 #include "perfd/explain/capacity.hpp"
 #include "perfd/formats/run_file.hpp"
+#include "perfd/history/check_line.hpp"
 #include "perfd/history/headroom.hpp"
-#include "perfd/history/suspects.hpp"
 #include "perfd/service/documents.hpp"
 #include "perfd/store/history.hpp"
 #include "perfd/support/text.hpp"
@@ -21,41 +20,31 @@ constexpr std::size_t recent_results = 20;
 constexpr std::size_t most_moves = 5;
 constexpr double least_move = 0.03;
 
-using Checks = std::set<std::pair<Metric, Case>>;
-
-/// A limit that was broken from the start has no step, and so never gets an alert.
-bool stays_broken(const Connection& db, const Budget& budget, const Case& subject,
-                  std::span<const HistoryEntry> results) {
-  constexpr std::size_t enough = 3;
-  if (budget.is_relative() || results.size() < enough) return false;
-  const auto is_it = [&](const Case& one) { return one == subject; };
-  return std::ranges::all_of(results.last(enough), [&](const HistoryEntry& result) {
-    const auto headroom =
-        least_headroom(budget, lines_of(db, {&result, 1}, budget.metric.label(), is_it));
-    return headroom && headroom->is_broken();
-  });
+const char* state_of(const Budget& budget, const Headroom& tightest, const Standing& standing) {
+  const auto is_its = [&](const CheckKey& check) {
+    return check.metric == budget.metric && covers_line(budget, check.subject);
+  };
+  // Two points of a history are too little to say that a budget is broken.
+  if (tightest.is_broken())
+    return standing.checks_over.contains({tightest.subject, budget.metric}) ? "over"
+                                                                            : "unconfirmed";
+  return std::ranges::any_of(standing.checks_unknown, is_its) ? "unconfirmed" : "within";
 }
 
-/// `ends` are the base, if there is one, and the newest of `results`.
+/// `ends` are the base, if there is one, and the newest result.
 Json budgets_json(const Connection& db, std::span<const Budget> budgets,
-                  std::span<const HistoryEntry> ends, std::span<const HistoryEntry> results,
-                  const Checks& confirmed) {
+                  std::span<const HistoryEntry> ends, const Standing& standing) {
   Json list = Json::array();
   for (const Budget& budget : budgets) {
     const std::string label = budget.metric.label();
     const auto headroom = least_headroom(
         budget, lines_of(db, ends, label, std::bind_front(covers_line, std::cref(budget))));
     if (!headroom) continue;
-    // Two points of a history are too little to say so of a time.
-    const bool is_sure = (budget.metric.is_counter() && !budget.is_relative()) ||
-                         confirmed.contains({budget.metric, headroom->subject}) ||
-                         stays_broken(db, budget, headroom->subject, results);
-    const char* beyond = is_sure ? "over" : "unconfirmed";
     list.emplace_back(case_fields(headroom->subject))
         .update({{"metric", label},
                  {"unit", budget.metric.quantity.unit},
                  {"budget", budget.describe_limit()},
-                 {"state", headroom->is_broken() ? beyond : "within"},
+                 {"state", state_of(budget, *headroom, standing)},
                  {"value", headroom->value},
                  {"limit", headroom->allowance.limit},
                  {"base", headroom->allowance.from},
@@ -64,14 +53,34 @@ Json budgets_json(const Connection& db, std::span<const Budget> budgets,
   return list;
 }
 
-const char* state_of(const Json& standing) {
-  const char* state = "within";
-  for (const Json& budget : standing["budgets"]) {
-    if (budget["state"] == "over") return "over";
-    // An increase between two points is often noise, and is being looked into if it is not.
-    if (budget["state"] == "unconfirmed" && budget["base"].is_null()) state = "unconfirmed";
+/// The result that increases count from: the one before the oldest fault that is still there, or
+/// else before the newest result, unless somebody has accepted that.
+std::optional<HistoryEntry> base_of(const Connection& db, const Survey& survey,
+                                    const HistoryEntry& newest) {
+  Position last_good = newest.position - 1;
+  Position accepted = position_of(db, survey.branch, survey.branch.baseline).value_or(nowhere);
+  bool has_fault = false;
+  for (const LandedAlert& one : survey.alerts) {
+    if (one.has_fix() || one.alert.kind == AlertKind::broken) continue;
+    const bool is_open = std::ranges::count(survey.standing.alerts, one.alert.id) > 0;
+    has_fault |= is_open;
+    if (is_open) last_good = std::min(last_good, one.good_at);
+    if (!is_open) accepted = std::max(accepted, one.covers_to);
   }
-  return standing["alerts"].empty() ? state : "over";
+  const std::optional<HistoryEntry> base = result_up_to(db, survey.branch, last_good);
+  return base && !has_fault && accepted > base->position ? newest : base;
+}
+
+Json unknowns_json(const Standing& standing) {
+  Json list = Json::array();
+  for (const Unknown& unknown : standing.unknowns) {
+    list.push_back({{"what", unknown.what},
+                    {"base", text_or_null(unknown.commits.base)},
+                    {"head", unknown.commits.head},
+                    {"job", number_or_null(unknown.job)},
+                    {"retry_at", number_or_null(unknown.retry_at)}});
+  }
+  return list;
 }
 
 Json capacities_json(const Connection& db, const HistoryEntry& newest) {
@@ -116,18 +125,22 @@ Json moves_json(std::span<const HistoryEntry> results, const std::map<Case, Line
 
 }  // namespace
 
-Json standing_document(const Connection& db, WatchedProject& project, const Branch& branch) {
+Json overview_document(const Connection& db, WatchedProject& project, const Survey& survey) {
+  const Branch& branch = survey.branch;
   Json json{{"name", branch.name},
             {"class", text_or_null(branch.machine_class)},
             {"tip", branch.tip},
             {"orphaned", branch.deleted},
             {"anchor", text_or_null(branch.anchor)},
             {"machine", text_or_null(branch.machine)},
-            {"state", "empty"},
+            {"state", spelling(survey.standing.state)},
+            {"alerts", survey.standing.alerts},
+            {"unknown", unknowns_json(survey.standing)},
+            {"baseline", text_or_null(branch.baseline)},
             {"newest", nullptr},
             {"since", nullptr},
             {"failed_since", 0}};
-  for (const char* list : {"cases", "alerts", "budgets", "entities_at_60_fps", "moved"})
+  for (const char* list : {"cases", "budgets", "entities_at_60_fps", "moved"})
     json[list] = Json::array();
   const std::vector<HistoryEntry> results = newest_results(db, branch, recent_results);
   if (results.empty()) return json;
@@ -139,28 +152,12 @@ Json standing_document(const Connection& db, WatchedProject& project, const Bran
   json["failed_since"] =
       std::ranges::count_if(later, [](const HistoryEntry& one) { return !one.failure.empty(); });
 
-  // An increase stays spent until its alert is closed, however many commits follow it.
-  Position first_spender = newest.position, last_closed = -1;
-  Checks confirmed;
-  for (const Alert& alert : alerts_on(db, branch)) {
-    if (alert.state == AlertState::resolved) continue;
-    const Position landed = position_of(db, branch, alert.landed_in).value();
-    if (!alert.awaits_fix()) {
-      last_closed = std::max(last_closed, landed);
-      continue;
-    }
-    json["alerts"].push_back(alert.id);
-    first_spender = std::min(first_spender, landed);
-    for (const Change& broken : alert.changes) confirmed.emplace(broken.metric, broken.subject);
-  }
   std::vector<HistoryEntry> ends;
-  if (const auto base = result_up_to(db, branch, first_spender - 1)) ends = {*base};
-  if (json["alerts"].empty() && !ends.empty() && last_closed > ends[0].position) ends = {newest};
+  if (const auto base = base_of(db, survey, newest)) ends = {*base};
   if (!ends.empty()) json["since"] = ends[0].commit.hash;
   ends.push_back(newest);
   json["budgets"] =
-      budgets_json(db, project.configs().at(newest.commit.hash)->budgets, ends, results, confirmed);
-  json["state"] = state_of(json);
+      budgets_json(db, project.configs().at(newest.commit.hash)->budgets, ends, survey.standing);
 
   const std::map<Case, Line> medians = lines_of(db, results, "frame_ms.median", any_case);
   for (const auto& [subject, line] : medians) {
@@ -174,13 +171,12 @@ Json standing_document(const Connection& db, WatchedProject& project, const Bran
   return json;
 }
 
-std::string standing_badge(const Json& standing) {
+std::string badge_of(const Standing& standing) {
   std::pair<std::string, const char*> look{"no results", "#566076"};
-  if (standing["state"] == "within") look = {"in budget", "#12694a"};
-  if (standing["state"] == "unconfirmed") look = {"in doubt", "#855400"};
-  if (standing["state"] == "over") look = {"over budget", "#b3261e"};
-  if (const std::size_t alerts = standing["alerts"].size())
-    look.first = counted(alerts, "open alert");
+  if (standing.state == BranchState::within) look = {"in budget", "#12694a"};
+  if (standing.state == BranchState::unconfirmed) look = {"in doubt", "#855400"};
+  if (standing.state == BranchState::over) look = {"over budget", "#b3261e"};
+  if (!standing.alerts.empty()) look.first = counted(standing.alerts.size(), "open alert");
 
   constexpr std::size_t label_width = 44;
   const std::size_t width = 7 * look.first.size() + 12;

@@ -1,0 +1,148 @@
+#include "perfctl/bisect_report.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+#include <nlohmann/json.hpp>
+
+#include "perfctl/console.hpp"
+#include "perfd/formats/change_json.hpp"
+#include "perfd/formats/run_file.hpp"
+#include "perfd/report/numbers.hpp"
+#include "perfd/report/phrases.hpp"
+#include "perfd/support/text.hpp"
+
+namespace perfd::cli {
+namespace {
+
+/// The others most likely say the same.
+constexpr std::size_t most_rises_shown = 3;
+
+const Change* part_of(const Change& rise, const Share& share) {
+  const auto part = std::ranges::find(share.changes, rise.key(), &Change::key);
+  return part != share.changes.end() ? &*part : nullptr;
+}
+
+/// The rise, with what the shares explain taken off its head. Ratios compound, and are the same
+/// however fast the machine was in each comparison.
+Change what_is_left(Change rise, std::span<const Share> shares) {
+  for (const Share& share : shares) {
+    const Change* part = part_of(rise, share);
+    if (part == nullptr || !rise.base || !rise.head) continue;
+    const std::optional<double> growth = part->relative(part->delta);
+    const bool compounds = growth && *growth > -1 && *rise.base != 0;
+    rise.delta = compounds ? (*rise.base + rise.delta) / (1 + *growth) - *rise.base
+                           : rise.delta - part->delta;
+  }
+  return rise;
+}
+
+std::string amount_of(const Change& change) {
+  if (!change.base || !change.head) return change.head ? "new" : "gone";
+  const std::optional<double> fraction = change.relative(change.delta);
+  // So that rounding does not leave a remainder of -0.00%.
+  return fraction ? format_change(std::round(*fraction * 1e6) / 1e6 + 0.0)
+                  : format_delta(change.delta);
+}
+
+std::string summary_of(const Share& share) {
+  if (!share.failure.empty()) return first_line(share.failure, 300);
+  return sentence(*std::ranges::max_element(share.changes, {}, &Change::verdict));
+}
+
+std::string commit_line(const Repository& repository, const std::string& hash) {
+  const Painter paint = painter();
+  const Commit commit = repository.history(hash, 1).at(0);
+  return fmt::format("  {} {} ({})\n", paint(hash, Tone::strong), paint(commit.subject),
+                     paint(commit.author));
+}
+
+std::string table_of(const Change& rise, std::span<const Share> shares,
+                     const Repository& repository) {
+  Table table{{{"change"}, {"commit", Table::left}, {"", Table::left}, {"look at", Table::left}}};
+  for (const Share& share : shares) {
+    const Change* part = part_of(rise, share);
+    if (part == nullptr) continue;
+    const std::string& hash = share.suspects.front();
+    const std::size_t others = share.suspects.size() - 1;
+    table.add_row(
+        {{amount_of(*part), part->verdict == Verdict::fail ? Tone::bad : Tone::plain},
+         {short_hash(hash)},
+         {abridged(repository.history(hash, 1).at(0).subject, 50) +
+          (others > 0 ? fmt::format(", or the {} before it", counted(others, "commit")) : "")},
+         {part->causes.empty() ? "" : describe_cause(part->causes.front())}});
+  }
+  if (rise.base && rise.head)
+    table.add_row(
+        {{amount_of(what_is_left(rise, shares))}, {}, {"left unexplained", Tone::faint}, {}});
+  table.add_row({{amount_of(rise)}, {}, {"in all", Tone::strong}, {}});
+  return fmt::format(
+      "\n{}\n{}",
+      painter()(fmt::format("{} in {}", rise.metric.label(), to_string(rise.subject)),
+                Tone::strong),
+      table.render(painter()));
+}
+
+}  // namespace
+
+std::vector<std::string> BisectReport::suspects() const {
+  const auto first = std::ranges::find_if(shares, &Share::breaks_a_budget);
+  if (first != shares.end()) return first->suspects;
+  return tipping_point.empty() ? std::vector<std::string>{} : std::vector{tipping_point};
+}
+
+std::string BisectReport::json(const Repository& repository) const {
+  const std::vector<std::string> first = suspects();
+  Json json{{"culprit", first.size() == 1 ? Json(first[0]) : Json()}, {"suspects", first}};
+  json["shares"] = json["rises"] = Json::array();
+  for (const Share& share : shares) {
+    json["shares"].push_back(
+        {{"commit", share.suspects.front()},
+         {"subject", repository.history(share.suspects.front(), 1).at(0).subject},
+         {"suspects", share.suspects},
+         {"breaks_a_budget", share.breaks_a_budget()},
+         {"timed_out", !share.failure.empty()},
+         {"summary", summary_of(share)},
+         {"changes", share.changes}});
+  }
+  for (const Change& rise : rises) {
+    const Change left = what_is_left(rise, shares);
+    json["rises"].emplace_back(rise).update(
+        {{"left", left.relative(left.delta)},
+         {"left_delta", rise.base && rise.head ? Json(left.delta) : Json()}});
+  }
+  for (const auto& [commit, result, rounds, summary] : steps) {
+    json["steps"].push_back(
+        {{"commit", commit}, {"result", result}, {"rounds", rounds}, {"summary", summary}});
+  }
+  return to_page(json);
+}
+
+std::string BisectReport::text(const Repository& repository) const {
+  const Painter paint = painter();
+  if (suspects().empty())
+    return paint("Cannot tell whether the bad commit breaks a budget.") + '\n';
+  std::string text;
+  if (!tipping_point.empty()) {
+    text = "No commit breaks a budget on its own. Together, they first break one at:\n\n" +
+           commit_line(repository, tipping_point);
+  }
+  for (const Share& share : shares | std::views::filter(&Share::breaks_a_budget)) {
+    const char* which = text.empty() ? "The first commit" : "\nAnother commit";
+    text += fmt::format(
+        "{} that breaks a budget{}:\n\n", which,
+        share.suspects.size() > 1 ? " is among these, which could not be told apart" : "");
+    for (const std::string& hash : share.suspects) text += commit_line(repository, hash);
+    text += '\n' + paint(summary_of(share)) + '\n';
+  }
+  for (const Change& rise : rises | std::views::take(most_rises_shown))
+    text += table_of(rise, shares, repository);
+  if (rises.size() > most_rises_shown) {
+    text += fmt::format("\n--format json has {}.\n",
+                        counted(rises.size() - most_rises_shown, "more check"));
+  }
+  return text;
+}
+
+}  // namespace perfd::cli

@@ -1,0 +1,48 @@
+#include "perfd/driver/trial.hpp"
+
+#include "perfd/explain/causes.hpp"
+#include "perfd/explain/compare.hpp"
+#include "perfd/model/selection.hpp"
+#include "perfd/verdict/judge.hpp"
+
+namespace perfd {
+
+Trial run_trial(const Build& base, const Build& head, const Plan& plan, const Testbed& testbed) {
+  RunPair runs = measure_until_decided(base, head, plan, testbed);
+  Comparison comparison = compare(runs.base, runs.head, plan.config.budgets);
+  return {std::move(runs), std::move(comparison)};
+}
+
+Plan narrowed_to(Plan plan, std::span<const Change> checks) {
+  std::vector<Case> cases;
+  plan.config.budgets.clear();
+  for (const Change& change : checks) {
+    cases.insert(cases.end(), change.cases.begin(), change.cases.end());
+    Budget& budget = plan.config.budgets.emplace_back(change.budget.value());
+    budget.scene = change.subject.scene;
+    budget.size = change.subject.size;
+    budget.entities = change.subject.entities;
+    budget.may_be_absent = true;
+    if (change.exact && change.metric.is_counter())
+      budget.metric.quantity.measured = Measured::exact;
+  }
+  plan.suite = Selection::covering({.suite = plan.suite.name}, cases).apply_to(plan.config);
+  plan.config.suites = {{plan.suite.name, plan.suite}};
+  plan.scenes_may_be_absent = true;
+  plan.rule.stop_at_failure = true;
+  // One round cannot decide a time, but does decide a counter that is known to repeat.
+  plan.rule.min_rounds = 1;
+  return plan;
+}
+
+std::vector<Change> run_narrow_trial(const Build& base, const Build& head, const Plan& plan,
+                                     const Testbed& testbed) {
+  const RunPair runs = measure_until_decided(base, head, plan, testbed);
+  std::vector<Change> changes = judge(runs.base, runs.head, plan.config.budgets);
+  for (Change& change : changes) {
+    if (change.moved) change.causes = find_causes(runs.base, runs.head, change);
+  }
+  return changes;
+}
+
+}  // namespace perfd

@@ -1,0 +1,37 @@
+#include "perfd/service/alerts/raising.hpp"
+
+#include <ctime>
+
+#include "perfd/service/notify/notifier.hpp"
+#include "perfd/service/watch/anchor.hpp"
+#include "perfd/store/alerts.hpp"
+#include "perfd/support/collect.hpp"
+
+namespace perfd {
+
+Id raise_alert(Connection& db, const ServerSettings& settings, const WatchedProject& project,
+               Sighting sighting) {
+  Alert& found = sighting.alert;
+  found.created_at = std::time(nullptr);
+  std::vector<Id> on_branch;
+  if (const auto branch = find_branch(db, found.project, found.branch, found.machine_class)) {
+    on_branch = collect(alerts_on(db, *branch), &Alert::id);
+    if (found.kind != AlertKind::broken) bring_anchor_close(db, *branch);
+  }
+  std::vector<Alert> alerts = list_alerts(db, {.project = found.project});
+  std::erase_if(alerts, [&](const Alert& one) { return one.machine_class != found.machine_class; });
+
+  if (Alert* known = same_cause(sighting, alerts, on_branch)) {
+    const bool is_back = absorb(*known, found, project.outranks(found.branch, known->branch));
+    update_alert(db, *known);
+    add_landing(db, known->id, found.landed_in);
+    if (is_back) notify(db, settings, "alert.raised", known->id);
+    return known->id;
+  }
+  found.history = {{.at = found.created_at}};
+  const Id id = add_alert(db, found);
+  notify(db, settings, "alert.raised", id);
+  return id;
+}
+
+}  // namespace perfd

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "perfd/driver/investigation.hpp"
+#include "perfd/git/workspace.hpp"
+#include "perfd/service/jobs/job_spec.hpp"
+
+namespace perfd {
+
+/// The job's log is the worker's standard error.
+void write_log(std::string_view text);
+/// Says there what the worker has moved on to.
+void announce(std::string_view stage);
+
+/// Builds and plays a job's commits, by the job's limits.
+class Workbench final : public Examiner {
+ public:
+  Workbench(const JobSpec& spec, Repository repository);
+
+  const Repository& repository() const { return repository_; }
+  const Testbed& testbed() const { return testbed_; }
+  Config config_of(const std::string& commit) const;
+  Build build(const std::string& commit);
+
+  /// For `compare` and `verify`: the job's own two commits.
+  Trial compare_as_asked();
+
+  Trial compare(const Span& step, const Span& rules) override;
+  Trial compare_for_creep(const Span& span, std::span<const CheckKey> checks) override;
+  std::vector<Change> compare_narrowly(const Span& step, std::span<const Change> checks) override;
+  double weigh(const Span& step, const Change& check) override;
+  void play(const std::string& commit) override;
+
+ private:
+  Plan plan_by(const Span& rules) const;
+  Trial try_and_tell(const Span& step, const Plan& plan);
+
+  const JobSpec& spec_;
+  Repository repository_;
+  Workspace workspace_;
+  Testbed testbed_;
+  /// After it, a bisection keeps what it has found, and leaves the rest to another job.
+  Clock::time_point search_deadline_;
+};
+
+}  // namespace perfd
