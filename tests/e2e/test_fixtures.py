@@ -41,7 +41,7 @@ def test_an_earlier_database_and_run_file_give_the_same_answers(fixture, tmp_pat
     repo.git("revert", "--no-edit", "HEAD")
     working = repo.git("show", "HEAD~1:perf.toml")
     server.settle(repo.commit("Mend the build", {"perf.toml": working}))
-    assert server.get("alerts/1")["state"] == "resolved"
+    assert {alert["state"] for alert in server.get("alerts")["alerts"]} == {"resolved"}
     assert pragma(server.data / "perfd.db", "foreign_key_check") == []
 
 

@@ -45,17 +45,19 @@ export const AlertState = ({ alert: { state, orphaned } }: { alert: Alert }): JS
   </Pill>
 );
 
-const KINDS: Record<Alert["kind"], string> = {
+const KINDS: Record<NonNullable<Alert["kind"]>, string> = {
   regression: "Regression",
   creep: "Creep",
   broken: "Broken game",
 };
 
-export const AlertKind = ({ alert }: { alert: Alert }): JSX.Element => <b>{KINDS[alert.kind]}</b>;
+export const AlertKind = ({ alert }: { alert: Alert }): JSX.Element => (
+  <b>{KINDS[alert.kind ?? "regression"]}</b>
+);
 
 const Events = ({ alert }: { alert: Alert }): JSX.Element => (
   <ol class="rows" aria-label="History">
-    {alert.history.map(({ state, by, note, at }, index) => (
+    {alert.history?.map(({ state, by, note, at }, index) => (
       <li key={index}>
         <div>
           {note ?? (index === 0 && "Raised")}

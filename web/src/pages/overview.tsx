@@ -124,7 +124,7 @@ const OpenAlerts = ({ branch }: BranchProps): JSX.Element => (
 );
 
 const Unknowns = ({ project, branch }: BranchProps): JSX.Element | null =>
-  branch.unknown.length === 0 ? null : (
+  !branch.unknown?.length ? null : (
     <Card title="Not known yet">
       <ul class="rows">
         {branch.unknown.map(({ what, base, head, job, retry_at }) => (
