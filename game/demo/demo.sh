@@ -33,7 +33,13 @@ printf '\nThe dashboard is at %s\nIt fills as perfd measures %s commits, newest 
 ask() {
   curl --silent --show-error --fail --noproxy '*' "$url/api/v1/$1"
 }
-until [[ $(ask runs) == *'"id"'* && $(ask status) == *'"job":null'*'"reviewing":false'*'"waiting":0'* ]]; do
+# Steps that only need a second look, at priority 5, can wait: that goes on behind the rest.
+is_busy() {
+  local urgent='"priority":(0|10|20),[^{}]*"state":"(queued|running)"'
+  [[ $(ask runs) != *'"id"'* || $(ask jobs) =~ $urgent || $(ask status) == *'"reviewing":true'* ||
+    $(ask jobs) =~ $urgent ]]
+}
+while is_busy; do
   [[ $(ask 'jobs?state=failed') == '{"jobs":[]}' ]] || { cat ../perfd.log >&2 && exit 2; }
   now=$(ask status | sed -E 's/.*"waiting":([0-9]+).*/\1/')
   [[ $now == "${before:-0}" ]] || echo "Jobs left: $now"

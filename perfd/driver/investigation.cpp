@@ -54,23 +54,22 @@ bool confirm(Share share, const CommitGraph& graph, Examiner& examiner, Investig
   return is_sure;
 }
 
-Investigation find_regressions(const CommitGraph& graph, Examiner& examiner) {
+Investigation find_regressions(const Inquiry& inquiry, const CommitGraph& graph,
+                               Examiner& examiner) {
   Investigation found{.whole = examiner.compare(graph.span(), graph.span())};
   const Comparison& whole = found.whole->comparison;
-  if (whole.verdict == Verdict::pass) found.answer = Answer::clear;
+  const bool is_rest_clear = std::ranges::all_of(whole.changes, [&](const Change& change) {
+    return change.verdict == Verdict::pass || looks_guilty(change) ||
+           !inquiry.asks_about(change.key());
+  });
   std::vector<Change> checks;
   std::ranges::copy_if(whole.changes, std::back_inserter(checks), looks_guilty);
-  if (checks.empty()) return found;
+  if (checks.empty()) return {is_rest_clear ? Answer::clear : Answer::none, std::move(found.whole)};
 
   const auto compare = [&](const Span& step) { return examiner.compare_narrowly(step, checks); };
   auto [shares, is_complete] = bisect(graph, compare, {.whole = checks, .keeps_undone = true});
   for (Share& share : shares) is_complete &= confirm(std::move(share), graph, examiner, found);
-  // In a longer span, the checks that were not followed must have passed.
-  const bool is_one_step = graph.trunk().size() == 2;
-  is_complete &= is_one_step ? is_decided(whole)
-                             : std::ranges::all_of(whole.changes, [](const Change& change) {
-                                 return change.verdict == Verdict::pass || looks_guilty(change);
-                               });
+  is_complete &= graph.trunk().size() == 2 ? is_decided(whole) : is_rest_clear;
   if (is_complete) found.answer = Answer::found;
   return found;
 }
@@ -159,7 +158,7 @@ Investigation investigate(const Inquiry& inquiry, const CommitGraph& graph, Exam
   if (graph.trunk().empty()) throw Error{"the job's head does not descend from its base"};
   if (inquiry.kind == AlertKind::creep) return find_creep(inquiry, graph, examiner);
   if (inquiry.kind == AlertKind::broken) return find_break(graph, examiner);
-  return find_regressions(graph, examiner);
+  return find_regressions(inquiry, graph, examiner);
 }
 
 }  // namespace perfd

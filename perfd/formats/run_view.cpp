@@ -65,8 +65,6 @@ void RunView::scan(std::string_view text) {
     cursor.array([&] {
       const std::string_view start = cursor.rest();
       const CaseView view{cursor, CaseView::Checks::all};
-      const CaseRecord& record = view.outline();
-      is_anchored_ |= !record.alone.empty() && record.nearest(Pace::one_core) != Pace::alone;
       const bool is_new = cases_.emplace(view.subject(), start).second;
       JsonCursor::require(is_new && cases_.size() <= max_cases_of_a_file);
     });

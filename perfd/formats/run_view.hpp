@@ -27,9 +27,6 @@ class RunView final : public CaseSource {
 
   const Run& header() const override { return header_; }
   void for_each_case(const Visitor& visit) const override;
-  /// Whether a case played both alone and in turns, as it does when it is measured against an
-  /// anchor.
-  bool is_anchored() const { return is_anchored_; }
   /// With every frame.
   Run load() const;
 
@@ -44,7 +41,6 @@ class RunView final : public CaseSource {
   std::string rewritten_;
   std::shared_ptr<const Json> thinned_;
   Run header_;
-  bool is_anchored_ = false;
   /// The text from where each begins.
   std::map<Case, std::string_view> cases_;
 };

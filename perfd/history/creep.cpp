@@ -73,8 +73,9 @@ const BranchJob* clearance_of(const BranchRecord& record, const CheckLine& check
     if (job.kind != JobKind::investigate || job.answer != Answer::clear || job.comparison == 0 ||
         job.base_at < oldest || job.head_at <= best.position)
       continue;
-    if (std::ranges::count(job.inquiry.checks, check.key()) > 0 ||
-        (job.base == best.commit && job.head == record.results.back().hash))
+    if (job.inquiry.asks_about(check.key()) &&
+        (job.inquiry.kind == AlertKind::creep ||
+         (job.base == best.commit && job.head == record.results.back().hash)))
       return &job;
   }
   return nullptr;
@@ -108,7 +109,7 @@ std::optional<Drift> drift_of(const BranchRecord& record, const CheckLine& check
   if (const BranchJob* job = clearance_of(record, check, from, record.results[first].position)) {
     // The other checks of its inquiry were only measured, not vouched for.
     const bool has_passed =
-        job->inquiry.checks.empty() || job->inquiry.checks.front() == check.key();
+        job->inquiry.kind != AlertKind::creep || job->inquiry.checks.front() == check.key();
     if (has_passed && job->head_at >= record.results[newest].position) return std::nullopt;
     from =
         best_from(record, check, record.first_from(job->head_at), as_compared(record, check, *job))

@@ -153,10 +153,13 @@ class Reckoning {
     for (const OpenSpan& span : open_) {
       const Span commits{record_.results[span.base].hash, record_.results[span.head].hash};
       standing_.checks_unknown.insert(span.checks.begin(), span.checks.end());
+      // Where a budget is plainly broken, the whole suite is the evidence.
+      Inquiry inquiry;
+      if (span.showing != Showing::over) inquiry.checks = {span.checks.begin(), span.checks.end()};
       investigate(span.showing >= Showing::seems_over
                       ? fmt::format("A budget may be broken: {}", describe(span.checks))
                       : fmt::format("The history cannot vouch for {}", describe(span.checks)),
-                  investigation(commits, span.showing, {}));
+                  investigation(commits, span.showing, std::move(inquiry)));
     }
   }
 
@@ -243,14 +246,15 @@ class Reckoning {
             .inquiry = std::move(inquiry)};
   }
 
-  /// One at a time. At the first start, each older result would change what there is to confirm.
+  /// One at a time. At the first start, older results may yet clear what is not plainly broken.
   void investigate(const std::string& what, const JobRequest& request) {
     const auto is_another = [&](const BranchJob& job) {
       return job.kind == JobKind::investigate && job.state == JobState::running &&
              !job.is_same_as(request);
     };
     const bool must_wait = is_investigating_ || std::ranges::any_of(record_.jobs, is_another) ||
-                           (is_starting_ && request.priority == priority::confirmation);
+                           (is_starting_ && (request.priority == priority::confirmation ||
+                                             !request.inquiry.checks.empty()));
     const Attempts attempts = must_wait ? attempts_at(record_, request) : ask(request);
     is_investigating_ |= attempts.retry_at == 0;
     add_unknown(what + obstacle(attempts.last), {request.base, request.head}, attempts);

@@ -141,7 +141,7 @@ class StepWalk {
       return cleared;
     };
 
-    follow([&](std::size_t before, std::size_t after) {
+    const std::size_t seen_to = follow([&](std::size_t before, std::size_t after) {
       const auto is_blind = [&](const Budget& one) { return is_blind_to(one, record_, after); };
       return rules.budgets.empty() || (has_points(record_, before) && has_points(record_, after) &&
                                        std::ranges::none_of(rules.budgets, is_blind));
@@ -159,6 +159,7 @@ class StepWalk {
       span.showing = std::max(span.showing, check.show(cleared, last));
     }
     if (span.base == last) return;
+    if (seen_to != last) span.checks.clear();
     span.base = firm_up_to(span.base, first);
     open_.push_back(std::move(span));
   }

@@ -14,7 +14,7 @@ namespace perfd {
 struct OpenSpan {
   std::size_t base = 0, head = 0;
   Showing showing = Showing::unclear;
-  /// Those that the history does not clear.
+  /// Those that the history does not clear. Empty if there are some that it cannot see at all.
   std::set<CheckKey> checks;
 };
 

@@ -31,11 +31,6 @@ class HandlerPools {
     return asio::co_spawn(writers_, run_write(route, request), asio::use_awaitable);
   }
 
-  void join() {
-    readers_.join();
-    writers_.join();
-  }
-
  private:
   struct Read {
     explicit Read(const asio::any_io_executor& executor)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <string>
 #include <vector>
@@ -52,10 +53,14 @@ constexpr int other_branch = -25;
 /// What an investigation looks for.
 struct Inquiry {
   AlertKind kind = AlertKind::regression;
-  /// For creep: the checks that may have crept, worst first, and the steps that may have added
-  /// most to the first.
+  /// Those that need a verdict, since the history has cleared the rest. Empty means all.
   std::vector<CheckKey> checks;
+  /// For creep: the steps that may have added most to the first of those, which is the worst.
   std::vector<Span> candidates;
+
+  bool asks_about(const CheckKey& check) const {
+    return checks.empty() || std::ranges::count(checks, check) > 0;
+  }
 };
 
 struct JobRequest {

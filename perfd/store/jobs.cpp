@@ -52,7 +52,9 @@ Id add_job(Connection& db, const JobRequest& request) {
                    request.project, request.kind, request.branch, request.base, request.head,
                    request.priority, request.position, request.time_limit_s, request.requested_by,
                    request.alert, request.suite, request.machine_class,
-                   request.inquiry.kind == AlertKind::regression ? "" : to_text(request.inquiry));
+                   request.inquiry.kind == AlertKind::regression && request.inquiry.checks.empty()
+                       ? ""
+                       : to_text(request.inquiry));
 }
 
 void update_job(Connection& db, const Job& job) {
@@ -106,7 +108,8 @@ std::vector<BranchJob> lasting_jobs_on(const Connection& db, const Branch& branc
                              branch.suite, before);
   };
   std::vector<BranchJob> jobs = those("kind = 'verify'");
-  std::ranges::move(those("kind != 'verify' AND answer = 'clear' ORDER BY id DESC LIMIT 20"),
+  std::ranges::move(those("answer = 'clear' AND nullif(inquiry, '') ->> 'kind' = 'creep' ORDER BY "
+                          "id DESC LIMIT 20"),
                     std::back_inserter(jobs));
   return jobs;
 }

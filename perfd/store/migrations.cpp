@@ -311,7 +311,7 @@ UPDATE branches SET baseline = coalesce((
   ORDER BY position DESC
 ), '');
 
--- JSON, and empty unless an investigation looks for something other than a regression.
+-- JSON, and empty unless an investigation looks for something other than any regression at all.
 ALTER TABLE jobs ADD COLUMN inquiry TEXT NOT NULL DEFAULT '';
 ALTER TABLE jobs ADD COLUMN answer TEXT NOT NULL DEFAULT 'none';
 UPDATE jobs SET answer = iif(head = (SELECT fixed_by FROM alerts WHERE id = alert_id), 'clear', 'found')

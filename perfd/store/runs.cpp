@@ -43,7 +43,7 @@ PreparedRun::PreparedRun(std::string_view run_file, std::string_view origin) {
   if (file.thinned() != nullptr) throw Error{"{} is a thinned run, with no frames", origin};
   auto packing = std::async(launch, pack_run, std::cref(file));
 
-  run = file.is_anchored() ? file.load() : file.header();
+  run = file.header();
   Compressor text;
   write_summary(file, std::bind_front(add_reading, std::ref(points)),
                 std::bind_front(&Compressor::add, &text));

@@ -23,7 +23,7 @@ struct PreparedRun {
   /// Throws unless `run_file` is one. `origin` names it in the error.
   PreparedRun(std::string_view run_file, std::string_view origin);
 
-  /// Without its cases, unless they are needed to take its points against an anchor.
+  /// Without its cases.
   Run run;
   Points points;
   std::string digest, packed, summary;

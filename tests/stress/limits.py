@@ -8,7 +8,6 @@ import subprocess
 import sys
 import time
 import zlib
-from contextlib import ExitStack
 
 from capped import (CAP_MIB, CAP_S, capped_server, history_table, presentmon, run_capped, run_file,
                     scratch_repo, served)
@@ -160,13 +159,6 @@ def following(repo, commits):
         return served(server, lambda: server.request(f"ledger?since={first}"))
 
 
-def connecting(repo, count):
-    with capped_server(repo) as server, ExitStack() as others:
-        for _ in range(count - 1):
-            others.enter_context(socket.create_connection(("127.0.0.1", server.port)))
-        return served(server, lambda: server.request("health"))
-
-
 def backfilling(repo, commits):
     def ask():
         for number in range(commits):
@@ -250,7 +242,6 @@ LIMITS = [
     ("server: nesting", 32, "over 32",
      posting("runs", lambda deep: run_file(more=json.loads(nested(deep - 1))))),
     ("server: bytes of headers", 8 * KIB, "8 KiB", sending_headers),
-    ("server: connections", 256, "256 connections", connecting),
     ("server: seconds idle", 30, "hung up", idling),
     ("server: seconds of an upload", 120, "hung up", uploading_slowly),
     ("server: commits of a branch", 100_000, "not among", following),

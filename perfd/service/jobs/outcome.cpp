@@ -46,7 +46,7 @@ Recording prepare_measurement(const Store& store, const Job& ended, const JobRes
     const Points pinned = store.read([&](const Connection& db) {
       return stored_points(db, measured_run(db, anchor.commit, anchor.suite, machine).value_or(0));
     });
-    head.points = points_of(head.run, anchor, pinned);
+    head.points = points_of(parse_run(result.head_run, "the worker's run"), anchor, pinned);
     if (!pinned.empty()) origin.anchor = anchor.commit;
     const std::map<Case, Point>& times = head.points.at("frame_ms.median");
     anchor_has_all =

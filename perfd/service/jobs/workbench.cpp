@@ -73,6 +73,9 @@ Trial Workbench::compare(const Span& step, const Span& rules) {
   // In a longer span, a small failure may be another culprit's.
   plan.rule.hurries_after_failure =
       repository_.git_line({"rev-list", "--count", step.base + ".." + step.head}) == "1";
+  plan.rule.is_question = [&](const Change& change) {
+    return spec_.inquiry.asks_about(change.key()) || !change.looks_harmless();
+  };
   for (Budget& budget : plan.config.budgets) budget.may_be_absent |= step != rules;
   plan.scenes_may_be_absent |= step != rules;
   return try_and_tell(step, plan);

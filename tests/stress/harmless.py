@@ -1,4 +1,4 @@
-"""harmless_day.py [COMMITS]: pushes commits that change nothing in Lanternfall to a server with the
+"""harmless.py [COMMITS]: pushes commits that change nothing in Lanternfall to a server with the
 default settings. Exits with 1 at any alert."""
 import collections
 import json
