@@ -57,7 +57,6 @@ Attempts attempts_at(const BranchRecord& record, const JobRequest& request) {
     if (!is_attempt_at(request, job)) continue;
     attempts.last = &job;
     if (!job.has_ended()) return attempts;
-    attempts.was_cancelled = job.state == JobState::cancelled;
     ++failures;
   }
   if (failures == 0) return attempts;
@@ -65,6 +64,8 @@ Attempts attempts_at(const BranchRecord& record, const JobRequest& request) {
   // The second try of a tip that fails is the search for the commit that broke it.
   if (last.kind == JobKind::measure && last.head == record.tip && last.state == JobState::failed)
     ++failures;
+  attempts.goes_last = last.state == JobState::cancelled ||
+                       (last.kind == JobKind::measure && !has_news_since(record, last));
   const Timestamp due = last.finished_at + wait_after(failures);
   if (due > record.now && wait_after(failures) > 0 &&
       (failures > most_failures_for_early_retry || !has_news_since(record, last)))

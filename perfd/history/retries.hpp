@@ -14,7 +14,9 @@ struct Attempts {
   const BranchJob* last = nullptr;
   /// Until then it must wait. 0 if it need not.
   Timestamp retry_at = 0;
-  bool was_cancelled = false;
+  /// Whoever cancelled it wanted other jobs to go first, and a commit that failed will most likely
+  /// fail again.
+  bool goes_last = false;
 
   bool is_under_way() const { return last != nullptr && !last->has_ended(); }
 };

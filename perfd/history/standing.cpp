@@ -270,9 +270,7 @@ class Reckoning {
       wake_at(attempts.retry_at);
       return attempts;
     }
-    // Whoever cancelled it wanted the other jobs to go first.
-    if (attempts.was_cancelled)
-      request.priority = std::min(request.priority, priority::backfill - 1);
+    if (attempts.goes_last) request.priority = std::min(request.priority, priority::backfill - 1);
     if (!record_.is_main) request.priority += priority::other_branch;
     standing_.jobs.push_back(std::move(request));
     return attempts;
