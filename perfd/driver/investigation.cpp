@@ -5,6 +5,7 @@
 #include <iterator>
 
 #include "perfd/support/error.hpp"
+#include "perfd/verdict/budget_rule.hpp"
 
 namespace perfd {
 namespace {
@@ -29,6 +30,16 @@ bool is_decided(const Comparison& comparison) {
          });
 }
 
+/// Whether a case has gone that was past its limit. That takes nothing from the watch: whatever
+/// alert it had stays open, unless the case's arrival was the fault.
+bool is_good_riddance(std::span<const Change> all, const Change& change) {
+  return !change.head && std::ranges::any_of(all, [&](const Change& other) {
+    return other.subject == change.subject && !other.head && other.base && other.budget &&
+           !other.budget->is_relative() &&
+           allowance_of(*other.budget, {}).is_broken_by(*other.base);
+  });
+}
+
 /// Plays the whole suite on a share's own step. Returns whether that was decided.
 bool confirm(Share share, const CommitGraph& graph, Examiner& examiner, Investigation& found) {
   std::optional<Trial> evidence;
@@ -49,6 +60,7 @@ bool confirm(Share share, const CommitGraph& graph, Examiner& examiner, Investig
   };
   std::vector<Change> failures = failures_among(comparison.changes);
   std::erase_if(failures, is_explained);
+  std::erase_if(failures, std::bind_front(is_good_riddance, comparison.changes));
   share.changes = std::move(failures);
   if (!share.changes.empty()) found.culprits.push_back({std::move(share), std::move(evidence)});
   return is_sure;

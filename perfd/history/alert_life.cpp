@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "perfd/support/text.hpp"
+#include "perfd/verdict/budget_rule.hpp"
 
 namespace perfd {
 namespace {
@@ -33,8 +34,7 @@ void take_evidence(Alert& known, const Alert& found) {
 
 }  // namespace
 
-Alert* same_cause(const Sighting& sighting, std::span<Alert> known, std::span<const Id> on_branch) {
-  const Alert& found = sighting.alert;
+Alert* same_cause(const Alert& found, std::span<Alert> known, std::span<const Id> on_branch) {
   const auto is_same = [&](const Alert& one) {
     const bool is_resolved = one.state == AlertState::resolved;
     if (one.kind != found.kind) {
@@ -42,11 +42,9 @@ Alert* same_cause(const Sighting& sighting, std::span<Alert> known, std::span<co
       return found.kind == AlertKind::creep && one.kind == AlertKind::regression && !is_resolved &&
              one.landed_in == found.landed_in;
     }
-    if (has(sighting.carried, one.culprit.hash) || has(one.suspects, found.culprit.hash))
-      return true;
+    if (has(one.suspects, found.culprit.hash)) return true;
     // On the same branch, the same patch is a second change, not a copy of the first.
-    return !found.patch.empty() && one.patch == found.patch && !is_resolved &&
-           !has(on_branch, one.id);
+    return !found.patch.empty() && one.patch == found.patch && !has(on_branch, one.id);
   };
   // A creep may have the same culprit as a regression, and then has its own alert.
   auto same = std::ranges::find_if(known, [&](const Alert& one) {
@@ -54,6 +52,15 @@ Alert* same_cause(const Sighting& sighting, std::span<Alert> known, std::span<co
   });
   if (same == known.end()) same = std::ranges::find_if(known, is_same);
   return same != known.end() ? &*same : nullptr;
+}
+
+bool is_within_creep(const Alert& merge) {
+  return merge.kind == AlertKind::regression &&
+         std::ranges::all_of(merge.changes, [](const Change& change) {
+           return change.base && change.head && change.budget->is_relative() &&
+                  !allowance_of(change.budget->for_creep(), change.base)
+                       .is_broken_by(*change.base + change.delta);
+         });
 }
 
 bool absorb(Alert& known, const Alert& found, bool branch_outranks) {
@@ -101,8 +108,8 @@ bool is_question_for_fix(std::span<const Change> broken, const Change& now) {
 Answer judge_fix(std::span<const Change> broken, std::span<const Change> changes) {
   Answer answer = Answer::clear;
   for (const Change& one : broken) {
-    // A check that is no longer made has not been met.
-    if (std::ranges::count(changes, one.key(), &Change::key) == 0) return Answer::found;
+    // A check that is no longer made has not been met, unless the good commit lacked it too.
+    if (one.base && std::ranges::count(changes, one.key(), &Change::key) == 0) return Answer::found;
     for (const Change& now : changes) {
       if (now.key() != one.key() || is_undone(one, now)) continue;
       if (now.verdict == Verdict::fail) return Answer::found;

@@ -5,22 +5,18 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <vector>
 
 #include "perfd/model/job.hpp"
 
 namespace perfd {
 
-/// An alert that a job has just found, and what the repository says of it.
-struct Sighting {
-  Alert alert;
-  /// The culprit and, if that is a merge, all that it brings.
-  std::vector<std::string> carried;
-};
+/// Which of the project's alerts has the same cause as one that a job has just `found`, if any.
+/// `on_branch` are those that its branch had already.
+Alert* same_cause(const Alert& found, std::span<Alert> known, std::span<const Id> on_branch);
 
-/// Which of the project's alerts has the same cause, if any. `on_branch` are those that the
-/// sighting's branch had already.
-Alert* same_cause(const Sighting& sighting, std::span<Alert> known, std::span<const Id> on_branch);
+/// For a merge of the main branch into another: whether it brings no more than the main one may
+/// have crept by, within its budgets.
+bool is_within_creep(const Alert& merge);
 
 /// Adds to an alert what has been found again. It moves to the new branch if that matters more, or
 /// its own has gone. Returns whether this has reopened it.

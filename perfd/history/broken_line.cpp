@@ -35,9 +35,9 @@ BrokenLine::BrokenLine(const BranchRecord& record, const LandedAlert& landed, co
 
 bool BrokenLine::may_be_fixed_in(std::size_t result) const {
   if (broken_.metric.is_sameness() || !has_points(record_, result)) return true;
-  // Deleting what a budget watches is no way to meet it.
+  // Deleting what a budget watches is no way to meet it, unless the culprit added that.
   const std::optional<Point> point = line_.at(result);
-  if (!point) return false;
+  if (!point) return !broken_.base;
   const Budget& budget = line_.budget();
   if (!budget.is_relative() && !allowance_of(budget, std::nullopt).is_broken_by(point->raw))
     return true;

@@ -74,8 +74,7 @@ const BranchJob* clearance_of(const BranchRecord& record, const CheckLine& check
         job.base_at < oldest || job.head_at <= best.position)
       continue;
     if (job.inquiry.asks_about(check.key()) &&
-        (job.inquiry.kind == AlertKind::creep ||
-         (job.base == best.commit && job.head == record.results.back().hash)))
+        (job.inquiry.kind == AlertKind::creep || job.base == best.commit))
       return &job;
   }
   return nullptr;
@@ -95,6 +94,11 @@ std::optional<Reference> as_compared(const BranchRecord& record, const CheckLine
   return {{job.base, job.base_at, *point}};
 }
 
+const MeasuredCommit& first_with_points(const BranchRecord& record, std::size_t first) {
+  while (first + 1 < record.results.size() && !has_points(record, first)) ++first;
+  return record.results[first];
+}
+
 std::optional<Drift> drift_of(const BranchRecord& record, const CheckLine& check) {
   const std::size_t newest = record.results.size() - 1, first = first_to_count(record, check);
   const std::optional<Point> now = check.at(newest);
@@ -105,8 +109,14 @@ std::optional<Drift> drift_of(const BranchRecord& record, const CheckLine& check
            show_change(budget, from.point, *now) == Showing::within;
   };
   Reference from = best_from(record, check, first, std::nullopt).value();
-  if (is_cleared(from)) return std::nullopt;
-  if (const BranchJob* job = clearance_of(record, check, from, record.results[first].position)) {
+  // What crept on an earlier machine is only to be had by a comparison.
+  const MeasuredCommit& oldest = record.results[first];
+  const bool is_from_elsewhere = first_with_points(record, first).position > oldest.position + 1;
+  if (is_from_elsewhere) from = {oldest.hash, oldest.position};
+  if (!is_from_elsewhere && is_cleared(from)) return std::nullopt;
+  const BranchJob* job = clearance_of(record, check, from, oldest.position);
+  if (job == nullptr && is_from_elsewhere) return {{&check, from, Showing::unclear, 0}};
+  if (job != nullptr) {
     // The other checks of its inquiry were only measured, not vouched for.
     const bool has_passed =
         job->inquiry.kind != AlertKind::creep || job->inquiry.checks.front() == check.key();
@@ -165,6 +175,8 @@ void name_candidates(CreepSuspicion& suspicion, const BranchRecord& record, cons
         drift.showing == Showing::over)
       suspicion.to_measure = record.untried_midway(before.position, after.position);
   }
+  const MeasuredCommit& seen = first_with_points(record, record.first_from(drift.from.position));
+  if (seen.position > drift.from.position) candidates.push_back({drift.from.commit, seen.hash});
   if (candidates.empty()) candidates = {{drift.from.commit, record.results.back().hash}};
 }
 

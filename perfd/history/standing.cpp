@@ -77,6 +77,8 @@ class Reckoning {
           standing_.to_resolve.push_back({alert.id, search.fixed_by});
         continue;
       }
+      // Or the commits among which the fix is sought would drop out of sight.
+      if (search.is_hopeful()) standing_.settled = std::min(standing_.settled, record_.settled);
       if (search.to_measure != nullptr) measure(*search.to_measure, priority::investigation);
       if (search.to_verify) {
         ask({.kind = JobKind::verify,

@@ -55,6 +55,12 @@ Branch set_branch(Connection& db, const Branch& branch, std::span<const Commit> 
   for (std::string* mark : {&stored.baseline, &stored.settled}) {
     if (!mark->empty() && !position_of(db, stored, *mark)) *mark = last_kept;
   }
+  db.execute(R"sql(
+    UPDATE alerts SET crept_to = ?
+    WHERE project = ? AND branch = ? AND class = ? AND crept_to != ''
+      AND NOT EXISTS (SELECT 1 FROM branch_commits WHERE hash = crept_to AND branch_id = ?))sql",
+             last_kept.empty() ? stored.tip : last_kept, stored.project, stored.name,
+             stored.machine_class, stored.id);
   set_baseline(db, stored, stored.baseline);
   set_settled(db, stored, stored.settled);
   return stored;

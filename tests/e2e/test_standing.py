@@ -189,6 +189,26 @@ def test_a_rebased_culprit_keeps_its_alert(team, repo, listener):
     assert len(listener.received) == 1
 
 
+def test_a_merge_is_blamed_for_its_own_cost_and_not_for_catching_up(team, repo):
+    server = team.start("--branch", "*")
+    repo.git("checkout", "-b", "feature")
+    team.cost("accepted", pause=1)
+    server.settle(repo.git("rev-parse", "HEAD"))
+    server.post("alerts/1/triage", {"state": "accepted"})
+    repo.git("checkout", "main")
+    for subject in "ab":
+        team.cost(subject, horde=0.08)
+    repo.git("checkout", "feature")
+    repo.git("merge", "--no-edit", "main")
+    server.settle(repo.git("rev-parse", "HEAD"))
+    assert team.alerts() == [("regression", "accepted", "accepted")]
+
+    repo.git("checkout", "main")
+    repo.git("merge", "--no-ff", "--no-commit", "feature")
+    team.cost("merge", pause=2)
+    assert team.alerts() == [("regression", "accepted", "accepted"), ("regression", "merge", "open")]
+
+
 def hold_the_worker(repo, server):
     """Returns the id of a job that runs until it is cancelled."""
     repo.git("checkout", "-B", "held")

@@ -66,6 +66,10 @@ Standing SimulatedServer::reconcile() {
   const Position kept = std::ranges::mismatch(followed_, history_.main).in1 - followed_.begin();
   settled_ = std::min(settled_, kept - 1);
   followed_ = history_.main;
+  for (Alert& alert : alerts) {
+    if (!alert.crept_to.empty() && place_of(alert.crept_to) == nowhere)
+      alert.crept_to = followed_[kept - 1];
+  }
   for (;;) {
     Standing standing = standing_of(record());
     settled_ = standing.settled;
@@ -141,15 +145,14 @@ void SimulatedServer::run_investigation(Job& job) {
   if (found.whole) comparisons_[job.comparison = job.id] = found.whole->comparison.changes;
   for (const auto& [share, evidence] : found.culprits) {
     const std::string& culprit = share.suspects.front();
-    raise({{.kind = job.inquiry.kind,
-            .culprit = {culprit},
-            .patch = std::to_string(history_.edit_of(culprit)),
-            .suspects = share.suspects,
-            .landed_in = graph.landing_of(culprit).head,
-            .good = share.step.base,
-            .changes = share.changes,
-            .crept_to = job.inquiry.kind == AlertKind::creep ? job.head : ""},
-           {culprit}});
+    raise({.kind = job.inquiry.kind,
+           .culprit = {culprit},
+           .patch = std::to_string(history_.edit_of(culprit)),
+           .suspects = share.suspects,
+           .landed_in = graph.landing_of(culprit).head,
+           .good = share.step.base,
+           .changes = share.changes,
+           .crept_to = job.inquiry.kind == AlertKind::creep ? job.head : ""});
   }
 }
 
@@ -162,17 +165,17 @@ void SimulatedServer::verify(Job& job) {
   job.answer = (expects_gain ? judge_gain : judge_fix)(alert.changes, trial.comparison.changes);
 }
 
-void SimulatedServer::raise(Sighting sighting) {
+void SimulatedServer::raise(Alert found) {
   for (Alert& alert : alerts) alert.orphaned = landing_of(alert) == nowhere;
-  Alert* alert = same_cause(sighting, alerts, collect(live_alerts(), &Alert::id));
+  Alert* alert = same_cause(found, alerts, collect(live_alerts(), &Alert::id));
   if (alert == nullptr) {
-    sighting.alert.id = std::ssize(alerts) + 1;
-    alert = &alerts.emplace_back(sighting.alert);
+    found.id = std::ssize(alerts) + 1;
+    alert = &alerts.emplace_back(found);
     ++notifications[alert->id];
-  } else if (absorb(*alert, sighting.alert, false)) {
+  } else if (absorb(*alert, found, false)) {
     ++notifications[alert->id];
   }
-  landings_[alert->id].insert(sighting.alert.landed_in);
+  landings_[alert->id].insert(found.landed_in);
 }
 
 void SimulatedServer::triage(Alert& alert, AlertState state) {

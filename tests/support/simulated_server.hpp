@@ -56,7 +56,7 @@ class SimulatedServer {
   void measure(const Job& job);
   void run_investigation(Job& job);
   void verify(Job& job);
-  void raise(Sighting sighting);
+  void raise(Alert found);
 
   const SimulatedHistory& history_;
   /// The branch as it was last seen.

@@ -104,7 +104,7 @@ function App(): JSX.Element {
         )}
         {status?.problem && (
           <p class="notice bad verbatim" role="alert">
-            <b>perfd is stalled:</b> {status.problem}
+            <b>Needs attention:</b> {status.problem}
           </p>
         )}
         {!locked.current && (

@@ -1,17 +1,30 @@
 #include "perfd/service/alerts/raising.hpp"
 
+#include <algorithm>
 #include <ctime>
 
+#include "perfd/history/alert_life.hpp"
 #include "perfd/service/notify/notifier.hpp"
 #include "perfd/service/watch/anchor.hpp"
 #include "perfd/store/alerts.hpp"
 #include "perfd/support/collect.hpp"
 
 namespace perfd {
+namespace {
+
+bool only_catches_up(const Connection& db, const WatchedProject& project, const Alert& found) {
+  const std::vector<Branch> branches = project.branches(db, found.machine_class);
+  if (branches.empty() || branches.front().name == found.branch || !is_within_creep(found))
+    return false;
+  const std::optional<std::string> merged = project.clone().find_commit(found.culprit.hash + "^2");
+  return merged && position_of(db, branches.front(), *merged);
+}
+
+}  // namespace
 
 Id raise_alert(Connection& db, const ServerSettings& settings, const WatchedProject& project,
-               Sighting sighting) {
-  Alert& found = sighting.alert;
+               Alert found) {
+  if (only_catches_up(db, project, found)) return 0;
   found.created_at = std::time(nullptr);
   std::vector<Id> on_branch;
   if (const auto branch = find_branch(db, found.project, found.branch, found.machine_class)) {
@@ -20,8 +33,13 @@ Id raise_alert(Connection& db, const ServerSettings& settings, const WatchedProj
   }
   std::vector<Alert> alerts = list_alerts(db, {.project = found.project});
   std::erase_if(alerts, [&](const Alert& one) { return one.machine_class != found.machine_class; });
+  for (Alert& one : alerts) {
+    // The first release kept none.
+    if (one.patch.empty() && std::ranges::count(on_branch, one.id) == 0)
+      one.patch = project.clone().patch_id(one.culprit.hash);
+  }
 
-  if (Alert* known = same_cause(sighting, alerts, on_branch)) {
+  if (Alert* known = same_cause(found, alerts, on_branch)) {
     const bool is_back = absorb(*known, found, project.outranks(found.branch, known->branch));
     update_alert(db, *known);
     add_landing(db, known->id, found.landed_in);

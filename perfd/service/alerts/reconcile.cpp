@@ -96,7 +96,7 @@ struct Agenda {
 
 Agenda agenda_of(const Connection& db, const ServerSettings& settings, WatchedProject& project) {
   Agenda agenda;
-  const std::vector<Survey> surveys = survey_project(db, project);
+  const std::vector<Survey> surveys = survey_project(db, project, SurveyFor::work);
   plan_queue(db, project.settings().name, surveys, agenda.edits);
   for (const Survey& survey : surveys) {
     plan_alerts(settings, survey, agenda.edits);

@@ -31,8 +31,8 @@ class RecordReader {
  public:
   /// `main` is null for the main branch itself.
   RecordReader(const Connection& db, WatchedProject& project, const Branch& branch,
-               const Survey* main)
-      : db_{db}, project_{project}, branch_{branch} {
+               const Survey* main, SurveyFor purpose)
+      : db_{db}, project_{project}, branch_{branch}, is_for_work_{purpose == SurveyFor::work} {
     record_ = {.tip = branch.tip,
                .tip_at = place_of(branch.tip),
                .baseline = place_of(branch.baseline),
@@ -52,9 +52,7 @@ class RecordReader {
 
   /// `owned` are the alerts that earlier branches have, and gains this one's.
   BranchRecord read(std::set<Id>& owned) && {
-    const Position oldest = record_.baseline != nowhere
-                                ? record_.baseline
-                                : oldest_measured(db_, branch_).value_or(record_.tip_at);
+    const Position oldest = record_.baseline != nowhere ? record_.baseline : first_result();
     Position start = std::max(record_.settled, oldest);
     if (start > oldest) start = std::max(oldest, place_of_result_up_to(start));
     const Position reach = record_.tip_at - static_cast<Position>(record_.depth) + 1;
@@ -63,7 +61,7 @@ class RecordReader {
 
     read_alerts(owned);
     read_jobs(window);
-    if (const auto gap = newest_gap(db_, branch_, oldest, window)) {
+    if (const auto gap = is_for_work_ ? newest_gap(db_, branch_, oldest, window) : std::nullopt) {
       record_.unmeasured.push_back({commit_at(db_, branch_, *gap), *gap});
       std::ranges::move(jobs_on(db_, branch_, *gap, *gap), std::back_inserter(record_.jobs));
     }
@@ -78,6 +76,16 @@ class RecordReader {
  private:
   Position place_of(const std::string& commit) const {
     return position_of(db_, branch_, commit).value_or(nowhere);
+  }
+
+  /// Finding it reads every run, so a reader takes it from the last reconciliation. An older result
+  /// that has come since has unsettled the branch.
+  Position first_result() const {
+    const Position known = place_of(project_.first_result(branch_.id));
+    if (!is_for_work_ && known != nowhere && known <= record_.settled) return known;
+    const Position found = oldest_measured(db_, branch_).value_or(record_.tip_at);
+    if (is_for_work_) project_.set_first_result(branch_.id, commit_at(db_, branch_, found));
+    return found;
   }
 
   Position place_of_result_up_to(Position place) const {
@@ -143,6 +151,9 @@ class RecordReader {
     for (const BranchJob& job : record_.jobs) {
       if (job.inquiry.kind == AlertKind::creep) places.insert(job.head_at);
     }
+    // Even if only another machine has measured it.
+    const std::string first = commit_at(db_, branch_, oldest);
+    if (oldest < recent && is_measured(db_, first, branch_)) results_[oldest] = {{first}, oldest};
     Position from = 0;
     for (const Position place : places) {
       if (place >= recent) break;
@@ -155,9 +166,11 @@ class RecordReader {
   /// What follows the baseline is held against it, by a direct comparison if it has no result.
   void start_from_baseline() {
     const Position place = record_.baseline;
-    if (place == nowhere || results_.contains(place) ||
-        results_.upper_bound(place) == results_.end())
-      return;
+    const bool has_tip_failed = !record_.unmeasured.empty() &&
+                                !record_.unmeasured.back().failure.empty() &&
+                                record_.unmeasured.back().position > place;
+    const bool is_followed = has_tip_failed || results_.upper_bound(place) != results_.end();
+    if (place == nowhere || results_.contains(place) || !is_followed) return;
     const HistoryEntry entry = history_of(db_, branch_, {.limit = 1, .newest = place}).at(0);
     const auto earlier = entry.failure.empty() ? std::nullopt : result_up_to(db_, branch_, place);
     if (earlier) results_[earlier->position] = *earlier;
@@ -207,26 +220,29 @@ class RecordReader {
   const Connection& db_;
   WatchedProject& project_;
   const Branch& branch_;
+  bool is_for_work_;
   BranchRecord record_;
   std::map<Position, HistoryEntry> results_;
 };
 
 Survey survey(const Connection& db, WatchedProject& project, const Branch& branch,
-              const Survey* main, std::set<Id>& owned) {
-  BranchRecord record = RecordReader{db, project, branch, main}.read(owned);
+              const Survey* main, std::set<Id>& owned, SurveyFor purpose = SurveyFor::show) {
+  BranchRecord record = RecordReader{db, project, branch, main, purpose}.read(owned);
   Standing standing = standing_of(record);
   return {branch, std::move(record.alerts), std::move(standing)};
 }
 
 }  // namespace
 
-std::vector<Survey> survey_project(const Connection& db, WatchedProject& project) {
+std::vector<Survey> survey_project(const Connection& db, WatchedProject& project,
+                                   SurveyFor purpose) {
   std::vector<Survey> surveys;
   std::set<Id> owned;
   for (const Branch& branch : project.branches(db)) {
     const auto main = std::ranges::find(surveys, branch.machine_class,
                                         [](const Survey& one) { return one.branch.machine_class; });
-    surveys.push_back(survey(db, project, branch, main != surveys.end() ? &*main : nullptr, owned));
+    surveys.push_back(
+        survey(db, project, branch, main != surveys.end() ? &*main : nullptr, owned, purpose));
   }
   return surveys;
 }

@@ -126,7 +126,7 @@ Recording prepare_comparison(const Store& store, const ServerSettings& settings,
 
 struct PreparedCulprit {
   std::optional<PreparedComparison> comparison;
-  std::optional<Sighting> sighting;
+  std::optional<Alert> alert;
 };
 
 PreparedCulprit prepare_culprit(const Repository& clone, const Job& job, const CommitGraph& graph,
@@ -152,19 +152,18 @@ PreparedCulprit prepare_culprit(const Repository& clone, const Job& job, const C
   const std::string& culprit = evidence.suspects.front();
   if (!graph.has(culprit) || !graph.touches(evidence.good))
     throw Error{"the worker's culprit is not among the job's commits"};
-  prepared.sighting = {{.kind = kind,
-                        .project = job.project,
-                        .branch = job.branch,
-                        .machine_class = job.machine_class,
-                        .culprit = clone.history(culprit, 1).at(0),
-                        .patch = clone.patch_id(culprit),
-                        .suspects = evidence.suspects,
-                        .landed_in = graph.landing_of(culprit).head,
-                        .good = evidence.good,
-                        .summary = evidence.summary,
-                        .changes = evidence.changes,
-                        .crept_to = kind == AlertKind::creep ? job.head : ""},
-                       split_records(clone.git({"rev-list", culprit + "^.." + culprit}), '\n')};
+  prepared.alert = {.kind = kind,
+                    .project = job.project,
+                    .branch = job.branch,
+                    .machine_class = job.machine_class,
+                    .culprit = clone.history(culprit, 1).at(0),
+                    .patch = clone.patch_id(culprit),
+                    .suspects = evidence.suspects,
+                    .landed_in = graph.landing_of(culprit).head,
+                    .good = evidence.good,
+                    .summary = evidence.summary,
+                    .changes = evidence.changes,
+                    .crept_to = kind == AlertKind::creep ? job.head : ""};
   return prepared;
 }
 
@@ -174,7 +173,7 @@ Answer implied_answer(const Job& job, const CommitGraph& graph, const JobResult&
   if (job.inquiry.kind != AlertKind::regression || !first.comparison) return Answer::none;
   if (result.suspects.empty())
     return first.comparison->stored.verdict == Verdict::pass ? Answer::clear : Answer::none;
-  return first.sighting && graph.trunk().size() == 2 ? Answer::found : Answer::none;
+  return first.alert && graph.trunk().size() == 2 ? Answer::found : Answer::none;
 }
 
 Recording prepare_investigation(const ServerSettings& settings, const WatchedProject& project,
@@ -189,12 +188,12 @@ Recording prepare_investigation(const ServerSettings& settings, const WatchedPro
   return [&settings, &project, answer, culprits = std::move(culprits)](Connection& db,
                                                                        Job& job) mutable {
     job.answer = answer;
-    for (auto& [comparison, sighting] : culprits) {
+    for (auto& [comparison, found] : culprits) {
       const Id stored = comparison ? comparison->store(db) : 0;
       if (job.comparison == 0) job.comparison = stored;
-      if (!sighting) continue;
-      sighting->alert.comparison = stored;
-      const Id alert = raise_alert(db, settings, project, *sighting);
+      if (!found) continue;
+      found->comparison = stored;
+      const Id alert = raise_alert(db, settings, project, *found);
       if (job.alert == 0) job.alert = alert;
     }
   };

@@ -84,14 +84,24 @@ std::pair<std::size_t, bool> WatchedProject::rank_of(const std::string& branch) 
 }
 
 Tags WatchedProject::tags() const {
-  const std::scoped_lock lock{tags_mutex_};
+  const std::scoped_lock lock{mutex_};
   return tags_;
+}
+
+std::string WatchedProject::first_result(Id branch) const {
+  const std::scoped_lock lock{mutex_};
+  return first_results_.contains(branch) ? first_results_.at(branch) : "";
+}
+
+void WatchedProject::set_first_result(Id branch, std::string commit) {
+  const std::scoped_lock lock{mutex_};
+  first_results_[branch] = std::move(commit);
 }
 
 void WatchedProject::read_tags() {
   Tags tags;
   for (const auto& [name, commit] : refs_in(clone_, "refs/tags")) tags[commit].push_back(name);
-  if (const std::scoped_lock lock{tags_mutex_}; std::exchange(tags_, tags) == tags) return;
+  if (const std::scoped_lock lock{mutex_}; std::exchange(tags_, tags) == tags) return;
   // Open dashboards watch the count of writes.
   store_.write([](Connection&) {});
 }

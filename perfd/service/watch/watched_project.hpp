@@ -40,6 +40,9 @@ class WatchedProject {
   ConfigCache& configs() { return configs_; }
   /// As of the last fetch.
   Tags tags() const;
+  /// A branch's oldest measured commit, as of the last reconciliation. Empty before that.
+  std::string first_result(Id branch) const;
+  void set_first_result(Id branch, std::string commit);
 
   /// Fetches, and records what moved.
   void follow();
@@ -63,8 +66,9 @@ class WatchedProject {
   Repository clone_;
   std::string default_branch_;
   ConfigCache configs_{clone_};
-  mutable std::mutex tags_mutex_;
+  mutable std::mutex mutex_;
   Tags tags_;
+  std::map<Id, std::string> first_results_;
   std::optional<std::map<std::string, std::string>> recorded_tips_;
 };
 

@@ -111,16 +111,16 @@ TEST_P(AlertLife, ItFollowsItsCulpritToABranchThatMattersMoreOrWhenItsOwnHasGone
 
 TEST(SameCause, ACopyOfACommitIsOneUnlessItsBranchHasTheOriginalToo) {
   std::array known{Alert{.id = 1, .culprit = {"original"}, .patch = "patch"}};
-  const Sighting copy{{.culprit = {"copy"}, .patch = "patch"}, {"copy"}};
+  const Alert copy{.culprit = {"copy"}, .patch = "patch"};
   EXPECT_EQ(same_cause(copy, known, {}), known.data());
   EXPECT_EQ(same_cause(copy, known, std::array<Id, 1>{1}), nullptr);
 }
 
 TEST(SameCause, ASuspectThatHasSinceBeenJudgedTakesItsAlertOver) {
   std::array known{Alert{.id = 1, .culprit = {"later"}, .suspects = {"later", "earlier"}}};
-  const Sighting judged{{.culprit = {"earlier"}, .suspects = {"earlier"}}, {"earlier"}};
+  const Alert judged{.culprit = {"earlier"}, .suspects = {"earlier"}};
   ASSERT_EQ(same_cause(judged, known, {}), known.data());
-  EXPECT_FALSE(absorb(known[0], judged.alert, false));
+  EXPECT_FALSE(absorb(known[0], judged, false));
   EXPECT_EQ(known[0].culprit.hash, "earlier");
 }
 

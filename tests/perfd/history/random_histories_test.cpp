@@ -161,7 +161,7 @@ class RandomHistory {
   void add_or_remove_a_scene() {
     const std::string newest = tip().frame_ms.rbegin()->first;
     if (newest > "b" && below(2) == 0) {
-      history_.commit({Edit::Kind::remove_scene, newest});
+      history_.commit({Edit::Kind::remove_scene, newest, tip().frame_ms.at(newest)});
     } else {
       history_.commit(
           {Edit::Kind::add_scene, "c" + history_.main.back(), below(2) == 0 ? 10.0 : 5000.0});
@@ -179,7 +179,7 @@ class RandomHistory {
   static bool is_planted(const Edit& edit) {
     return (edit.kind == Edit::Kind::scale && edit.amount > 1.03 && edit.amount < 1.9) ||
            (edit.kind == Edit::Kind::add_scene && edit.amount > 1000) ||
-           edit.kind == Edit::Kind::remove_scene;
+           (edit.kind == Edit::Kind::remove_scene && edit.amount < 1000);
   }
 
   /// The slowest state of a scene that somebody has accepted.

@@ -152,6 +152,24 @@ TEST_F(BranchStanding, OfTwoRegressionsInOneCaseAFixResolvesItsOwn) {
   }
 }
 
+TEST_F(BranchStanding, TakingBackASceneThatArrivedOverItsLimitIsAFix) {
+  const std::string boss = history.commit({Edit::Kind::add_scene, "boss", 5000});
+  server.settle();
+  history.commit(history.revert_of(boss));
+  EXPECT_EQ(server.settle().state, BranchState::within);
+  EXPECT_THAT(server.describe_alerts(), ElementsAre("regression 1 resolved"));
+}
+
+TEST_F(BranchStanding, CreepCarriesOnAcrossAChangeOfMachine) {
+  for (const double factor : {1.01, 1.025, 1.02}) push(factor);
+  for (auto& [commit, points] : server.results) points.clear();
+  push(1.01);
+  push(1.01);
+  EXPECT_EQ(state(), BranchState::within);
+  push(1.02);
+  EXPECT_THAT(server.describe_alerts(), ElementsAre("creep 2 open"));
+}
+
 TEST_F(BranchStanding, ABrokenTipHasOneAlertUntilACommitWorksAgain) {
   const std::string culprit = history.commit({Edit::Kind::hang});
   push();
