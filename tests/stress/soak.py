@@ -111,7 +111,8 @@ class Soak:
         over.set()
         for thread in threads:
             thread.join()
-        # The commits that it had no time for are measured now, which takes a while.
+        # Or it would go on to measure every commit that it had no time for.
+        self.server.post("baseline")
         self.server.settle(self.repo.git("rev-parse", "HEAD"), patience_s=120 + 2 * seconds)
         return memory
 
