@@ -150,7 +150,8 @@ class Bisector {
         if (outcome.is_void()) return Finding::unknown;
         return is_worth_a_search(outcome, shares) ? Finding::bad : Finding::good;
       });
-      Share share{{chain.rend() - bad - 1, chain.rend() - good - 1}, {chain[good], chain[bad]}};
+      const auto suspects = std::span{chain}.subspan(good + 1, bad - good);
+      Share share{{suspects.rbegin(), suspects.rend()}, {chain[good], chain[bad]}};
       Outcome outcome = trial(share.step);
       from = bad;
       if (outcome.timed_out) {

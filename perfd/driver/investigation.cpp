@@ -53,7 +53,7 @@ bool confirm(Share share, const CommitGraph& graph, Examiner& examiner, Investig
   // A merge answers only for what the commits that it brings do not explain.
   const auto is_explained = [&](const Change& change) {
     return std::ranges::count(share.changes, change.key(), &Change::key) == 0 &&
-           graph.branches_of(share.suspects.front(), {&share.step.base, 1}).size() > 0 &&
+           !graph.branches_of(share.suspects.front(), {&share.step.base, 1}).empty() &&
            std::ranges::any_of(found.culprits, [&](const Culprit& one) {
              return std::ranges::count(one.share.changes, change.key(), &Change::key) > 0;
            });

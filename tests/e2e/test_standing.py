@@ -206,7 +206,8 @@ def test_a_merge_is_blamed_for_its_own_cost_and_not_for_catching_up(team, repo):
     repo.git("checkout", "main")
     repo.git("merge", "--no-ff", "--no-commit", "feature")
     team.cost("merge", pause=2)
-    assert team.alerts() == [("regression", "accepted", "accepted"), ("regression", "merge", "open")]
+    assert team.alerts() == [("regression", "accepted", "accepted"),
+                             ("regression", "merge", "open")]
 
 
 def hold_the_worker(repo, server):

@@ -92,7 +92,8 @@ bool SimulatedServer::work(Luck luck) {
   examiner.is_too_noisy = luck == Luck::is_too_noisy;
   // The machine breaks down part of the way through, for good or for one game.
   examiner.interfere = [luck, left = static_cast<int>(random() % 12)]() mutable {
-    if ((luck == Luck::fails && --left < 0) || (luck == Luck::has_a_hiccup && left-- == 0))
+    --left;
+    if ((luck == Luck::fails && left < 0) || (luck == Luck::has_a_hiccup && left == -1))
       throw Error{"the machine broke down"};
   };
   try {

@@ -116,7 +116,7 @@ JobEvidence evidence_of(const JobSpec& spec, const Workbench& bench, const Trial
 std::string summary_of(AlertKind kind, const Share& share, const CommitGraph& graph) {
   if (kind == AlertKind::broken)
     return "The game can no longer be measured: " + first_line(share.failure, 300);
-  const std::string worst = sentence(share.changes.front());
+  std::string worst = sentence(share.changes.front());
   if (kind == AlertKind::creep) {
     return fmt::format("{} have added up, and this one added most. {}",
                        counted(graph.trunk().size() - 1, "commit"), worst);

@@ -61,7 +61,7 @@ class RandomHistory {
   bool was_ever_within = false;
 
  private:
-  int below(int limit) { return static_cast<int>(random_() % limit); }
+  int below(std::size_t limit) { return static_cast<int>(random_() % limit); }
   const SimulatedHistory::Game& tip() const { return history_.game_at(history_.main.back()); }
   std::string any_scene() { return below(2) == 0 ? "a" : "b"; }
   Edit regression() { return Edit::scale(any_scene(), 1.08 + 0.01 * below(18)); }
@@ -117,7 +117,7 @@ class RandomHistory {
   }
 
   void revert() {
-    const std::string hash = history_.main[below(std::ssize(history_.main))];
+    const std::string hash = history_.main[below(history_.main.size())];
     const Edit& edit = history_.edit_at(hash);
     history_.commit(edit.kind == Edit::Kind::scale && edit.amount > 1 ? history_.revert_of(hash)
                                                                       : Edit{});
@@ -130,7 +130,7 @@ class RandomHistory {
   }
 
   void merge() {
-    const std::size_t behind = std::min<std::size_t>(below(3), history_.main.size() - 1);
+    const auto behind = std::min<Position>(below(3), std::ssize(history_.main) - 1);
     std::string side = *(history_.main.rbegin() + behind);
     if (!history_.game_at(side).works()) side = history_.main.back();
     const auto add = [&](const Edit& edit) {
@@ -148,7 +148,7 @@ class RandomHistory {
   /// Drops a few commits, and puts some of them back as copies.
   void force_push() {
     Chain& main = history_.main;
-    const Chain dropped{main.end() - std::min<std::size_t>(1 + below(3), main.size() - 1),
+    const Chain dropped{main.end() - std::min<Position>(1 + below(3), std::ssize(main) - 1),
                         main.end()};
     main.resize(main.size() - dropped.size());
     if (!tip().works()) return;
@@ -172,8 +172,7 @@ class RandomHistory {
     constexpr std::array states{AlertState::accepted, AlertState::accepted, AlertState::false_alarm,
                                 AlertState::acknowledged, AlertState::open};
     if (server_.alerts.empty()) return;
-    server_.triage(server_.alerts[below(std::ssize(server_.alerts))],
-                   states.at(below(states.size())));
+    server_.triage(server_.alerts[below(server_.alerts.size())], states.at(below(states.size())));
   }
 
   static bool is_planted(const Edit& edit) {
@@ -253,7 +252,8 @@ class RandomHistory {
 
 TEST(RandomHistories, EachFaultGetsOneAlertNobodyInnocentIsNamedAndWithinIsTrue) {
   std::map<AlertKind, int> raised;
-  int resolved = 0, within = 0, failed = 0;
+  int resolved = 0, within = 0;
+  std::ptrdiff_t failed = 0;
   for (unsigned seed = 0; seed < 1000; ++seed) {
     SCOPED_TRACE(testing::Message() << "seed " << seed);
     RandomHistory history{seed};
