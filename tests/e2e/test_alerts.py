@@ -69,7 +69,7 @@ def test_a_gap_is_bisected_for_each_regression_that_it_hides(repo, serve):
     assert [alert["suspects"] for alert in server.get("alerts")["alerts"]] == [
         [second, broken], [first]]
     # The skipped commits were measured only afterwards, with nothing else to do.
-    assert [job["kind"] for job in server.jobs()][:3] == ["measure", "measure", "investigate"]
+    assert [job["priority"] for job in server.jobs(kind="measure")] == [10] * 2 + [-50] * 7
     assert [commit["hash"] for commit in server.get("history")["commits"]
             if not commit["run"]] == [broken]
     assert f"{broken[:10]}, which could not be judged" in repo.perfctl("alerts", "show", 2).stdout
@@ -223,7 +223,7 @@ def test_a_fix_counts_even_if_another_regression_follows_it(repo, serve):
 
 
 def test_a_fix_counts_even_if_noise_keeps_it_from_passing(repo, serve):
-    server = serve(repo)
+    server = serve(repo, "--max-rounds", 12)
     server.settle(repo.git("rev-parse", "HEAD"))
     [culprit] = push(repo, server, {"ai_ms": 9})
     push(repo, server, {"ai_ms": 0.78, "wobble": 0.6})
@@ -233,7 +233,7 @@ def test_a_fix_counts_even_if_noise_keeps_it_from_passing(repo, serve):
 
 
 def test_a_plain_fix_is_verified_in_a_few_rounds(repo, serve):
-    server = serve(repo)
+    server = serve(repo, "--max-rounds", 12)
     server.settle(repo.git("rev-parse", "HEAD"))
     [culprit] = push(repo, server, {"ai_ms": 9})
     push(repo, server, {"ai_ms": 0.4, "wobble": 0.6})
