@@ -233,7 +233,7 @@ def test_a_fix_counts_even_if_noise_keeps_it_from_passing(repo, serve):
 
 
 def test_a_plain_fix_is_verified_in_a_few_rounds(repo, serve):
-    server = serve(repo, "--max-rounds", 12)
+    server = serve(repo)
     server.settle(repo.git("rev-parse", "HEAD"))
     [culprit] = push(repo, server, {"ai_ms": 9})
     push(repo, server, {"ai_ms": 0.4, "wobble": 0.6})
