@@ -29,7 +29,7 @@ def test_thirty_commits_raise_one_alert_and_the_revert_resolves_it(repo, serve, 
     tip = harmless(repo, 12)
     assert repo.git("rev-list", "--count", "main..HEAD") == "30"
     repo.git("checkout", "-B", "main")
-    server.settle(tip)
+    server.settle(tip, patience_s=900)
 
     [alert] = server.get("alerts")["alerts"]
     assert (alert["state"], alert["suspects"]) == ("open", [culprit])

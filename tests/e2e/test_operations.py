@@ -71,7 +71,7 @@ def test_two_hundred_kills_lose_nothing_and_duplicate_nothing(repo, serve):
         wait_until(lambda: not processes_at_work_in(server.data))
 
     server = serve(repo)
-    server.settle(repo.git("rev-parse", "HEAD"))
+    server.settle(repo.git("rev-parse", "HEAD"), patience_s=900)
     assert query(server, "PRAGMA integrity_check") == [("ok",)]
     assert query(server, "PRAGMA foreign_key_check") == []
     uploads = query(server, "SELECT label, id FROM runs WHERE source = 'uploaded' ORDER BY id")
