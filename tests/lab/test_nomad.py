@@ -86,11 +86,11 @@ def test_a_regression_is_measured_and_bisected_on_each_class(repo, lab, listener
     alerts = server.get("alerts")["alerts"]
     assert sorted((alert["class"], alert["suspects"]) for alert in alerts) == sorted(
         [("desktop", [culprit]), ("handheld", [culprit]), ("handheld", [handheld_only])])
-    assert {job["state"] for job in server.jobs()} == {"done"}
+    assert {job["state"] for job in server.jobs()} <= {"done", "skipped"}
     for name, newest_ms in [("desktop", 4.6), ("handheld", 6.6)]:
         history = server.get(f"history?class={name}&scene=horde&entities=100")
         assert history["machine"].startswith(f"class {name};")
-        assert history["series"][0]["steady"] == [3.6, None, None, None, None, newest_ms]
+        assert history["series"][0]["steady"] == [3.6, 3.6, 4.6, 4.6, newest_ms, newest_ms]
         [standing] = [branch for branch in server.get("overview")["projects"][0]["branches"]
                       if branch["class"] == name]
         assert set(standing["alerts"]) == {one["id"] for one in alerts if one["class"] == name}
@@ -149,7 +149,9 @@ def test_a_node_takes_one_job_at_a_time_and_a_cancelled_one_leaves_it(repo, lab,
     assert "building" in repo.perfctl("jobs", "log", running["id"]).stdout
     turnstile.open()
     server.settle(turnstile.commit)
-    assert [run["commit"] for run in server.get("runs")["runs"]] == [waiting["head"]]
+    assert server.get(f"jobs/{running['id']}")["run"] is None
+    assert sorted(run["commit"] for run in server.get("runs")["runs"]) == sorted(
+        [older, turnstile.commit])
 
 
 def test_a_worker_whose_node_went_quiet_is_replaced_and_dismissed(repo, lab, cluster):

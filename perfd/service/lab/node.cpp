@@ -117,7 +117,8 @@ void run_job(const NodeSettings& settings, ServerConnection& server) {
   } catch (const JobRevoked&) {
     throw;
   } catch (const Rejected& refusal) {
-    server.report_result({fmt::format("the result was refused: {}", refusal.what())});
+    server.report_result(
+        JobResult::failed(fmt::format("the result was refused: {}", refusal.what())));
   } catch (const WorkerLost& loss) {
     // Nomad will know only our exit code. The lines after the first are from the log already.
     server.append_log(split_records(loss.what(), '\n').front() + '\n');
