@@ -21,11 +21,12 @@ add_custom_command(
   VERBATIM)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*)
-set(bundle ${CMAKE_CURRENT_BINARY_DIR}/main)
+# `main` is the dashboard, and `flame_page` the page that perfctl saves.
+set(bundles ${CMAKE_CURRENT_BINARY_DIR})
 add_custom_command(
-  OUTPUT ${bundle}.js ${bundle}.css
-  COMMAND ${modules}/.bin/esbuild src/main.tsx --bundle --minify --target=es2022
-          --log-level=warning --outfile=${bundle}.js
+  OUTPUT ${bundles}/main.js ${bundles}/main.css ${bundles}/flame_page.js ${bundles}/flame_page.css
+  COMMAND ${modules}/.bin/esbuild src/main.tsx src/flame_page.tsx --bundle --minify
+          --target=es2022 --log-level=warning --outdir=${bundles}
   DEPENDS ${sources} ${api_types} tsconfig.json ${modules}/.package-lock.json
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
   COMMENT "Bundling the dashboard"
@@ -34,5 +35,9 @@ add_custom_command(
 perfd_embed(perfd_web perfd::web
   page index.html
   icon icon.svg
-  script ${bundle}.js
-  style ${bundle}.css)
+  script ${bundles}/main.js
+  style ${bundles}/main.css
+  flame_script ${bundles}/flame_page.js
+  flame_style ${bundles}/flame_page.css)
+# An object for each file, so that perfctl links only the flame graph's.
+set_target_properties(perfd_web PROPERTIES UNITY_BUILD OFF)

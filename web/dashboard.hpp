@@ -10,4 +10,8 @@ extern const std::string_view icon;
 extern const std::string_view script;
 extern const std::string_view style;
 
+/// The flame graph alone, for a page that needs no server.
+extern const std::string_view flame_script;
+extern const std::string_view flame_style;
+
 }  // namespace perfd::web
