@@ -2,7 +2,8 @@ import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 
 import { address, caseParameters, Link } from "../address";
-import { post, useLive } from "../api";
+import { post, useFetch, useLive } from "../api";
+import { ProfileCard } from "../flame/profile";
 import { formatDate } from "../format";
 import {
   Action,
@@ -18,7 +19,7 @@ import {
   useProject,
 } from "../parts";
 import { StatePicker } from "../pickers";
-import type { Alert, TriageRequest } from "../types";
+import type { Alert, Diff, TriageRequest } from "../types";
 import { ChangeTable } from "./changes";
 
 const TONES: Record<Alert["state"], Tone> = {
@@ -151,6 +152,11 @@ function Culprit({ alert }: { alert: Alert }): JSX.Element {
   );
 }
 
+function ProfileOf({ comparison }: { comparison: number }): JSX.Element | null {
+  const profile = useFetch<Diff>(`comparisons/${comparison}`).value?.report.profile;
+  return profile ? <ProfileCard profile={profile} /> : null;
+}
+
 function OneAlert({ id }: { id: string }): JSX.Element {
   const loaded = useLive<Alert>(`alerts/${encodeURIComponent(id)}`);
   useProject(loaded.value?.project);
@@ -190,6 +196,7 @@ function OneAlert({ id }: { id: string }): JSX.Element {
                 />
               </Card>
             )}
+            {alert.comparison > 0 && <ProfileOf comparison={alert.comparison} />}
           </>
         )}
       </Await>

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 
 import { caseParameters, Link, type Parameters } from "../address";
+import { placeOf, signed } from "../flame/words";
 import { caseName, formatAmount, formatChange, formatDelta, formatOptional } from "../format";
 import { describeMetric } from "../metric";
 import { Pill, Table, type Tone } from "../parts";
@@ -110,6 +111,14 @@ export function ChangeTable({ changes, to }: { changes: Change[]; to: Parameters
                 {scope}
                 <small>{formatDelta(delta_ms)} ms</small>
               </Link>
+            ))}
+            {change.functions?.slice(0, 1).map((cost) => (
+              <p key={cost.name} class="suspect">
+                {cost.name}
+                <small>
+                  {placeOf(cost)} {signed(cost.delta)}&nbsp;{cost.unit}
+                </small>
+              </p>
             ))}
             {change.note}
           </td>

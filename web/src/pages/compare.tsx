@@ -4,6 +4,7 @@ import { useEffect, useMemo, useRef } from "preact/hooks";
 import { address, amend, caseParameters, go, isSameCase, Link } from "../address";
 import { queueJob, route, useFetch, useLive, useSession } from "../api";
 import { Chart, type Plot } from "../chart";
+import { ProfileCard } from "../flame/profile";
 import { caseName, counted, formatDelta, formatMs, shortHash, distinct } from "../format";
 import {
   Action,
@@ -204,6 +205,7 @@ function Judged({ comparison }: { comparison: Diff }): JSX.Element {
           <ChangeTable changes={shown} to={{ page, id, base, head, all }} />
         )}
       </Card>
+      {comparison.report.profile && <ProfileCard profile={comparison.report.profile} />}
       {subject && (
         <>
           <div class="heading">
