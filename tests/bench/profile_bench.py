@@ -19,7 +19,7 @@ from gate_rig import Gate, Rig
 
 IDENTICAL_PROFILES = 20
 # Identical builds are profiled in the cases of these edits, and on their metrics.
-IDENTICAL_CASES = ["seeded_rain", "wider_grid", "readback", "polite_sleep", "searched_cache"]
+IDENTICAL_CASES = ["seeded_rain", "rounded_grid", "readback", "polite_sleep", "searched_cache"]
 
 Sides = tuple[Path, Path]
 
