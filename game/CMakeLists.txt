@@ -1,5 +1,8 @@
 find_package(glm REQUIRED)
 
+# It changes no instruction, and lets a profile name lines and inlined functions.
+add_compile_options(-g)
+
 add_subdirectory(bench)
 add_subdirectory(engine)
 add_subdirectory(world)

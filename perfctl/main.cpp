@@ -7,10 +7,10 @@ namespace perfd::cli {
 
 // To add a command, define it in a file of commands/, and name it here and below.
 Subcommand define_run(), define_show(), define_diff(), define_gate(), define_merge(),
-    define_bisect(), define_calibrate(), define_changepoints(), define_init(), define_doctor(),
-    define_import(), define_publish(), define_completion(), define_complete(), define_runs(),
-    define_queue(), define_jobs(), define_branches(), define_alerts(), define_ledger(),
-    define_tokens();
+    define_profile(), define_bisect(), define_calibrate(), define_changepoints(), define_init(),
+    define_doctor(), define_import(), define_publish(), define_completion(), define_complete(),
+    define_runs(), define_queue(), define_jobs(), define_branches(), define_alerts(),
+    define_ledger(), define_tokens();
 
 Subcommand define_perfctl() {
   Subcommand perfctl{"perfctl", "Measures a game, and stops it from getting slower."};
@@ -18,7 +18,7 @@ Subcommand define_perfctl() {
     for (const auto define : commands) perfctl.subcommands.emplace_back(define()).group = group;
   };
   add("Subcommands", {define_run, define_show, define_diff, define_gate, define_merge,
-                      define_bisect, define_calibrate, define_changepoints});
+                      define_profile, define_bisect, define_calibrate, define_changepoints});
   add("Adopting perfd", {define_init, define_doctor, define_import, define_publish,
                          define_completion, define_complete});
   add("With a server", {define_runs, define_queue, define_jobs, define_branches, define_alerts,

@@ -54,13 +54,21 @@ Flags report_flags(CompareOptions& options) {
           {"--save", &options.save, "Keep both runs, every report and the images here", "DIR"}};
 }
 
-Flags flags_of(CompareOptions& options, const Flag& base, const Flag& head) {
+Flag no_profile_flag(CompareOptions& options) {
+  return {"--no-profile", &options.no_profile, "Do not look for the function behind a failure"};
+}
+
+Flags side_flags(CompareOptions& options, const Flag& base, const Flag& head) {
   Flag base_dir{"--base-dir", &options.base.directory, "A base that was built elsewhere", "DIR"};
   Flag head_dir{"--head-dir", &options.head.directory, "A head that was built elsewhere", "DIR"};
   base_dir.excludes = base.name;
   head_dir.excludes = head.name;
-  return Flags{base, head, base_dir, head_dir} + flags_of(options.selection) +
-         flags_of(options.rule) + report_flags(options);
+  return {base, head, base_dir, head_dir};
+}
+
+Flags flags_of(CompareOptions& options, const Flag& base, const Flag& head) {
+  return side_flags(options, base, head) + flags_of(options.selection) + flags_of(options.rule) +
+         Flags{no_profile_flag(options)} + report_flags(options);
 }
 
 }  // namespace perfd::cli

@@ -33,6 +33,7 @@ struct CompareOptions {
   StoppingRule rule;
   Format format = Format::text;
   bool every_metric = false;
+  bool no_profile = false;
   std::string accept;
   Exit on_inconclusive = Exit::inconclusive;
   /// A folder for both runs, every form of the report, and the images.
@@ -43,7 +44,10 @@ struct CompareOptions {
 
 /// Those that say what becomes of the verdict.
 Flags report_flags(CompareOptions& options);
-/// All but `shard`. `base` and `head` are the flags that name each side's revision.
+Flag no_profile_flag(CompareOptions& options);
+/// `base` and `head` are the flags that name each side's revision.
+Flags side_flags(CompareOptions& options, const Flag& base, const Flag& head);
+/// All but `shard`.
 Flags flags_of(CompareOptions& options, const Flag& base, const Flag& head);
 
 }  // namespace perfd::cli

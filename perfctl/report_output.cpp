@@ -11,14 +11,19 @@
 #include "perfctl/project.hpp"
 #include "perfctl/shard_file.hpp"
 #include "perfd/formats/file.hpp"
+#include "perfd/formats/profile_json.hpp"
 #include "perfd/formats/run_file.hpp"
 #include "perfd/model/picture.hpp"
+#include "perfd/report/flame_page.hpp"
+#include "perfd/report/profile_text.hpp"
 #include "perfd/report/render.hpp"
 
 namespace perfd::cli {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr const char* flame_graph_name = "profile.html";
 
 std::string render(const Report& report, Format format, bool every_metric) {
   if (format == Format::json) return to_page(verdict_json(report));
@@ -78,7 +83,15 @@ void prepare_report_output(const CompareOptions& options) {
   std::error_code error;
   fs::create_directories(options.save, error);
   if (error) throw Error{"cannot make the folder {}: {}", options.save, error.message()};
-  fs::remove(fs::path{options.save} / shard_file_name);
+  for (const char* stale : {shard_file_name, flame_graph_name, "base.folded", "head.folded"})
+    fs::remove(fs::path{options.save} / stale);
+}
+
+fs::path save_profile(const Profile& profile, const fs::path& folder) {
+  if (profile.paired) write_file(folder / "base.folded", folded_stacks(profile, ProfileSide::base));
+  write_file(folder / "head.folded", folded_stacks(profile, ProfileSide::head));
+  write_file(folder / flame_graph_name, flame_page(profile));
+  return folder / flame_graph_name;
 }
 
 Exit output_report(Report report, const std::vector<std::string>& sides,
@@ -87,6 +100,9 @@ Exit output_report(Report report, const std::vector<std::string>& sides,
   if (verdict != Verdict::pass) report.accepted = options.accept;
   suggest_next_command(report, sides, options);
   write_images(report, options);
+  const std::optional<Profile>& profile = report.comparison.profile;
+  if (profile && !profile->tree.empty() && !options.save.empty())
+    report.flame_graph = save_profile(*profile, options.save);
   print_result(render(report, options.format, options.every_metric));
   if (!options.save.empty()) save(report, options.save);
 

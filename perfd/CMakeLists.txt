@@ -4,6 +4,7 @@ find_package(SQLite3 REQUIRED)
 find_package(SQLiteCpp REQUIRED)
 find_package(valijson REQUIRED)
 find_library(libcsv csv REQUIRED)
+pkg_check_modules(elfutils REQUIRED IMPORTED_TARGET libdw libelf)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 # layers.cmake says which of our own folders each one uses.
@@ -16,7 +17,7 @@ perfd_layer(perfd/history)
 perfd_layer(perfd/formats nlohmann_json::nlohmann_json
   PRIVATE Boost::headers OpenSSL::Crypto tomlplusplus::tomlplusplus ${libcsv})
 perfd_layer(perfd/driver)
-perfd_layer(perfd/process PRIVATE Threads::Threads)
+perfd_layer(perfd/process PRIVATE PkgConfig::elfutils Threads::Threads)
 perfd_layer(perfd/git)
 perfd_layer(perfd/report)
 perfd_layer(perfd/client PRIVATE Boost::headers CURL::libcurl)

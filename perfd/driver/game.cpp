@@ -171,6 +171,31 @@ void Game::quit() {
   });
 }
 
+std::vector<protocol::ScriptStack> Game::ask_for_stacks(Resource resource) {
+  std::vector<protocol::ScriptStack> stacks;
+  explaining_errors([&] {
+    const std::string reply = ask(protocol::profile_request(resource));
+    suspend_if_allowed();
+    stacks = protocol::read_profile_reply(reply, resource);
+  });
+  return stacks;
+}
+
+std::unique_ptr<Sampler> Game::attach(Profiler& profiler, Resource resource) {
+  suspends_ = false;
+  process_.control->resume();
+  return profiler.attach(*process_.probes, resource);
+}
+
+std::pair<Round, std::vector<TimedSample>> Game::sample_frame(Sampler& sampler) {
+  std::string reply;
+  explaining_errors([&] { send(protocol::step_request(1)); });
+  std::vector<TimedSample> samples =
+      sampler.sample([&] { reply = explaining_errors([&] { return await_reply(); }); });
+  return {explaining_errors([&] { return protocol::read_step_reply(reply, 1); }),
+          std::move(samples)};
+}
+
 void Game::step(std::size_t frames) {
   while (frames > 0) {
     const std::size_t count = std::min(frames, max_frames_per_step);
@@ -197,6 +222,11 @@ void Game::read_steps() {
 }
 
 std::string Game::ask(const std::string& request) {
+  send(request);
+  return await_reply();
+}
+
+void Game::send(const std::string& request) {
   if (const auto extra = take_reply()) {
     throw Error{"the game replied twice to one request: {}", abridged(*extra, 200)};
   }
@@ -205,7 +235,6 @@ std::string Game::ask(const std::string& request) {
                 build_.config.transport == TransportKind::tcp ? "connection" : "standard input"};
   }
   process_.control->resume();
-  return await_reply();
 }
 
 std::string Game::await_reply() {

@@ -63,6 +63,15 @@ class Game {
   Round finish_case(std::string* picture = nullptr);
   void quit();
 
+  // After the warm-up, frames may be profiled in place of being recorded.
+  bool gives_stacks_for(Resource resource) const { return greeting_.profiles.contains(resource); }
+  /// Plays a frame, under the adapter's own profiler.
+  std::vector<protocol::ScriptStack> ask_for_stacks(Resource resource);
+  /// From here on it is the sampler that holds the game still. Destroy it before the game.
+  std::unique_ptr<Sampler> attach(Profiler& profiler, Resource resource);
+  /// Plays a frame.
+  std::pair<Round, std::vector<TimedSample>> sample_frame(Sampler& sampler);
+
  private:
   template <typename Work>
   auto explaining_errors(Work work);
@@ -72,6 +81,7 @@ class Game {
   /// Adds the frames of `unread_steps_` to the round.
   void read_steps();
   std::string ask(const std::string& request);
+  void send(const std::string& request);
   std::string await_reply();
   TimedOut silence() const;
   /// Takes the next reply out of `pending_`, moving what stands before it to the log.

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "perfd/model/build.hpp"
+#include "perfd/model/stacks.hpp"
 #include "perfd/support/monitor.hpp"
 
 namespace perfd {
@@ -66,6 +67,32 @@ class Probes {
   virtual std::optional<double> peak_rss_kb() const = 0;
   virtual CpuUsage cpu_usage() = 0;
   virtual bool uses_gpu() const = 0;
+  /// Parents before their children.
+  virtual std::vector<int> process_ids() const = 0;
+};
+
+struct TimedSample : StackSample {
+  /// Since the game was let go.
+  double at_ms = 0;
+};
+
+/// Watches one game's threads, and holds them still between calls. Once it has gone, the game is
+/// fit only to be killed.
+class Sampler {
+ public:
+  virtual ~Sampler() = default;
+  /// Lets the game run for as long as `meanwhile` does.
+  virtual std::vector<TimedSample> sample(const std::function<void()>& meanwhile) = 0;
+};
+
+/// Knows one build's code, for all its rounds.
+class Profiler {
+ public:
+  virtual ~Profiler() = default;
+  /// To a game that is not suspended. Throws if the system does not allow it.
+  virtual std::unique_ptr<Sampler> attach(const Probes& game, Resource resource) = 0;
+  /// What the build lacks for the code seen so far to be named in full. Empty if nothing.
+  virtual std::string advice() const = 0;
 };
 
 /// Letting go of it kills the game.
@@ -91,6 +118,8 @@ class Launcher {
   virtual ~Launcher() = default;
   virtual GameProcess launch(const Build& build, const Settings& settings,
                              std::stop_token stop) = 0;
+  /// Its stacks are kept in `table`.
+  virtual std::unique_ptr<Profiler> profiler_for(const Build& build, StackTable& table) = 0;
   virtual Machine machine() const = 0;
   /// The one that the driver is running on.
   virtual int current_cpu() const = 0;

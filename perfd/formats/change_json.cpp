@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "perfd/formats/profile_json.hpp"
 #include "perfd/formats/run_file.hpp"
 
 namespace perfd {
@@ -80,6 +81,7 @@ void to_json(Json& json, const Change& change) {
   if (!change.note.empty()) json["note"] = change.note;
   if (change.recurring_tail) json["steady"] = *change.recurring_tail;
   json["causes"] = change.causes;
+  json["functions"] = change.functions;
 }
 
 void from_json(const Json& json, Change& change) {
@@ -107,6 +109,7 @@ void from_json(const Json& json, Change& change) {
   if (json.contains("steady")) json["steady"].get_to(change.recurring_tail);
   for (const Json& cause : json.at("causes"))
     change.causes.push_back({cause.at("scope"), cause.at("delta_ms")});
+  change.functions = json.value("functions", change.functions);
 }
 
 }  // namespace perfd

@@ -28,6 +28,25 @@ bool is_sound_step_reply(const Json& reply) {
          (!reply.contains("scopes") || is_sound("scopes", max_scopes));
 }
 
+const char* profile_name(Resource resource) {
+  return resource == Resource::time ? "time" : "allocations";
+}
+
+ScriptStack read_stack(const Json& json, Resource resource) {
+  constexpr std::array amount_keys{"ms", "allocations", "kb"};
+  ScriptStack stack{.amount = json.value(amount_keys.at(static_cast<std::size_t>(resource)), 0.0),
+                    .phase = json.value("phase", "")};
+  for (const Json& frame : json.at("frames")) {
+    const std::string file = frame.value("file", "");
+    stack.frames.push_back({{frame.at("name"), file},
+                            file.empty() ? CodeKind::library : CodeKind::game,
+                            frame.value("line", 0),
+                            frame.value("first_line", 0),
+                            frame.value("last_line", 0)});
+  }
+  return stack;
+}
+
 template <typename Read>
 auto read_reply(std::string_view text, const Schema& schema, Read read,
                 bool (*is_sound)(const Json&) = nullptr) {
@@ -71,6 +90,10 @@ std::string capture_request(const std::string& path) {
   return to_text(request);
 }
 
+std::string profile_request(Resource resource) {
+  return to_text({{"op", "profile"}, {"of", profile_name(resource)}});
+}
+
 std::string quit_request() {
   return R"({"op":"quit"})";
 }
@@ -78,7 +101,13 @@ std::string quit_request() {
 Greeting read_greeting(std::string_view reply) {
   static const Schema schema{schemas::protocol, "greeting"};
   return read_reply(reply, schema, [](const Json& json) {
-    return Greeting{json.value("game", ""), read_game_info(json)};
+    Greeting greeting{json.value("game", ""), read_game_info(json)};
+    const Json offered = json.value("profiles", Json::array());
+    for (const Resource each : {Resource::time, Resource::allocations, Resource::allocated_kb}) {
+      if (std::count(offered.begin(), offered.end(), profile_name(each)) > 0)
+        greeting.profiles.insert(each);
+    }
+    return greeting;
   });
 }
 
@@ -100,6 +129,18 @@ Capture read_capture_reply(std::string_view reply) {
   static const Schema schema{schemas::protocol, "capture_reply"};
   return read_reply(reply, schema, [](const Json& json) {
     return Capture{json.value("state_hash", ""), json.value("image", false)};
+  });
+}
+
+std::vector<ScriptStack> read_profile_reply(std::string_view reply, Resource resource) {
+  static const Schema schema{schemas::protocol, "profile_reply"};
+  return read_reply(reply, schema, [&](const Json& json) {
+    std::vector<ScriptStack> stacks;
+    for (const Json& entry : json.value("stacks", Json::array())) {
+      ScriptStack stack = read_stack(entry, resource);
+      if (stack.amount > 0) stacks.push_back(std::move(stack));
+    }
+    return stacks;
   });
 }
 

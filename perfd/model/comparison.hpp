@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "perfd/model/config.hpp"
+#include "perfd/model/profile.hpp"
 #include "perfd/support/spelling.hpp"
 
 namespace perfd {
@@ -92,6 +93,7 @@ struct Change {
   std::optional<Pace> wants;
   /// Largest first.
   std::vector<Cause> causes;
+  std::vector<FunctionChange> functions;
 
   CheckKey key() const { return {subject, metric}; }
   /// How far it went the way that its budget limits.
@@ -191,6 +193,8 @@ struct Comparison {
   std::map<Case, HitchChange> hitches;
   std::vector<Doubt> doubts;
   std::vector<std::string> warnings;
+  /// Of the leading failure. It is taken after the verdict, and has no part in it.
+  std::optional<Profile> profile;
 };
 
 }  // namespace perfd

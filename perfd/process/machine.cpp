@@ -12,6 +12,7 @@
 #include "perfd/process/cgroup.hpp"
 #include "perfd/process/cores.hpp"
 #include "perfd/process/process_tree.hpp"
+#include "perfd/process/sampling/profiler.hpp"
 #include "perfd/process/tcp_transport.hpp"
 
 namespace perfd {
@@ -39,6 +40,10 @@ class LocalLauncher final : public Launcher {
     return build.config.transport == TransportKind::tcp
                ? with_tree(std::make_shared<TcpTransport>(command))
                : with_tree(std::make_shared<Process>(command));
+  }
+
+  std::unique_ptr<Profiler> profiler_for(const Build& build, StackTable& table) override {
+    return sampling::make_profiler(build, table);
   }
 
   Machine machine() const override {

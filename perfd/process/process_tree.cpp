@@ -31,17 +31,6 @@ fs::path task(pid_t process, pid_t thread) {
   return proc(process) / "task" / std::to_string(thread);
 }
 
-/// Oldest first. Any process or thread may end while we look, which is no error.
-std::vector<pid_t> threads_of(pid_t process) {
-  std::vector<pid_t> threads;
-  std::error_code ended;
-  for (fs::directory_iterator entry{proc(process) / "task", ended};
-       !ended && entry != fs::directory_iterator{}; entry.increment(ended)) {
-    threads.push_back(std::stoi(entry->path().filename()));
-  }
-  return threads;
-}
-
 /// For files that are read at every frame, where a stream would cost more than the reading.
 std::string read_short_file(const std::string& path) {
   const Descriptor file{open(path.c_str(), O_RDONLY | O_CLOEXEC)};
@@ -86,7 +75,17 @@ cpu_set_t one_of(const cpu_set_t& allowed, int first, std::size_t places) {
 
 }  // namespace
 
-std::vector<pid_t> ProcessTree::descendants() const {
+std::vector<pid_t> threads_of(pid_t process) {
+  std::vector<pid_t> threads;
+  std::error_code ended;
+  for (fs::directory_iterator entry{proc(process) / "task", ended};
+       !ended && entry != fs::directory_iterator{}; entry.increment(ended)) {
+    threads.push_back(std::stoi(entry->path().filename()));
+  }
+  return threads;
+}
+
+std::vector<pid_t> ProcessTree::process_ids() const {
   std::vector<pid_t> found{supervisor_};
   for (std::size_t next = 0; next < found.size(); ++next) {
     for (const pid_t thread : threads_of(found[next])) {
@@ -102,7 +101,7 @@ void ProcessTree::scan_if_due() {
   if (Clock::now() < next_scan_) return;
   groups_.clear();
   threads_.clear();
-  for (const pid_t process : descendants()) {
+  for (const pid_t process : process_ids()) {
     threads_[process] = threads_of(process);
     if (const pid_t group = getpgid(process); group > 1 && group != supervisor_)
       groups_.insert(group);
@@ -141,12 +140,12 @@ void ProcessTree::resume_on(int cpu) {
 }
 
 void ProcessTree::reset_peak_memory() {
-  for (const pid_t process : descendants()) std::ofstream{proc(process) / "clear_refs"} << '5';
+  for (const pid_t process : process_ids()) std::ofstream{proc(process) / "clear_refs"} << '5';
 }
 
 std::optional<double> ProcessTree::peak_rss_kb() const {
   std::optional<double> total;
-  for (const pid_t process : descendants()) {
+  for (const pid_t process : process_ids()) {
     std::ifstream status{proc(process) / "status"};
     for (std::string word; status >> word && word != "VmHWM:";) {
     }
@@ -172,7 +171,7 @@ CpuUsage ProcessTree::cpu_usage() {
 }
 
 bool ProcessTree::uses_gpu() const {
-  for (const pid_t process : descendants()) {
+  for (const pid_t process : process_ids()) {
     std::error_code ended, closed;
     for (fs::directory_iterator entry{proc(process) / "fd", ended};
          !ended && entry != fs::directory_iterator{}; entry.increment(ended)) {

@@ -11,6 +11,9 @@
 
 namespace perfd {
 
+/// Oldest first. Any process or thread may end while we look, which is no error.
+std::vector<pid_t> threads_of(pid_t process);
+
 /// Everything that descends from a supervisor, as /proc shows it.
 class ProcessTree final : public ProcessControl, public Probes {
  public:
@@ -30,9 +33,9 @@ class ProcessTree final : public ProcessControl, public Probes {
   std::optional<double> peak_rss_kb() const override;
   CpuUsage cpu_usage() override;
   bool uses_gpu() const override;
+  std::vector<pid_t> process_ids() const override;
 
  private:
-  std::vector<pid_t> descendants() const;
   void scan_if_due();
 
   pid_t supervisor_;

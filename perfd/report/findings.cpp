@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include <fmt/format.h>
 
 #include "perfd/report/numbers.hpp"
 #include "perfd/report/phrases.hpp"
+#include "perfd/report/profile_text.hpp"
 #include "perfd/support/collect.hpp"
 #include "perfd/support/text.hpp"
 
@@ -115,6 +117,18 @@ void explain(const Change& lead, const Comparison& comparison, std::vector<Findi
   }
 }
 
+void add_profile(const Comparison& comparison, std::vector<Finding>& found) {
+  const Profile& profile = *comparison.profile;
+  const char* label = "Functions";
+  for (const std::string& line : function_lines(profile))
+    found.push_back({std::exchange(label, ""), line});
+  const bool is_of_lead =
+      comparison.changes.front().key() == CheckKey{profile.subject, profile.metric};
+  const std::string subject =
+      fmt::format("of {} in {}: ", profile.metric.label(), to_string(profile.subject));
+  found.push_back({"Profile", (is_of_lead ? "" : subject) + profile_summary(profile)});
+}
+
 std::string moot_checks(const Comparison& comparison) {
   const std::size_t count = std::ranges::count_if(
       comparison.changes, [&](const Change& change) { return is_moot(change, comparison); });
@@ -149,8 +163,10 @@ void add_divergences(const Report& report, std::vector<Finding>& found) {
 std::vector<Finding> findings(const Report& report) {
   const Comparison& comparison = report.comparison;
   std::vector<Finding> found;
+  if (comparison.profile) add_profile(comparison, found);
   if (const Change* lead = leading_change(comparison)) explain(*lead, comparison, found);
   add_divergences(report, found);
+  found.push_back({"Flame graph", report.flame_graph, true});
   found.push_back({"Added", listed(comparison.added)});
   found.push_back({"Removed", listed(comparison.removed)});
   found.push_back({"Left open", moot_checks(comparison)});

@@ -8,6 +8,7 @@
 namespace perfd {
 
 struct Finding {
+  /// Empty for a further line of the finding before it.
   std::string label;
   std::string text;
   /// Whether `text` is to be copied as it stands: a command or a path.

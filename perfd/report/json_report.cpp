@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "perfd/formats/change_json.hpp"
+#include "perfd/formats/profile_json.hpp"
 #include "perfd/formats/run_file.hpp"
 #include "perfd/report/phrases.hpp"
 #include "perfd/report/render.hpp"
@@ -80,6 +81,7 @@ Json verdict_json(const Report& report) {
   if (!report.settle.empty()) json["settle"] = report.settle;
   if (report.settle_time) json["settle_s"] = std::ceil(report.settle_time->count());
   if (!report.advice.empty()) json["advice"] = report.advice;
+  if (comparison.profile) json["profile"] = *comparison.profile;
   add_explanations(json, report);
   return json;
 }

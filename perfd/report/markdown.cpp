@@ -75,7 +75,10 @@ std::string verdict_markdown(const Report& report) {
                   report.accepted.empty() ? "" : ", accepted", as_plain_text(headline(comparison)));
   text += change_table(notable_changes(comparison)) + '\n';
   for (const auto& [label, detail, verbatim] : findings(report)) {
-    text += fmt::format("- **{}:** {}\n", label, verbatim ? code(detail) : as_plain_text(detail));
+    const std::string shown = verbatim ? code(detail) : as_plain_text(detail);
+    if (label.empty()) text.insert(text.size() - 1, "<br>");
+    text +=
+        label.empty() ? fmt::format("  {}\n", shown) : fmt::format("- **{}:** {}\n", label, shown);
   }
   for (const Doubt& doubt : comparison.doubts)
     text += fmt::format("- **Doubt:** {}\n", as_plain_text(describe_doubt(doubt)));

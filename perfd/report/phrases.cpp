@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "perfd/report/numbers.hpp"
+#include "perfd/report/profile_text.hpp"
 #include "perfd/support/text.hpp"
 #include "perfd/verdict/budget_rule.hpp"
 
@@ -237,10 +238,9 @@ std::string sentence(const Change& change) {
   }
   if (!change.note.empty()) text += "; " + change.note;
   if (change.verdict == Verdict::inconclusive && change.note.empty()) text += "; " + doubt(change);
-  if (change.verdict == Verdict::fail && !change.causes.empty()) {
-    const Cause& cause = change.causes.front();
-    text += fmt::format("; look at {} ({} ms)", cause.scope, format_delta(cause.delta_ms));
-  }
+  if (const std::string place = where_to_look(change);
+      change.verdict == Verdict::fail && !place.empty())
+    text += "; look at " + place;
   return text + '.';
 }
 

@@ -22,6 +22,8 @@ struct Report {
   std::optional<Seconds> settle_time;
   /// What to do instead, where playing on would not help.
   std::string advice;
+  /// The path of the profile's page.
+  std::string flame_graph;
   /// For each case that diverged, the path that `image_suffixes` complete.
   std::map<Case, std::string> images;
 };

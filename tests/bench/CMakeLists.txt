@@ -8,6 +8,7 @@ add_executable(neighbour neighbour.cpp)
 target_link_libraries(neighbour PRIVATE Threads::Threads)
 
 add_custom_target(bench_gate DEPENDS burdened_game neighbour perfctl)
+add_custom_target(bench_profile DEPENDS neighbour perfctl)
 
 # Ten harmless edits: each puts an unused function of another size first, and half of them link the
 # game's parts in another order too.

@@ -86,6 +86,7 @@ class FakeLauncher::Process final : public Transport, public ProcessControl, pub
     return {cpu_ms_, {{1, each}, {2, each}}};
   }
   bool uses_gpu() const override { return false; }
+  std::vector<int> process_ids() const override { return {number_}; }
 
  private:
   double next_frame_ms() {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "perfd/driver/testbed.hpp"
+#include "perfd/support/error.hpp"
 
 namespace perfd {
 
@@ -58,6 +59,9 @@ class FakeLauncher final : public Launcher {
   int alive() const { return static_cast<int>(is_running_.size()); }
 
   GameProcess launch(const Build& build, const Settings& settings, std::stop_token stop) override;
+  std::unique_ptr<Profiler> profiler_for(const Build&, StackTable&) override {
+    throw Error{"a fake game has no code"};
+  }
   Machine machine() const override { return {.cpu = "fake", .cores = cores}; }
   int current_cpu() const override { return 0; }
   std::unique_ptr<CoreClaim> claim_core() override;

@@ -48,6 +48,7 @@ class CpuMeterTest : public testing::Test, public Probes {
   void reset_peak_memory() override {}
   std::optional<double> peak_rss_kb() const override { return {}; }
   CpuUsage cpu_usage() override { return usage_; }
+  std::vector<int> process_ids() const override { return {}; }
   bool uses_gpu() const override { return false; }
 
   Round round;
