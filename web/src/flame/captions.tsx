@@ -21,7 +21,7 @@ interface DetailsProps {
 
 export function Details({ profile, frame, root, side }: DetailsProps): JSX.Element {
   const remarks = [
-    placeOf(frame),
+    placeOf(frame.named ?? frame),
     frame !== root && KINDS[frame.kind],
     frame.owner && `charged to ${frame.owner.name}`,
     frame.changed && "touched",
@@ -52,7 +52,7 @@ const KINDS_KEY = [
 const CHANGES_KEY = [
   ["game grew strong", "▲ grew"],
   ["game shrank strong", "▼ shrank"],
-  ["game grew", "within noise"],
+  ["game grew", "not singled out"],
   ["game touched", "touched"],
 ];
 

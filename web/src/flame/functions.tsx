@@ -1,14 +1,14 @@
-// The table beside the graph: the functions that the profile names, and then the costliest others.
+// The table beside the graph: the functions that the profile names, and then the next of interest.
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 
 import { Table } from "../parts";
 import type { FunctionCost, Profile } from "../types";
-import { chiefFrameOf, costliestOthers, type Frame, growth, keyOf, type Tree } from "./tree";
+import { Wrapping } from "./names";
+import { chiefFrameOf, type Frame, growth, keyOf, selfCosts, type Tree } from "./tree";
 import { amount, placeOf, signed } from "./words";
 
-const ROWS_WANTED = 9;
-const FEWEST_OTHERS = 4;
+const OTHERS_LISTED = 5;
 
 type Cost = Pick<FunctionCost, "name" | "file" | "line" | "changed" | "head" | "delta"> &
   Partial<FunctionCost>;
@@ -25,6 +25,25 @@ const remarksOn = ({ caller, changed, changed_caller, via }: Cost): string =>
     .filter(Boolean)
     .join("; ");
 
+interface Group {
+  /** The named functions come first, and need none. */
+  title?: string;
+  costs: Cost[];
+}
+
+function groupsOf({ functions, touched = [] }: Profile, tree: Tree): Group[] {
+  const listed = new Set([...functions, ...touched].map(keyOf));
+  const others = selfCosts(tree)
+    .filter((one) => !listed.has(keyOf(one)))
+    .slice(0, OTHERS_LISTED)
+    .map((one) => ({ ...one, delta: growth(one) }));
+  return [
+    { costs: functions },
+    { title: "Touched, but not singled out", costs: touched },
+    { title: listed.size > 0 ? "The costliest others" : "The costliest", costs: others },
+  ].filter(({ costs }) => costs.length > 0);
+}
+
 interface FunctionsProps {
   profile: Profile;
   tree: Tree;
@@ -33,52 +52,54 @@ interface FunctionsProps {
 }
 
 export function Functions({ profile, tree, current, onChoose }: FunctionsProps): JSX.Element {
-  const { functions, paired, unit } = profile;
-  const rows = useMemo(() => {
-    const others = costliestOthers(tree, Math.max(ROWS_WANTED - functions.length, FEWEST_OTHERS));
-    const costs: Cost[] = [...functions, ...others.map((one) => ({ ...one, delta: growth(one) }))];
-    return costs.map((cost) => ({ cost, frame: chiefFrameOf(tree, cost) }));
-  }, [functions, tree]);
+  const { paired, unit } = profile;
+  const groups = useMemo(() => groupsOf(profile, tree), [profile, tree]);
+  const columns = ["Function", `>Self ${unit}`, ...(paired ? [">Change"] : [])];
 
-  const row = ({ cost, frame }: (typeof rows)[number], index: number): JSX.Element => (
-    <tr
-      key={index}
-      class={paired && index < functions.length ? (cost.delta > 0 ? "grew" : "shrank") : undefined}
-      aria-current={keyOf(cost) === keyOf(current) || undefined}
-      onClick={() => frame && onChoose(frame)}
-    >
-      <td class="text">
-        {/* The tree is cut to size, and may have lost a function that is spread thin. */}
-        {frame ? <button class="function">{cost.name}</button> : cost.name}{" "}
-        {cost.changed && <span class="pill busy">touched</span>}
-        <small>{placeOf(cost)}</small>
-        <small>{remarksOn(cost)}</small>
-      </td>
-      <td class="number">{amount(cost.head)}</td>
-      {paired && (
-        <td class="number">
-          <span class="change">{signed(cost.delta)}</span>
-          <small>{cost.interval?.map(signed).join(" to ")}</small>
+  function row(cost: Cost, isNamed: boolean): JSX.Element {
+    // The tree is cut to size, and may have lost a function that is spread thin.
+    const frame = chiefFrameOf(tree, cost);
+    const name = <Wrapping text={cost.name} />;
+    return (
+      <tr
+        key={keyOf(cost)}
+        aria-current={keyOf(cost) === keyOf(current) || undefined}
+        onClick={() => frame && onChoose(frame)}
+      >
+        <td class="text">
+          {frame ? <button class="function">{name}</button> : name}{" "}
+          {cost.changed && <span class="pill busy">touched</span>}
+          <small>
+            <Wrapping text={placeOf(cost)} />
+          </small>
+          <small>
+            <Wrapping text={remarksOn(cost)} />
+          </small>
         </td>
-      )}
-    </tr>
-  );
-  const drawn = rows.map(row);
+        <td class="number">{amount(cost.head)}</td>
+        {paired && (
+          <td class="number">
+            <span class={isNamed ? (cost.delta > 0 ? "grew" : "shrank") : undefined}>
+              {signed(cost.delta)}
+            </span>
+            <small>{cost.interval?.map(signed).join(" to ")}</small>
+          </td>
+        )}
+      </tr>
+    );
+  }
+
   return (
     <div class="flame-functions">
-      <Table
-        name="Functions"
-        columns={["Function", `>Self ${unit}`, ...(paired ? [">Change"] : [])]}
-      >
-        {drawn.slice(0, functions.length)}
-        {paired && rows.length > functions.length && (
-          <tr>
-            <th colSpan={3} scope="colgroup">
-              {functions.length > 0 ? "The costliest others" : "The costliest"}
-            </th>
-          </tr>
-        )}
-        {drawn.slice(functions.length)}
+      <Table name="Functions" columns={columns}>
+        {groups.map(({ title, costs }) => [
+          title && paired && (
+            <tr key={title}>
+              <th colSpan={columns.length}>{title}</th>
+            </tr>
+          ),
+          costs.map((cost) => row(cost, !title)),
+        ])}
       </Table>
     </div>
   );

@@ -4,12 +4,15 @@ import { useId, useLayoutEffect, useMemo, useState } from "preact/hooks";
 
 import type { Profile } from "../types";
 import { type Box, layOut, neighbour } from "./layout";
+import { shortened } from "./names";
 import { type Tint, tintsOf } from "./tint";
 import { type Frame, growth, type Tree } from "./tree";
 import { moveTo, type View, zoomTo } from "./view";
 import { costText, signed } from "./words";
 
 const ROW_PX = 22;
+/** About, at the boxes' font size. */
+const LETTER_PX = 7.5;
 const NARROWEST_BOX_PX = 1;
 const NARROWEST_LABEL_PX = 28;
 
@@ -31,10 +34,13 @@ function scrollToRow(graph: HTMLElement, row: number): void {
   graph.scrollTop = Math.min(Math.max(graph.scrollTop, least), (row - 1) * ROW_PX);
 }
 
-function labelOf({ frame, folded }: Box, tint?: Tint): string {
+function labelOf({ frame, folded }: Box, widthPx: number, tint?: Tint): string {
+  if (widthPx < NARROWEST_LABEL_PX) return "";
   if (folded) return `… ${folded} more › ${frame.name}`;
-  if (!tint?.strong) return frame.name;
-  return `${tint.direction === "grew" ? "▲" : "▼"} ${frame.name} ${signed(growth(frame.self))}`;
+  const letters = widthPx / LETTER_PX;
+  if (!tint?.strong) return shortened(frame.name, letters);
+  const [arrow, change] = [tint.direction === "grew" ? "▲" : "▼", signed(growth(frame.self))];
+  return `${arrow} ${shortened(frame.name, letters - `${arrow}  ${change}`.length)} ${change}`;
 }
 
 const spokenLabelOf = (frame: Frame, profile: Profile, tint?: Tint): string =>
@@ -95,7 +101,7 @@ export function Graph(props: GraphProps): JSX.Element {
         class={["box", ...classes].filter(Boolean).join(" ")}
         style={{ ...placeOf(box), "--amount": `${100 * (tint?.amount ?? 0)}%` }}
       >
-        {box.width * widthPx >= NARROWEST_LABEL_PX && labelOf(box, tint)}
+        {labelOf(box, box.width * widthPx, tint)}
       </div>
     );
   }

@@ -12,12 +12,13 @@ export function ProfileCard({ profile }: { profile: Profile }): JSX.Element {
     <Card title={profile.paired ? "What changed, by function" : "What each function costs"}>
       {hasSamples && (
         <p class="verbatim">
-          <b>{whatWasFound(profile)}</b> <span class="muted">{whatWasSampled(profile)}</span>
+          {profile.paired && <b>{whatWasFound(profile)} </b>}
+          <span class="muted">{whatWasSampled(profile)}</span>
         </p>
       )}
       {profile.notes.map((note) => (
         <p key={note} class="notice busy">
-          {note}
+          <b>Note:</b> {note}
         </p>
       ))}
       {/* The key starts it afresh for another profile, whose frames are other objects. */}

@@ -93,19 +93,18 @@ export function chiefFrameOf({ frames }: Tree, wanted: FunctionName): Frame | un
     .sort((a, b) => weight(b) - weight(a))[0];
 }
 
-/** Those that the profile does not name, each with its self time from every caller. */
-export function costliestOthers({ frames }: Tree, count: number): ProfileNode[] {
+/** Each function with its self cost from every caller, costliest first. */
+export function selfCosts({ frames }: Tree): ProfileNode[] {
   const functions = new Map<string, ProfileNode>();
   for (const frame of frames) {
-    if (frame.named || frame.owner) continue;
+    if (frame.owner) continue;
     const earlier = functions.get(keyOf(frame));
     functions.set(keyOf(frame), { ...frame, ...sum([frame.self, earlier ?? sum([])]) });
   }
   const cost = ({ base, head }: Amounts): number => Math.max(base, head);
   return [...functions.values()]
     .filter((one) => cost(one) > 1e-9)
-    .sort((a, b) => cost(b) - cost(a))
-    .slice(0, count);
+    .sort((a, b) => cost(b) - cost(a));
 }
 
 export interface Matches {

@@ -24,11 +24,11 @@ export const costText = (cost: Amounts, { paired, unit }: Profile): string =>
     : `${amount(cost.head)} ${unit}`;
 
 export function whatWasSampled(profile: Profile): string {
-  const { metric, unit, paired, frames, rounds, hitch_frames: hitches } = profile;
+  const { scope, metric, unit, paired, frames, rounds, hitch_frames: hitches } = profile;
   const listed = hitches.slice(0, HITCHES_LISTED).join(", ");
   const unlisted = hitches.length - HITCHES_LISTED;
   return [
-    `${caseName(profile)}, profiled for ${metric}:`,
+    `${caseName(profile)}, profiled for ${scope ? `${scope} ` : ""}${metric}:`,
     `${counted(frames, "frame")} of ${paired ? "each" : "one"} build,`,
     `in ${counted(rounds, "round")}.`,
     hitches.length > 0 &&
@@ -39,10 +39,12 @@ export function whatWasSampled(profile: Profile): string {
     .join(" ");
 }
 
-export function whatWasFound({ paired, functions, explained }: Profile): string {
-  if (!paired) return "";
-  if (functions.length === 0) return "No function changed beyond noise.";
-  const found = `${counted(functions.length, "function")} changed beyond noise`;
+export function whatWasFound({ functions, explained }: Profile): string {
+  if (functions.length === 0) return "No function stands out from the noise.";
+  const s = functions.length === 1 ? "s" : "";
+  const found = `${counted(functions.length, "function")} stand${s} out from the noise`;
   if (explained === null) return `${found}.`;
-  return `${found}, which explains ${percent(explained)} of the measured change.`;
+  // The verdict and the profile are two measurements, and either may be the larger.
+  const share = explained >= 0.95 ? "all" : percent(explained);
+  return `${found}, and explain${s} ${share} of the change.`;
 }

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 
 import { caseParameters, Link, type Parameters } from "../address";
+import { Wrapping } from "../flame/names";
 import { placeOf, signed } from "../flame/words";
 import { caseName, formatAmount, formatChange, formatDelta, formatOptional } from "../format";
 import { describeMetric } from "../metric";
@@ -114,9 +115,9 @@ export function ChangeTable({ changes, to }: { changes: Change[]; to: Parameters
             ))}
             {change.functions?.slice(0, 1).map((cost) => (
               <p key={cost.name} class="suspect">
-                {cost.name}
+                <Wrapping text={cost.name} />
                 <small>
-                  {placeOf(cost)} {signed(cost.delta)}&nbsp;{cost.unit}
+                  <Wrapping text={placeOf(cost)} /> {signed(cost.delta)}&nbsp;{cost.unit}
                 </small>
               </p>
             ))}
