@@ -2,6 +2,7 @@
 import type { JSX } from "preact";
 
 import type { Profile } from "../types";
+import { Wrapping } from "./names";
 import type { Frame, Side } from "./tree";
 import { costText, percent, placeOf } from "./words";
 
@@ -29,7 +30,12 @@ export function Details({ profile, frame, root, side }: DetailsProps): JSX.Eleme
   return (
     <div class="flame-details" role="group" aria-label="Details">
       <p>
-        <b>{frame.name}</b> <span class="muted">{remarks.filter(Boolean).join(" · ")}</span>
+        <b>
+          <Wrapping text={frame.name} />
+        </b>{" "}
+        <span class="muted">
+          <Wrapping text={remarks.filter(Boolean).join(" · ")} />
+        </span>
       </p>
       <p class="links">
         <span>

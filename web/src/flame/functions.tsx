@@ -8,7 +8,7 @@ import { Wrapping } from "./names";
 import { chiefFrameOf, type Frame, growth, keyOf, selfCosts, type Tree } from "./tree";
 import { amount, placeOf, signed } from "./words";
 
-const OTHERS_LISTED = 5;
+const OTHERS_LISTED = 4;
 
 type Cost = Pick<FunctionCost, "name" | "file" | "line" | "changed" | "head" | "delta"> &
   Partial<FunctionCost>;

@@ -11,7 +11,7 @@ export function ProfileCard({ profile }: { profile: Profile }): JSX.Element {
   return (
     <Card title={profile.paired ? "What changed, by function" : "What each function costs"}>
       {hasSamples && (
-        <p class="verbatim">
+        <p class="flame-summary">
           {profile.paired && <b>{whatWasFound(profile)} </b>}
           <span class="muted">{whatWasSampled(profile)}</span>
         </p>

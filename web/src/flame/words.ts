@@ -39,8 +39,9 @@ export function whatWasSampled(profile: Profile): string {
     .join(" ");
 }
 
-export function whatWasFound({ functions, explained }: Profile): string {
-  if (functions.length === 0) return "No function stands out from the noise.";
+export function whatWasFound({ functions, explained, notes }: Profile): string {
+  if (functions.length === 0)
+    return notes.length > 0 ? "" : "No function stands out from the noise.";
   const s = functions.length === 1 ? "s" : "";
   const found = `${counted(functions.length, "function")} stand${s} out from the noise`;
   if (explained === null) return `${found}.`;
