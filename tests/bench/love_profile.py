@@ -59,7 +59,7 @@ EDITS = [
 """, """\
   self.food:update(dt)
   self.replay = ""
-  for index = 1, #self.shoal.fish, 12 do
+  for index = 1, #self.shoal.fish, 20 do
     self.replay = self.replay .. ("%.1f;"):format(self.shoal.fish[index].x)
   end
 """),

@@ -329,7 +329,7 @@ local function undo_skid(frames, thread, state)
       -- A function such as table.sort was running, and has now called back.
       frames[#frames] = nil
     elseif state == "C" and frame.line ~= reported and not lines[reported] then
-      callee = (file[frame.line] or ""):gsub("%-%-.*", ""):match(NAME .. "%b()%s*$")
+      callee = (file[frame.line] or ""):gsub("%-%-.*", ""):match(":?" .. NAME .. "%b()%s*$")
     end
   end
   if VM_STATES[state] and frame then frames[#frames + 1] = { name = callee or VM_STATES[state] } end
