@@ -8,9 +8,12 @@
 
 #include "perfctl/console.hpp"
 #include "perfd/formats/change_json.hpp"
+#include "perfd/formats/profile_json.hpp"
 #include "perfd/formats/run_file.hpp"
+#include "perfd/report/findings.hpp"
 #include "perfd/report/numbers.hpp"
 #include "perfd/report/phrases.hpp"
+#include "perfd/report/profile_text.hpp"
 #include "perfd/support/text.hpp"
 
 namespace perfd::cli {
@@ -48,7 +51,9 @@ std::string amount_of(const Change& change) {
 
 std::string summary_of(const Share& share) {
   if (!share.failure.empty()) return first_line(share.failure, 300);
-  return sentence(*std::ranges::max_element(share.changes, {}, &Change::verdict));
+  return sentence(*std::ranges::max_element(share.changes, {}, [](const Change& change) {
+    return std::pair{change.verdict, !change.functions.empty()};
+  }));
 }
 
 std::string commit_line(const Repository& repository, const std::string& hash) {
@@ -71,7 +76,7 @@ std::string table_of(const Change& rise, std::span<const Share> shares,
          {short_hash(hash)},
          {abridged(repository.history(hash, 1).at(0).subject, 50) +
           (others > 0 ? fmt::format(", or the {} before it", counted(others, "commit")) : "")},
-         {part->causes.empty() ? "" : describe_cause(part->causes.front())}});
+         {!part->functions.empty() ? where_to_look(*part) : part->causes.empty() ? "" : describe_cause(part->causes.front())}});
   }
   if (rise.base && rise.head)
     table.add_row(
@@ -105,6 +110,7 @@ std::string BisectReport::json(const Repository& repository) const {
          {"timed_out", !share.failure.empty()},
          {"summary", summary_of(share)},
          {"changes", share.changes}});
+    if (share.profile) json["shares"].back()["profile"] = *share.profile;
   }
   for (const Change& rise : rises) {
     const Change left = what_is_left(rise, shares);
@@ -135,6 +141,7 @@ std::string BisectReport::text(const Repository& repository) const {
         share.suspects.size() > 1 ? " is among these, which could not be told apart" : "");
     for (const std::string& hash : share.suspects) text += commit_line(repository, hash);
     text += '\n' + paint(summary_of(share)) + '\n';
+    if (share.profile) text += '\n' + findings_text(profile_findings(*share.profile), paint);
   }
   for (const Change& rise : rises | std::views::take(most_rises_shown))
     text += table_of(rise, shares, repository);

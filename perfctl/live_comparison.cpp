@@ -7,6 +7,7 @@
 #include "perfd/driver/measure.hpp"
 #include "perfd/driver/profiling.hpp"
 #include "perfd/explain/compare.hpp"
+#include "perfd/explain/profile/functions.hpp"
 #include "perfd/git/source_edits.hpp"
 #include "perfd/model/shards.hpp"
 #include "perfd/verdict/config_edits.hpp"
@@ -30,10 +31,8 @@ Exit compare_live(const CompareOptions& options) {
   const RunPair runs = measure_until_decided(base_build, head_build, plan, testbed);
   Report report{runs.base, runs.head, compare(runs.base, runs.head, judge.budgets)};
   if (!options.no_profile) {
-    profile_failure(
-        report.comparison,
-        {&base_build, head_build, plan, compare_sources, time_to_profile(Clock::now() - started)},
-        testbed);
+    const ProfileJob job{&base_build, head_build, plan, compare_sources, time_to_profile(Clock::now() - started)};
+    attach(profile_failure(report.comparison.changes, job, testbed), report.comparison);
   }
 
   std::vector<std::string> warnings;

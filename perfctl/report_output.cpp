@@ -10,6 +10,7 @@
 #include "perfctl/next_command.hpp"
 #include "perfctl/project.hpp"
 #include "perfctl/shard_file.hpp"
+#include "perfd/formats/environment.hpp"
 #include "perfd/formats/file.hpp"
 #include "perfd/formats/profile_json.hpp"
 #include "perfd/formats/run_file.hpp"
@@ -17,6 +18,7 @@
 #include "perfd/report/flame_page.hpp"
 #include "perfd/report/profile_text.hpp"
 #include "perfd/report/render.hpp"
+#include "perfd/support/text.hpp"
 
 namespace perfd::cli {
 namespace {
@@ -105,6 +107,10 @@ Exit output_report(Report report, const std::vector<std::string>& sides,
     report.flame_graph = save_profile(*profile, options.save);
   print_result(render(report, options.format, options.every_metric));
   if (!options.save.empty()) save(report, options.save);
+  // The runner reads both outputs, and this one is no part of the result. A shard has no verdict.
+  if (environment_variable("GITHUB_ACTIONS") == "true" && options.shard.empty()) {
+    for (const std::string& command : split_records(verdict_annotations(report), '\n')) print_note(command);
+  }
 
   if (verdict == Verdict::pass) return Exit::pass;
   if (!report.accepted.empty()) {

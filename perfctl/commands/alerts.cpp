@@ -1,6 +1,8 @@
 #include "perfctl/remote.hpp"
 #include "perfd/client/dashboard.hpp"
 #include "perfd/support/text.hpp"
+#include "perfd/formats/profile_json.hpp"
+#include "perfd/report/profile_text.hpp"
 
 namespace perfd::cli {
 namespace {
@@ -39,6 +41,12 @@ std::string alert_text(const Json& alert) {
     add("Merged in", short_hash(plain(alert.at("landed_in"))));
   if (!alert.at("changes").empty()) {
     add("Broken", counted(alert["changes"].size(), "budget check"));
+    Profile named;
+    for (const Json& change : alert["changes"]) {
+      if (named.functions.empty()) named.functions = change.value("functions", named.functions);
+    }
+    const char* label = "Functions";
+    for (const std::string& line : function_lines(named)) add(std::exchange(label, ""), line);
     const Json head = alert.value("crept_to", Json());
     add("Evidence",
         diff_command(alert.at("good"), head.is_null() ? culprit.at("hash") : head, alert));

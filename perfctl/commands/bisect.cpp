@@ -9,7 +9,10 @@
 #include "perfctl/options.hpp"
 #include "perfctl/project.hpp"
 #include "perfd/driver/game.hpp"
+#include "perfd/driver/profiling.hpp"
 #include "perfd/driver/trial.hpp"
+#include "perfd/explain/profile/functions.hpp"
+#include "perfd/git/source_edits.hpp"
 #include "perfd/report/phrases.hpp"
 #include "perfd/support/text.hpp"
 
@@ -58,6 +61,17 @@ class Search {
       const bool timed_out = dynamic_cast<const TimedOut*>(&error) != nullptr;
       note(report, step, {step.head, timed_out ? "bad" : "skipped", 0, error.what()});
       throw;
+    }
+  }
+
+  void profile(Share& share) {
+    if (failure_to_profile(share.changes) == nullptr) return;
+    try {
+      const Build base = build(share.step.base), head = build(share.step.head);
+      share.profile = profile_failure(share.changes, {&base, head, plan_, compare_sources}, testbed_);
+      attach(*share.profile, share.changes);
+    } catch (const Error& error) {
+      print_note(fmt::format("{} is not profiled: {}", short_hash(share.step.head), error.what()));
     }
   }
 
@@ -113,6 +127,9 @@ Exit bisect(const CompareOptions& options) {
     BisectOptions known{.least_share = least_share};
     if (!report.rises.empty()) known.whole = report.rises;
     report.shares = perfd::bisect(graph, compare, known).shares;
+    for (Share& share : report.shares) {
+      if (!options.no_profile) search.profile(share);
+    }
     if (std::ranges::none_of(report.shares, &Share::breaks_a_budget)) {
       report.tipping_point =
           first_with_fault(graph, [&](const std::string& commit) {
@@ -133,7 +150,7 @@ Subcommand define_bisect() {
           Flags{required({"GOOD", &options.base.name, "Its suite and budgets judge"}),
                 required({"BAD", &options.head.name, "A later commit that breaks one"})} +
               flags_of(options.selection) + flags_of(options.rule) +
-              Flags{format_flag(options.format)},
+              Flags{no_profile_flag(options), format_flag(options.format)},
           [] { return bisect(options); },
           {"perfctl bisect v1.0 main"}};
 }

@@ -12,7 +12,9 @@
 #include "perfd/client/dashboard.hpp"
 #include "perfd/driver/measure.hpp"
 #include "perfd/explain/compare.hpp"
+#include "perfd/explain/profile/functions.hpp"
 #include "perfd/formats/config_file.hpp"
+#include "perfd/formats/profile_json.hpp"
 #include "perfd/formats/run_file.hpp"
 #include "perfd/model/samples.hpp"
 #include "perfd/support/text.hpp"
@@ -72,8 +74,12 @@ std::vector<std::string> revisions_of(const Run& base, const Run& head) {
   return words;
 }
 
+struct ServersComparison : RunPair {
+  std::optional<Profile> profile;
+};
+
 /// The newest that the server decided of the same commits and suite, if it still has the frames.
-std::optional<RunPair> find_comparison(const ApiClient& server, const std::string& base,
+std::optional<ServersComparison> find_comparison(const ApiClient& server, const std::string& base,
                                        const std::string& head, const DiffOptions& options) {
   try {
     const Json reply = server.get("comparisons", {{"base", base}, {"head", head}});
@@ -85,7 +91,10 @@ std::optional<RunPair> find_comparison(const ApiClient& server, const std::strin
       const auto run = [&](const char* side) {
         return parse_run(server.download_run(found.at(side)), "it");
       };
-      RunPair runs{run("base_run"), run("head_run")};
+      ServersComparison runs{{run("base_run"), run("head_run")}};
+      if (found.at("verdict") == "fail" && !options.no_profile) {
+        runs.profile = server.get("comparisons/" + plain(found.at("id"))).at("report").value("profile", runs.profile);
+      }
       print_note(fmt::format("From {}{}; --fresh measures here instead",
                              dashboard_address(server.url(), "compare", found.at("id")),
                              machine_class.empty() ? "" : ", on the class " + machine_class));
@@ -113,14 +122,14 @@ Exit diff_revisions(const DiffOptions& options) {
   }
   const Project project;
   const Revision base = project.resolve(options.base.name);
-  const std::optional<RunPair> runs =
+  const std::optional<ServersComparison> runs =
       find_comparison(*server, *base, *project.resolve(options.head.name), options);
   if (!runs) return measure_here();
 
   prepare_report_output(options);
-  return output_report(
-      {runs->base, runs->head, compare(runs->base, runs->head, project.config_for(base).budgets)},
-      revisions_of(runs->base, runs->head), options);
+  Report report{runs->base, runs->head, compare(runs->base, runs->head, project.config_for(base).budgets)};
+  attach(runs->profile, report.comparison);
+  return output_report(std::move(report), revisions_of(runs->base, runs->head), options);
 }
 
 Exit diff(const DiffOptions& options) {

@@ -2,12 +2,15 @@
 #include <set>
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include "perfctl/report_output.hpp"
 #include "perfctl/shard_file.hpp"
 #include "perfd/explain/compare.hpp"
+#include "perfd/explain/profile/functions.hpp"
 #include "perfd/formats/config_file.hpp"
 #include "perfd/formats/file.hpp"
+#include "perfd/formats/profile_json.hpp"
 #include "perfd/formats/run_file.hpp"
 #include "perfd/model/shards.hpp"
 #include "perfd/model/summary.hpp"
@@ -25,6 +28,16 @@ struct SavedShard {
     if (saved.shard.number != file.number || saved.shard.of != file.terms.shards)
       throw Error{"{} is not of shard {}/{}", path, file.number, file.terms.shards};
     return saved;
+  }
+
+  std::optional<Profile> profile() const {
+    const std::filesystem::path path = folder / "report.json";
+    try {
+      return parse_json(read_file(path, max_run_file_bytes)).value("profile", std::optional<Profile>{});
+    } catch (const std::exception&) {
+      // The verdict does not need it.
+      return std::nullopt;
+    }
   }
 };
 
@@ -68,6 +81,13 @@ Exit merge(const std::vector<std::string>& folders, CompareOptions options) {
 
   const Config judge = terms.selection.adapt(parse_config(terms.config, terms.config_origin));
   Report report{base, head, compare(base, head, judge.budgets)};
+  if (const Change* failure = failure_to_profile(report.comparison.changes)) {
+    for (const auto& [number, shard] : shards) {
+      const std::optional<Profile> profile = shard.profile();
+      if (profile && (!report.comparison.profile || profile->subject == failure->subject))
+        attach(profile, report.comparison);
+    }
+  }
   std::vector<std::string>& warnings = report.comparison.warnings;
   std::ranges::copy(first.warnings, std::back_inserter(warnings));
   const auto is_known = [](const GateTerms::Side& side) {

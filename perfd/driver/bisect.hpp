@@ -21,6 +21,8 @@ struct Share {
   std::vector<Change> changes;
   /// Why it gave no result, if its parent did.
   std::string failure;
+  /// A bisection takes none; its caller may.
+  std::optional<Profile> profile;
 
   bool breaks_a_budget() const { return !failure.empty() || worst_of(changes) == Verdict::fail; }
 };

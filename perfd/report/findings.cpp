@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <set>
-#include <utility>
 
 #include <fmt/format.h>
 
@@ -117,16 +116,14 @@ void explain(const Change& lead, const Comparison& comparison, std::vector<Findi
   }
 }
 
-void add_profile(const Comparison& comparison, std::vector<Finding>& found) {
+std::vector<Finding> findings_of_profile(const Comparison& comparison) {
+  if (!comparison.profile) return {};
   const Profile& profile = *comparison.profile;
-  const char* label = "Functions";
-  for (const std::string& line : function_lines(profile))
-    found.push_back({std::exchange(label, ""), line});
-  const bool is_of_lead =
-      comparison.changes.front().key() == CheckKey{profile.subject, profile.metric};
-  const std::string subject =
-      fmt::format("of {} in {}: ", profile.metric.label(), to_string(profile.subject));
-  found.push_back({"Profile", (is_of_lead ? "" : subject) + profile_summary(profile)});
+  std::vector<Finding> found = profile_findings(profile);
+  if (comparison.changes.front().key() != CheckKey{profile.subject, profile.metric}) {
+    found.back().text.insert(0, fmt::format("of {} in {}: ", profile.metric.label(), to_string(profile.subject)));
+  }
+  return found;
 }
 
 std::string moot_checks(const Comparison& comparison) {
@@ -160,10 +157,29 @@ void add_divergences(const Report& report, std::vector<Finding>& found) {
 
 }  // namespace
 
+std::string findings_text(const std::vector<Finding>& found, Painter paint) {
+  std::size_t width = 0;
+  for (const Finding& finding : found) width = std::max(width, finding.label.size());
+  std::string text;
+  for (const Finding& finding : found) {
+    text +=
+        fmt::format("  {}  {}\n", paint(fmt::format("{:{}}", finding.label, width), Tone::faint),
+                    paint(finding.text));
+  }
+  return text;
+}
+
+std::vector<Finding> profile_findings(const Profile& profile) {
+  std::vector<Finding> found;
+  for (const std::string& line : function_lines(profile))
+    found.push_back({found.empty() ? "Functions" : "", line});
+  found.push_back({"Profile", profile_summary(profile)});
+  return found;
+}
+
 std::vector<Finding> findings(const Report& report) {
   const Comparison& comparison = report.comparison;
-  std::vector<Finding> found;
-  if (comparison.profile) add_profile(comparison, found);
+  std::vector<Finding> found = findings_of_profile(comparison);
   if (const Change* lead = leading_change(comparison)) explain(*lead, comparison, found);
   add_divergences(report, found);
   found.push_back({"Flame graph", report.flame_graph, true});

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "perfd/report/report.hpp"
+#include "perfd/report/table.hpp"
 
 namespace perfd {
 
@@ -18,5 +19,10 @@ struct Finding {
 /// What follows the table of changes: why the leading one happened, where the sides diverged,
 /// what came and went, and what to run next.
 std::vector<Finding> findings(const Report& report);
+/// The functions, and what they explain.
+std::vector<Finding> profile_findings(const Profile& profile);
+
+/// For a terminal: a line for each.
+std::string findings_text(const std::vector<Finding>& found, Painter paint);
 
 }  // namespace perfd

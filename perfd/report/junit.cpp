@@ -34,6 +34,10 @@ std::string verdict_junit(const Report& report) {
       continue;
     }
     const bool fails = change.verdict == Verdict::fail && report.accepted.empty();
+    if (!change.functions.empty() && change.functions[0].function.is_in_repository()) {
+      cases += fmt::format(R"( file="{}" line="{}")", escaped(change.functions[0].function.file),
+                           change.functions[0].line);
+    }
     ++(fails ? failures : skipped);
     const std::string why = report.accepted.empty() ? "" : " Accepted: " + report.accepted;
     cases += fmt::format(">\n      <{0} message=\"{1}\">{1}</{0}>\n    </testcase>\n",

@@ -22,6 +22,8 @@ std::string verdict_csv(const Comparison& comparison);
 std::string verdict_markdown(const Report& report);
 /// A test case for each budget on each case. An inconclusive or accepted one is skipped.
 std::string verdict_junit(const Report& report);
+/// Commands that have GitHub Actions mark the line that a failure names. Empty if it names none.
+std::string verdict_annotations(const Report& report);
 
 /// A table for each scene and window size; `with_scopes` adds each one's scopes beneath it.
 std::string run_text(const Run& run, const Summary& summary, bool with_scopes, Painter paint);

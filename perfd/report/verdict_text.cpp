@@ -44,18 +44,6 @@ std::string change_table(const std::vector<const Change*>& changes, Painter pain
   return table.empty() ? "" : '\n' + table.render(paint);
 }
 
-std::string finding_lines(const std::vector<Finding>& found, Painter paint) {
-  std::size_t width = 0;
-  for (const Finding& finding : found) width = std::max(width, finding.label.size());
-  std::string text;
-  for (const Finding& finding : found) {
-    text +=
-        fmt::format("  {}  {}\n", paint(fmt::format("{:{}}", finding.label, width), Tone::faint),
-                    paint(finding.text));
-  }
-  return found.empty() ? text : text + '\n';
-}
-
 }  // namespace
 
 std::string doubts_text(std::span<const Doubt> doubts, const std::vector<std::string>& warnings,
@@ -75,7 +63,8 @@ std::string verdict_text(const Report& report, bool every_metric, Painter paint)
   std::string text =
       banner(comparison.verdict, paint) + "  " + paint(headline(comparison), Tone::strong) + '\n';
   text += change_table(rows, paint) + '\n';
-  text += finding_lines(findings(report), paint);
+  if (const std::vector<Finding> found = findings(report); !found.empty())
+    text += findings_text(found, paint) + '\n';
   text += doubts_text(comparison.doubts, comparison.warnings, paint);
   text += tally(comparison) + '\n' + paint(describe_sides(report), Tone::faint) + '\n';
   return text;

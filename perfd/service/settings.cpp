@@ -64,6 +64,7 @@ ProjectSettings read_project(const TomlDocument& document, const std::string& na
   project.rounds = json.value("rounds", project.rounds);
   project.solo_rounds = json.value("solo_rounds", project.solo_rounds);
   project.max_rounds = json.value("max_rounds", project.max_rounds);
+  project.profiles = json.value("profile", project.profiles);
   project.poll_s = json.value("poll_s", project.poll_s);
   project.checkouts = json.value("checkouts", project.checkouts);
   project.job_limit_s = json.value("job_limit_s", project.job_limit_s);

@@ -30,6 +30,8 @@ struct ProjectSettings {
   std::size_t rounds = 5, solo_rounds = 2;
   /// Of one case in a comparison.
   std::size_t max_rounds = usual_max_rounds;
+  /// Whether alerts and comparisons look for the function behind a failure.
+  bool profiles = true;
   double poll_s = 10;
   /// Two keep the anchor built and the next commit's build incremental.
   std::size_t checkouts = 2;

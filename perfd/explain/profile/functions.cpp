@@ -185,15 +185,20 @@ bool is_answered(const Sampling& sampling, const ProfileQuestion& question) {
   return (is_sure && explained > 0.7 * *question.growth) || is_absent;
 }
 
-void attach(Profile profile, Comparison& comparison) {
-  for (Change& change : comparison.changes) {
+bool attach(const Profile& profile, std::span<Change> changes) {
+  const auto failure = std::ranges::find_if(changes, [&](const Change& change) {
     const ProfileQuestion question = question_about(change);
-    if (change.verdict != Verdict::fail || question.subject != profile.subject ||
-        question.metric != profile.metric)
-      continue;
-    if (profile.paired) change.functions = profile.functions;
-  }
-  comparison.profile = std::move(profile);
+    return change.verdict == Verdict::fail && question.subject == profile.subject &&
+           question.metric == profile.metric;
+  });
+  if (failure == changes.end()) return false;
+  // Those of one build are not changes.
+  if (profile.paired) failure->functions = profile.functions;
+  return true;
+}
+
+void attach(std::optional<Profile> profile, Comparison& comparison) {
+  if (profile && attach(*profile, comparison.changes)) comparison.profile = std::move(profile);
 }
 
 }  // namespace perfd

@@ -13,7 +13,9 @@ Profile analyse(const Sampling& sampling, const ProfileQuestion& question, bool 
 /// Whether more rounds could add nothing: the growth is explained, or plainly not in the samples.
 bool is_answered(const Sampling& sampling, const ProfileQuestion& question);
 
-/// Puts the profile in the comparison, and its functions in the failure that it is about.
-void attach(Profile profile, Comparison& comparison);
+/// Gives the profile's functions to the failure that it is about. False if that is not among them.
+bool attach(const Profile& profile, std::span<Change> changes);
+/// The same, and keeps the profile in the comparison.
+void attach(std::optional<Profile> profile, Comparison& comparison);
 
 }  // namespace perfd

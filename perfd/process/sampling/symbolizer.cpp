@@ -10,8 +10,14 @@ namespace {
 
 /// For code that has a name but no file to go by.
 bool is_of_runtime(std::string_view name) {
-  constexpr std::array prefixes{"std::", "__", "_start", "operator new", "operator delete"};
-  return std::ranges::any_of(prefixes, [&](const char* one) { return name.starts_with(one); });
+  return name.starts_with("std::") || name.starts_with("__") || name == "_start";
+}
+
+/// Even if the game has its own, it is the caller that chose to allocate.
+bool is_allocator(std::string_view name) {
+  constexpr std::array names{"malloc", "calloc", "realloc", "aligned_alloc", "free"};
+  return name.starts_with("operator new") || name.starts_with("operator delete") ||
+         std::ranges::count(names, name) > 0;
 }
 
 /// To be told that the time is "in" one of these would be no help.
@@ -117,6 +123,11 @@ Stack Symbolizer::name(const Backtrace& trace) {
     Module* module = trace[depth].module;
     for (const StackFrame* frame :
          frames_at(trace[depth], depth > 0 ? &trace[depth - 1] : nullptr)) {
+      if (is_allocator(frame->function.name)) {
+        if (outside.empty()) outside.push_back(table_.add({{frame->function.name}}));
+        depth = 0;
+        break;
+      }
       if (frame->kind == CodeKind::game) {
         // What lies between two of its functions, such as std::sort, is no part of either.
         outside.clear();
@@ -150,7 +161,7 @@ std::string Symbolizer::advice() const {
                            "functions cannot be named; add -g to its build"),
         module->path().filename().string());
   }
-  if (samples_.size() > 1 || !samples_.contains(nullptr)) return "";
+  if (samples_.size() != 1 || !samples_.contains(nullptr)) return "";
   return "no code of the game's own was seen, as when an interpreter runs it; its adapter can give "
          "stacks of its own, by the protocol's `profile` request";
 }

@@ -61,10 +61,13 @@ class TimeRecorder final : public Recorder {
       TracedThread* thread = tracer_.next_stop();
       forget_ended();
       if (thread == nullptr) {
+        is_helped_ = true;
         is_last = tracer_.is_finished();
         continue;
       }
       const Doing doing = inspect(*thread);
+      if (&watch_of(*thread) != lead_ && doing != Doing::sleeping)
+        is_helped_ = true;
       // Without this care, a game with many threads could be stopped for good.
       if (thread->has_ticked && doing != Doing::nothing)
         look_at_others(*thread, doing == Doing::running);
@@ -217,13 +220,14 @@ class TimeRecorder final : public Recorder {
       if (watch.is_wanted) Tracer::interrupt(thread);
     }
     const double elapsed_ms = now_ms() - std::exchange(ticked_ms_, now_ms());
+    const bool was_helped = std::exchange(is_helped_, false);
     if (lead_ == nullptr || !lead_->is_asleep) return;
     // If a thread is ready but has had no CPU, the wait is another program's doing.
     const auto is_ready = [](auto& entry) { return entry.second.files.is_ready(); };
     if (is_running) {
       add_to_wait(std::min(elapsed_ms, usual_slice_ms_), Activity::awaiting_help);
     } else if (std::ranges::none_of(watches_, is_ready)) {
-      add_to_wait(elapsed_ms, Activity::leading);
+      add_to_wait(elapsed_ms, was_helped ? Activity::awaiting_help : Activity::leading);
     }
   }
 
@@ -242,6 +246,8 @@ class TimeRecorder final : public Recorder {
   std::map<pid_t, Watch> watches_;
   /// The thread that plays the frames.
   Watch* lead_ = nullptr;
+  /// Whether another has started, run or ended since the last tick.
+  bool is_helped_ = false;
   std::vector<RawSample> samples_;
   Clock::time_point began_;
   double period_ms_ = 0, ticked_ms_ = 0;

@@ -51,7 +51,7 @@ JobEvidence read_evidence(const Json& json) {
 void to_json(Json& json, const JobSpec& spec) {
   json = {{"kind", spelling(spec.kind)}, {"max_rounds", spec.max_rounds},
           {"broken", spec.broken},       {"inquiry", spec.inquiry},
-          {"rules", spec.rules},         {"expects_gain", spec.expects_gain}};
+          {"rules", spec.rules},         {"expects_gain", spec.expects_gain}, {"profiles", spec.profiles}};
   for_each_field(spec, [&](const char* key, const auto& value) { json[key] = value; });
 }
 
@@ -60,6 +60,7 @@ void from_json(const Json& json, JobSpec& spec) {
   if (!kind) throw Error{"this perfd knows no {} job; upgrade it", to_text(json["kind"])};
   spec.kind = *kind;
   spec.max_rounds = json.value("max_rounds", spec.max_rounds);
+  spec.profiles = json.value("profiles", spec.profiles);
   spec.broken = json.value("broken", spec.broken);
   spec.inquiry = json.value("inquiry", spec.inquiry);
   spec.rules = json.value("rules", spec.rules);

@@ -30,6 +30,8 @@ struct JobSpec {
   std::string suite;
   std::size_t rounds = 1, solo_rounds = 1, max_rounds = usual_max_rounds;
   int time_limit_s = 0;
+  /// Whether to look for the function behind a failure.
+  bool profiles = true;
   /// For `verify`, its kind is the alert's.
   Inquiry inquiry;
   /// For `verify`: the alert's checks, and the commits whose budgets they broke.

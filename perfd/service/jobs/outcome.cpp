@@ -218,6 +218,7 @@ JobSpec spec_for(const Connection& db, const WatchedProject& project, const Job&
                .solo_rounds = settings.solo_rounds,
                .max_rounds = settings.max_rounds,
                .time_limit_s = job.time_limit_s > 0 ? job.time_limit_s : settings.job_limit_s,
+               .profiles = settings.profiles,
                .inquiry = job.inquiry};
   if (job.kind == JobKind::verify) {
     const Alert alert = find_alert(db, job.alert).value();

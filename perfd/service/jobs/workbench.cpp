@@ -5,6 +5,8 @@
 #include <iterator>
 #include <ranges>
 
+#include "perfd/driver/profiling.hpp"
+#include "perfd/git/source_edits.hpp"
 #include "perfd/history/alert_life.hpp"
 #include "perfd/process/machine.hpp"
 #include "perfd/report/phrases.hpp"
@@ -18,6 +20,8 @@ namespace {
 /// A comparison that cannot be decided must leave time for a bisection's others.
 constexpr double comparisons_in_a_job = 8;
 constexpr std::size_t rounds_to_weigh = 12;
+/// Nobody is waiting, and a plain answer comes sooner anyway.
+constexpr Seconds time_for_a_profile{20};
 
 Monitor log_monitor() {
   return {
@@ -44,7 +48,8 @@ Workbench::Workbench(const JobSpec& spec, Repository repository)
       repository_{std::move(repository)},
       workspace_{repository_, spec.folder / "checkouts", spec.checkouts},
       testbed_{local_testbed(log_monitor())},
-      search_deadline_{deadline_in(Seconds{spec.time_limit_s / 2.0})} {}
+      search_deadline_{deadline_in(Seconds{spec.time_limit_s / 2.0})},
+      profile_deadline_{deadline_in(Seconds{spec.time_limit_s * 0.6})} {}
 
 Config Workbench::config_of(const std::string& commit) const {
   std::optional<Config> config = config_at(repository_, commit);
@@ -66,6 +71,19 @@ Trial Workbench::compare_as_asked() {
   if (!spec_.broken.empty())
     plan.rule.is_question = std::bind_front(is_question_for_fix, spec_.broken);
   return try_and_tell({spec_.base, spec_.head}, plan);
+}
+
+std::optional<Profile> Workbench::profile(const Span& step, std::span<const Change> changes) {
+  if (!spec_.profiles || failure_to_profile(changes) == nullptr || Clock::now() > profile_deadline_)
+    return std::nullopt;
+  try {
+    const Build base = build(step.base), head = build(step.head);
+    const Seconds limit = std::min(time_for_a_profile, Seconds{spec_.time_limit_s / 10.0});
+    return profile_failure(changes, {&base, head, plan_by(step), compare_sources, limit}, testbed_);
+  } catch (const Error& error) {
+    write_log(fmt::format("{} is not profiled: {}\n", describe(step), error.what()));
+    return std::nullopt;
+  }
 }
 
 Trial Workbench::compare(const Span& step, const Span& rules) {

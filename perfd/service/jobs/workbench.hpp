@@ -26,6 +26,8 @@ class Workbench final : public Examiner {
 
   /// For `compare` and `verify`: the job's own two commits.
   Trial compare_as_asked();
+  /// Of the first of these failures that a profile can explain, if the job has time left for it.
+  std::optional<Profile> profile(const Span& step, std::span<const Change> changes);
 
   Trial compare(const Span& step, const Span& rules) override;
   Trial compare_for_creep(const Span& span, std::span<const CheckKey> checks) override;
@@ -43,6 +45,8 @@ class Workbench final : public Examiner {
   Testbed testbed_;
   /// After it, a bisection keeps what it has found, and leaves the rest to another job.
   Clock::time_point search_deadline_;
+  /// A job that is killed loses its verdicts, which no profile is worth.
+  Clock::time_point profile_deadline_;
 };
 
 }  // namespace perfd

@@ -1,12 +1,14 @@
 #include "perfd/service/jobs/worker.hpp"
 
 #include <iterator>
+#include <ranges>
 #include <thread>
 
 #include <nlohmann/json.hpp>
 
 #include "perfd/explain/compare.hpp"
 #include "perfd/explain/doubts.hpp"
+#include "perfd/explain/profile/functions.hpp"
 #include "perfd/formats/run_file.hpp"
 #include "perfd/history/alert_life.hpp"
 #include "perfd/process/file_lock.hpp"
@@ -98,14 +100,16 @@ JobResult measure(const JobSpec& spec, Workbench& bench) {
   return result;
 }
 
-JobEvidence evidence_of(const JobSpec& spec, const Workbench& bench, const Trial& trial) {
+JobEvidence evidence_of(const JobSpec& spec, const Workbench& bench, const Trial& trial,
+ const std::optional<Profile>& profile = {}) {
   const Run &base = trial.runs.base, &head = trial.runs.head;
   if (base.cases.empty() || head.cases.empty())
     throw Error{"one of the two commits has no scene of the suite"};
   // It is kept as the verdict on these two commits, which the limits on creep have no part in.
-  const Comparison comparison = spec.inquiry.kind == AlertKind::creep
+  Comparison comparison = spec.inquiry.kind == AlertKind::creep
                                     ? compare(base, head, bench.config_of(head.commit).budgets)
                                     : trial.comparison;
+  attach(profile, comparison);
   const Report report{base, head, comparison};
   return {.base_run = file_of(spec, base),
           .head_run = file_of(spec, head),
@@ -117,6 +121,10 @@ std::string summary_of(AlertKind kind, const Share& share, const CommitGraph& gr
   if (kind == AlertKind::broken)
     return "The game can no longer be measured: " + first_line(share.failure, 300);
   std::string worst = sentence(share.changes.front());
+  // A counter may lead, where only a time has a function.
+  for (const Change& change : share.changes | std::views::drop(1)) {
+    if (!change.functions.empty()) worst += ' ' + sentence(change);
+  }
   if (kind == AlertKind::creep) {
     return fmt::format("{} have added up, and this one added most. {}",
                        counted(graph.trunk().size() - 1, "commit"), worst);
@@ -128,12 +136,14 @@ std::string summary_of(AlertKind kind, const Share& share, const CommitGraph& gr
 
 JobResult find_culprits(const JobSpec& spec, Workbench& bench) {
   const CommitGraph graph = bench.repository().graph_of({spec.base, spec.head});
-  const Investigation found = investigate(spec.inquiry, graph, bench);
+  Investigation found = investigate(spec.inquiry, graph, bench);
   std::vector<JobEvidence> all;
-  for (const auto& [share, own] : found.culprits) {
+  for (auto& [share, own] : found.culprits) {
+    share.profile = bench.profile(share.step, share.changes);
+    if (share.profile) attach(*share.profile, share.changes);
     const std::optional<Trial>& trial = own ? own : found.whole;
     JobEvidence& evidence =
-        all.emplace_back(trial ? evidence_of(spec, bench, *trial) : JobEvidence{});
+        all.emplace_back(trial ? evidence_of(spec, bench, *trial, share.profile) : JobEvidence{});
     evidence.suspects = share.suspects;
     evidence.good = share.step.base;
     evidence.summary = summary_of(spec.inquiry.kind, share, graph);
@@ -151,7 +161,10 @@ JobResult work_on(const JobSpec& spec, Workbench& bench) {
   if (spec.kind == JobKind::measure) return measure(spec, bench);
   if (spec.kind == JobKind::investigate) return find_culprits(spec, bench);
   const Trial trial = bench.compare_as_asked();
-  JobResult result{evidence_of(spec, bench, trial)};
+  std::optional<Profile> profile;
+  // Whether an alert is fixed needs no function.
+  if (spec.broken.empty()) profile = bench.profile({spec.base, spec.head}, trial.comparison.changes);
+  JobResult result{evidence_of(spec, bench, trial, profile)};
   if (!spec.broken.empty())
     result.answer =
         (spec.expects_gain ? judge_gain : judge_fix)(spec.broken, trial.comparison.changes);
