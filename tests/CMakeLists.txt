@@ -27,10 +27,13 @@ target_link_libraries(lanternfall PRIVATE keep_drivers)
 add_executable(sparks ../game/bench/example/sparks.cpp)
 target_link_libraries(sparks PRIVATE perfd::bench perfd::count_allocations)
 
-add_custom_target(tests DEPENDS unit_tests sparks manuals)
+add_executable(without_calls e2e/games/without_calls.cpp)
 
-# The tests compile this themselves, from git. As a target, it also gets linted.
+add_custom_target(tests DEPENDS unit_tests sparks without_calls manuals)
+
+# The tests compile these themselves, from git. As targets, they also get linted.
 add_executable(marbles e2e/games/marbles.cpp)
 target_link_libraries(marbles PRIVATE perfd::bench)
+add_executable(orchard e2e/games/orchard.cpp e2e/games/orchard_library.cpp)
 
 add_subdirectory(bench)

@@ -5,6 +5,7 @@
 
 #include "perfd/explain/profile/functions.hpp"
 #include "perfd/support/collect.hpp"
+#include "perfd/support/on_exit.hpp"
 
 namespace perfd {
 namespace {
@@ -14,12 +15,6 @@ constexpr std::size_t most_samples = 2'000'000;
 
 bool is_cpu_time(const StackSample& sample) {
   return sample.stack->back()->kind != CodeKind::wait;
-}
-
-void scale_cpu_time(SampledFrame& frame, double scale) {
-  for (auto* side : {&frame.base, &frame.head}) {
-    for (StackSample& sample : *side) sample.amount *= is_cpu_time(sample) ? scale : 1;
-  }
 }
 
 }  // namespace
@@ -55,11 +50,13 @@ bool SampledRounds::has_room() const {
 }
 
 void SampledRounds::play() {
+  const OnExit at_any_end{[&] { scale_new_frames(); }};
   for (std::size_t next_look = 2; round_ < most_sampled_rounds && has_room();) {
     testbed_.monitor.report({"profiling " + to_string(question_.subject)});
     play_round();
     if (sampling_.frames.empty() || (!has_named_the_game() && !advice().empty())) return;
-    if (++round_ == 1) calibrate();
+    if (++round_ == 1) play_unsampled();
+    scale_new_frames();
     if (round_ < next_look) continue;
     if (job_.base != nullptr && is_answered(sampling_, question_)) return;
     next_look += next_look / 2;
@@ -115,30 +112,35 @@ std::vector<StackSample>& SampledRounds::side_of(SampledFrame& frame,
 
 void SampledRounds::keep(SampledFrame frame) {
   samples_ += frame.base.size() + frame.head.size();
-  scale_cpu_time(frame, cpu_scale_);
   sampling_.frames.push_back(std::move(frame));
 }
 
-/// Being stopped so often makes a game's own code slower, by more than its clocks can tell apart.
-/// So the head plays the same frames once in peace, and the samples are scaled to that.
-void SampledRounds::calibrate() {
+void SampledRounds::play_unsampled() {
   if (builds_.back().gives_stacks || question_.resource() != Resource::time || !has_room()) return;
   Game game{job_.head, job_.plan.suite.settings, testbed_};
   game.set_up(question_.subject);
   game.warm_up(job_.plan.suite.settings.warmup_frames);
   game.begin_recording();
   game.record(sampling_.frames.size());
-  const Series unsampled_ms = collect(game.clocks(), &FrameClocks::cpu_ms);
+  unsampled_ms_ = collect(game.clocks(), &FrameClocks::cpu_ms);
   game.quit();
+}
 
-  double sampled_ms = 0;
-  for (const SampledFrame& frame : sampling_.frames) {
+void SampledRounds::scale_new_frames() {
+  const auto frames = std::span{sampling_.frames}.subspan(std::exchange(scaled_, sampling_.frames.size()));
+  double sampled_ms = 0, unsampled_ms = 0;
+  for (const SampledFrame& frame : frames) {
+    if (frame.index >= unsampled_ms_.size()) break;
+    unsampled_ms += unsampled_ms_[frame.index];
     for (const StackSample& sample : frame.head) sampled_ms += is_cpu_time(sample) ? sample.amount : 0;
   }
   if (sampled_ms <= 0) return;
-  cpu_scale_ = std::clamp(mean(unsampled_ms) * unsampled_ms.size() / sampled_ms, 0.5, 1.5);
-  if (getenv("DBG")) fmt::print(stderr, "scale {}\n", cpu_scale_);
-  for (SampledFrame& frame : sampling_.frames) scale_cpu_time(frame, cpu_scale_);
+  const double scale = std::clamp(unsampled_ms / sampled_ms, 0.25, 2.0);
+  for (SampledFrame& frame : frames) {
+    for (auto* side : {&frame.base, &frame.head}) {
+      for (StackSample& sample : *side) sample.amount *= is_cpu_time(sample) ? scale : 1;
+    }
+  }
 }
 
 }  // namespace perfd

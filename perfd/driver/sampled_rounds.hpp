@@ -32,7 +32,10 @@ class SampledRounds {
   void play_apart(SampledBuild* first, SampledBuild* second);
   std::vector<StackSample>& side_of(SampledFrame& frame, const SampledBuild* build) const;
   void keep(SampledFrame frame);
-  void calibrate();
+  /// Being stopped so often makes a game's own code slower. So the head plays once in peace, and
+  /// each round's samples are scaled to that.
+  void play_unsampled();
+  void scale_new_frames();
 
   const ProfileJob& job_;
   const ProfileQuestion& question_;
@@ -43,9 +46,8 @@ class SampledRounds {
   /// The base first.
   std::deque<SampledBuild> builds_;
   bool plays_apart_ = job_.base != nullptr && job_.plan.rule.whole_rounds;
-  std::size_t round_ = 0, samples_ = 0;
-  /// What a sample's CPU time comes to in a game that is not being sampled.
-  double cpu_scale_ = 1;
+  std::size_t round_ = 0, samples_ = 0, scaled_ = 0;
+  Series unsampled_ms_;
 };
 
 }  // namespace perfd

@@ -9,8 +9,8 @@
 namespace perfd::sampling {
 namespace {
 
-/// A sample holds the game up for about a quarter of this.
-constexpr double shortest_period_ms = 0.1;
+/// In a virtual machine, a sample can hold the game up for a third of this.
+constexpr double shortest_period_ms = 0.2;
 /// At each tick, every thread's clocks are read.
 constexpr double period_per_thread_ms = 0.008;
 
