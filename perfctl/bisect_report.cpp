@@ -76,7 +76,9 @@ std::string table_of(const Change& rise, std::span<const Share> shares,
          {short_hash(hash)},
          {abridged(repository.history(hash, 1).at(0).subject, 50) +
           (others > 0 ? fmt::format(", or the {} before it", counted(others, "commit")) : "")},
-         {!part->functions.empty() ? where_to_look(*part) : part->causes.empty() ? "" : describe_cause(part->causes.front())}});
+         {!part->functions.empty() ? where_to_look(*part)
+          : part->causes.empty()   ? ""
+                                   : describe_cause(part->causes.front())}});
   }
   if (rise.base && rise.head)
     table.add_row(

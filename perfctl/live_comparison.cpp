@@ -31,7 +31,8 @@ Exit compare_live(const CompareOptions& options) {
   const RunPair runs = measure_until_decided(base_build, head_build, plan, testbed);
   Report report{runs.base, runs.head, compare(runs.base, runs.head, judge.budgets)};
   if (!options.no_profile) {
-    const ProfileJob job{&base_build, head_build, plan, compare_sources, time_to_profile(Clock::now() - started)};
+    const ProfileJob job{&base_build, head_build, plan, compare_sources,
+                         time_to_profile(Clock::now() - started)};
     attach(profile_failure(report.comparison.changes, job, testbed), report.comparison);
   }
 

@@ -109,7 +109,8 @@ Exit output_report(Report report, const std::vector<std::string>& sides,
   if (!options.save.empty()) save(report, options.save);
   // The runner reads both outputs, and this one is no part of the result. A shard has no verdict.
   if (environment_variable("GITHUB_ACTIONS") == "true" && options.shard.empty()) {
-    for (const std::string& command : split_records(verdict_annotations(report), '\n')) print_note(command);
+    for (const std::string& command : split_records(verdict_annotations(report), '\n'))
+      print_note(command);
   }
 
   if (verdict == Verdict::pass) return Exit::pass;

@@ -109,7 +109,11 @@ class ServeCommand {
     add("--solo-rounds", project_.solo_rounds, "For each commit, alone")->check(CLI::Range(1, 200));
     add("--max-rounds", project_.max_rounds, "A comparison gives up on a case after this many")
         ->check(CLI::Range(1, 200));
-    command.add_flag_callback("--no-profile", [this] { project_.profiles = false; }, "Do not look for the function behind an alert")->excludes(config);
+    command
+        .add_flag_callback(
+            "--no-profile", [this] { project_.profiles = false; },
+            "Do not look for the function behind an alert")
+        ->excludes(config);
     add("--poll", project_.poll_s, "Seconds between fetches")->check(CLI::Range(0.1, 86'400.0));
     add("--job-limit", project_.job_limit_s, "Seconds that a job may take")
         ->check(CLI::Range(1, 604'800));

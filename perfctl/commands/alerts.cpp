@@ -1,8 +1,8 @@
 #include "perfctl/remote.hpp"
 #include "perfd/client/dashboard.hpp"
-#include "perfd/support/text.hpp"
 #include "perfd/formats/profile_json.hpp"
 #include "perfd/report/profile_text.hpp"
+#include "perfd/support/text.hpp"
 
 namespace perfd::cli {
 namespace {

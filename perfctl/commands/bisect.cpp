@@ -68,7 +68,8 @@ class Search {
     if (failure_to_profile(share.changes) == nullptr) return;
     try {
       const Build base = build(share.step.base), head = build(share.step.head);
-      share.profile = profile_failure(share.changes, {&base, head, plan_, compare_sources}, testbed_);
+      share.profile =
+          profile_failure(share.changes, {&base, head, plan_, compare_sources}, testbed_);
       attach(*share.profile, share.changes);
     } catch (const Error& error) {
       print_note(fmt::format("{} is not profiled: {}", short_hash(share.step.head), error.what()));

@@ -80,7 +80,8 @@ struct ServersComparison : RunPair {
 
 /// The newest that the server decided of the same commits and suite, if it still has the frames.
 std::optional<ServersComparison> find_comparison(const ApiClient& server, const std::string& base,
-                                       const std::string& head, const DiffOptions& options) {
+                                                 const std::string& head,
+                                                 const DiffOptions& options) {
   try {
     const Json reply = server.get("comparisons", {{"base", base}, {"head", head}});
     for (const Json& found : reply.at("comparisons")) {
@@ -93,7 +94,9 @@ std::optional<ServersComparison> find_comparison(const ApiClient& server, const 
       };
       ServersComparison runs{{run("base_run"), run("head_run")}};
       if (found.at("verdict") == "fail" && !options.no_profile) {
-        runs.profile = server.get("comparisons/" + plain(found.at("id"))).at("report").value("profile", runs.profile);
+        runs.profile = server.get("comparisons/" + plain(found.at("id")))
+                           .at("report")
+                           .value("profile", runs.profile);
       }
       print_note(fmt::format("From {}{}; --fresh measures here instead",
                              dashboard_address(server.url(), "compare", found.at("id")),
@@ -127,7 +130,8 @@ Exit diff_revisions(const DiffOptions& options) {
   if (!runs) return measure_here();
 
   prepare_report_output(options);
-  Report report{runs->base, runs->head, compare(runs->base, runs->head, project.config_for(base).budgets)};
+  Report report{runs->base, runs->head,
+                compare(runs->base, runs->head, project.config_for(base).budgets)};
   attach(runs->profile, report.comparison);
   return output_report(std::move(report), revisions_of(runs->base, runs->head), options);
 }

@@ -33,7 +33,8 @@ struct SavedShard {
   std::optional<Profile> profile() const {
     const std::filesystem::path path = folder / "report.json";
     try {
-      return parse_json(read_file(path, max_run_file_bytes)).value("profile", std::optional<Profile>{});
+      return parse_json(read_file(path, max_run_file_bytes))
+          .value("profile", std::optional<Profile>{});
     } catch (const std::exception&) {
       // The verdict does not need it.
       return std::nullopt;

@@ -49,8 +49,9 @@ Profile take_profile(const ProfileJob& job, const ProfileQuestion& question,
   Profile profile = analyse(sampling, question, paired, edits);
   if (const std::string advice = rounds.advice(); !advice.empty()) {
     // To be told that the program itself has grown is no news.
-    if (!rounds.has_named_the_game()) {
-      profile.functions.clear();
+    std::erase_if(profile.functions,
+                  [](const FunctionChange& one) { return one.function.name.starts_with('['); });
+    if (profile.functions.empty()) {
       profile.notes.clear();
       profile.explained.reset();
     }
@@ -60,7 +61,8 @@ Profile take_profile(const ProfileJob& job, const ProfileQuestion& question,
   return profile;
 }
 
-std::optional<Profile> profile_failure(std::span<const Change> changes, ProfileJob job, const Testbed& testbed) {
+std::optional<Profile> profile_failure(std::span<const Change> changes, ProfileJob job,
+                                       const Testbed& testbed) {
   const Change* failure = failure_to_profile(changes);
   if (failure == nullptr) return std::nullopt;
   if (!failure->base) job.base = nullptr;

@@ -34,6 +34,7 @@ Profile take_profile(const ProfileJob& job, const ProfileQuestion& question,
 
 /// Profiles the first failure that a profile can explain, if there is one. What goes wrong becomes
 /// a note, so that the verdict stands.
-std::optional<Profile> profile_failure(std::span<const Change> changes, ProfileJob job, const Testbed& testbed);
+std::optional<Profile> profile_failure(std::span<const Change> changes, ProfileJob job,
+                                       const Testbed& testbed);
 
 }  // namespace perfd

@@ -12,6 +12,8 @@ namespace {
 
 constexpr std::size_t most_sampled_rounds = 64;
 constexpr std::size_t most_samples = 2'000'000;
+/// Native code varies with where its memory lies, and a script with what its compiler chose to do.
+constexpr double native_spread = 0.03, script_spread = 0.12;
 
 bool is_cpu_time(const StackSample& sample) {
   return sample.stack->back()->kind != CodeKind::wait;
@@ -86,6 +88,8 @@ bool SampledRounds::play_together(std::span<SampledBuild*> builds, const Take& t
     for (SampledGame& game : games) game.warm_up(std::min(left, 2));
   }
   for (SampledGame& game : games) game.begin_sampling();
+  if (question_.resource() == Resource::time)
+    sampling_.spread = builds_.back().gives_stacks ? script_spread : native_spread;
   for (int index = 0; index < settings.frames && has_room(); ++index) {
     SampledFrame frame{round_, static_cast<std::size_t>(index)};
     for (std::size_t side = 0; side < games.size(); ++side)
@@ -127,12 +131,14 @@ void SampledRounds::play_unsampled() {
 }
 
 void SampledRounds::scale_new_frames() {
-  const auto frames = std::span{sampling_.frames}.subspan(std::exchange(scaled_, sampling_.frames.size()));
+  const auto frames =
+      std::span{sampling_.frames}.subspan(std::exchange(scaled_, sampling_.frames.size()));
   double sampled_ms = 0, unsampled_ms = 0;
   for (const SampledFrame& frame : frames) {
     if (frame.index >= unsampled_ms_.size()) break;
     unsampled_ms += unsampled_ms_[frame.index];
-    for (const StackSample& sample : frame.head) sampled_ms += is_cpu_time(sample) ? sample.amount : 0;
+    for (const StackSample& sample : frame.head)
+      sampled_ms += is_cpu_time(sample) ? sample.amount : 0;
   }
   if (sampled_ms <= 0) return;
   const double scale = std::clamp(unsampled_ms / sampled_ms, 0.25, 2.0);

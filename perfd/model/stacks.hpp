@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -95,6 +96,9 @@ struct SampledFrame {
 struct Sampling {
   StackTable table;
   std::vector<SampledFrame> frames;
+  /// By what fraction a function's cost differs from one process to the next, for no reason of its
+  /// own. Absent if every use of the resource was counted, and not sampled.
+  std::optional<double> spread;
 };
 
 }  // namespace perfd

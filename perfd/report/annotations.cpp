@@ -12,7 +12,8 @@ std::string percent_encoded(std::string_view text, std::string_view reserved) {
   std::string result;
   for (const char letter : text) {
     const auto code = static_cast<unsigned char>(letter);
-    const bool is_plain = code >= ' ' && letter != '%' && reserved.find(letter) == std::string::npos;
+    const bool is_plain =
+        code >= ' ' && letter != '%' && reserved.find(letter) == std::string::npos;
     result += is_plain ? std::string{letter} : fmt::format("%{:02X}", code);
   }
   return result;
@@ -34,13 +35,15 @@ std::string verdict_annotations(const Report& report) {
       comparison.changes, [](const Change& change) { return !change.functions.empty(); });
   if (failure == comparison.changes.end()) return "";
   const FunctionChange& first = failure->functions.front();
-  const std::string growth = fmt::format("{} {} a frame", first.function.name, describe_growth(first));
+  const std::string growth =
+      fmt::format("{} {} a frame", first.function.name, describe_growth(first));
   std::string text = annotation(report.accepted.empty() ? "error" : "warning", first,
                                 "perfd: " + growth, sentence(*failure));
   // A reviewer reads the diff, and the function that grew may not be in it.
   if (!first.changed && comparison.profile && !comparison.profile->touched.empty()) {
-    text += annotation("notice", comparison.profile->touched.front(), "perfd: this may be why",
-                       fmt::format("This was changed, and {} grew: {}.", describe_place(first), growth));
+    text += annotation(
+        "notice", comparison.profile->touched.front(), "perfd: this may be why",
+        fmt::format("This was changed, and {} grew: {}.", describe_place(first), growth));
   }
   return text;
 }

@@ -121,7 +121,8 @@ std::vector<Finding> findings_of_profile(const Comparison& comparison) {
   const Profile& profile = *comparison.profile;
   std::vector<Finding> found = profile_findings(profile);
   if (comparison.changes.front().key() != CheckKey{profile.subject, profile.metric}) {
-    found.back().text.insert(0, fmt::format("of {} in {}: ", profile.metric.label(), to_string(profile.subject)));
+    found.back().text.insert(
+        0, fmt::format("of {} in {}: ", profile.metric.label(), to_string(profile.subject)));
   }
   return found;
 }

@@ -57,10 +57,10 @@ std::string describe_frames(const Profile& profile) {
 
 std::string describe_explained(const Profile& profile) {
   if (!profile.explained || profile.functions.empty()) return "";
-  const char* subject = profile.functions.size() == 1 ? "that explains" : "these explain";
   // The verdict and the profile are two measurements, and either may be the larger.
-  if (*profile.explained >= 0.95) return fmt::format("{} all of the change", subject);
-  return fmt::format("{} {:.0f}% of the change", subject, 100 * *profile.explained);
+  if (*profile.explained >= 0.95) return "accounts for all of the change";
+  return fmt::format("accounts for about {:.0f}% of the change",
+                     5 * std::round(20 * *profile.explained));
 }
 
 }  // namespace

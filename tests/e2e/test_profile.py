@@ -85,9 +85,10 @@ def test_every_report_says_it_and_what_was_touched_instead(orchard):
     saved = repo.scratch / "saved"
     done = repo.perfctl("gate", "--base", "HEAD~", "--save", saved, status=1)
     line = line_of("WORK(depth_of_roots")
-    assert re.search(rf"Functions  orchard::dig +\+[0-9.]+ ms  {GAME}:{line}, called from "
-                     "orchard::play_frame", done.stdout)
-    assert f"nothing that grew was touched; the change is in {GAME}" in done.stdout
+    assert re.search(rf"Functions +orchard::dig +\+[0-9.]+ ms  {GAME}:{line}, called from "
+                     "orchard::play_frame", done.stdout), done.stdout
+    edited = line_of("/* elsewhere */")
+    assert f"nothing that grew was touched; the change is in {GAME}:{edited}" in done.stdout
     assert f"\n::error file={GAME},line={line},title=perfd%3A orchard%3A%3Adig +" in done.stderr
 
     assert first_function(json.loads((saved / "report.json").read_text()))["changed"] is False
@@ -220,6 +221,6 @@ def test_an_alert_keeps_its_function_and_its_profile(orchard, serve):
     alert, = server.get("alerts")["alerts"]
     assert "look at orchard::Basket::weigh" in alert["summary"]
     assert server.get(f"comparisons/{alert['comparison']}")["report"]["profile"]["tree"]
-    assert "Functions  orchard::Basket::weigh" in repo.perfctl("alerts", alert["id"]).stdout
+    assert "Functions  orchard::Basket::weigh" in repo.perfctl("alerts", "show", alert["id"]).stdout
     stored = repo.perfctl("diff", "HEAD~", "HEAD", status=1)
     assert "From http" in stored.stderr and "look at orchard::Basket::weigh" in stored.stdout

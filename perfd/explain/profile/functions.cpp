@@ -113,7 +113,14 @@ std::vector<FunctionChange> bystanders(const Profile& profile, const TouchedFunc
 
 std::string untouched_note(const SourceEdits& edits) {
   constexpr std::size_t most_files = 3;
-  const std::vector<std::string>& files = edits.changed_files;
+  std::vector<std::string> files = edits.changed_files;
+  // Those that were seen to run come first.
+  std::ranges::stable_partition(files, [&](const auto& one) { return edits.files.contains(one); });
+  for (std::string& file : files) {
+    if (const auto edit = edits.files.find(file);
+        edit != edits.files.end() && edit->second.hunks.size() == 1)
+      file += fmt::format(":{}", std::max(edit->second.hunks.front().head_first, 1));
+  }
   std::string note = "nothing that grew was touched";
   if (files.empty()) return note;
   note +=
@@ -145,7 +152,7 @@ Profile analyse(const Sampling& sampling, const ProfileQuestion& question, bool 
   const std::vector<SampledFrame> frames =
       relevant_samples(sampling.frames, question, paired, profile.hitch_frames);
   profile.frames = frames.size();
-  const std::map<FunctionId, SelfCost> costs = self_costs(frames, profile.resource);
+  const std::map<FunctionId, SelfCost> costs = self_costs(frames, sampling.spread);
   const TouchedFunctions touched = find_touched(frames, edits);
   const auto keys = std::views::keys(touched);
   const std::set<FunctionId> changed{keys.begin(), keys.end()};
@@ -174,7 +181,7 @@ bool is_answered(const Sampling& sampling, const ProfileQuestion& question) {
   double explained = 0;
   bool is_sure = true;
   for (const FunctionChange& one :
-       find_suspects(self_costs(frames, question.resource().value()), {}, question.growth)) {
+       find_suspects(self_costs(frames, sampling.spread), {}, question.growth)) {
     explained += one.delta;
     // Looking again and again would find something in noise, so an early answer must be plain.
     is_sure &= one.delta_bounds->low > one.delta / 2;

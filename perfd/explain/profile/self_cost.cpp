@@ -7,8 +7,6 @@
 namespace perfd {
 namespace {
 
-/// A function's time differs this much from one process to the next, with where its memory lies.
-constexpr double process_deviation = 0.03;
 /// Until there are more frames than this, the number of samples says more of the noise than they
 /// do.
 constexpr double prior_frames = 6;
@@ -38,8 +36,7 @@ class Differences {
     by_index_[frame.index] += difference;
   }
 
-  /// `sampled` is its cost in a frame, if that was sampled and not counted.
-  Estimate estimate(const Layout& layout, std::optional<double> sampled) const {
+  Estimate estimate(const Layout& layout, std::optional<double> spread, double cost) const {
     const double center = sum_ / layout.size;
     const double rounds = layout.by_round.size();
     // A frame costs what it did in the last round, so what recurs is no noise.
@@ -47,13 +44,14 @@ class Differences {
     const double freedom = layout.size - (recurs ? layout.by_index.size() : 1);
     const double scatter = std::max(
         0.0, squares_ - (recurs ? explained_by(by_index_, layout.by_index) : sum_ * center));
-    const double by_chance = sampled ? sample_squares_ / layout.size : 0;
+    const double by_chance = spread ? sample_squares_ / layout.size : 0;
     const double of_frames = (scatter + prior_frames * by_chance) / (freedom + prior_frames);
     const double of_rounds =
         rounds > 1 ? (explained_by(by_round_, layout.by_round) - sum_ * center) / (rounds - 1) : 0;
-    const double of_process = std::pow(process_deviation * sampled.value_or(0), 2);
+    const double of_process = std::pow(spread.value_or(0) * cost, 2);
+    // Where whole rounds disagree, it is they that count, and not their frames.
     return {center, std::sqrt(std::max(of_frames, of_rounds) / layout.size + of_process / rounds),
-            freedom + prior_frames};
+            (of_rounds > 4 * of_frames ? rounds - 1 : freedom) + prior_frames};
   }
 
  private:
@@ -71,7 +69,8 @@ class Differences {
 
 }  // namespace
 
-std::map<FunctionId, SelfCost> self_costs(std::span<const SampledFrame> frames, Resource resource) {
+std::map<FunctionId, SelfCost> self_costs(std::span<const SampledFrame> frames,
+                                          std::optional<double> spread) {
   const Layout layout{frames};
   std::map<FunctionId, SelfCost> costs;
   std::unordered_map<const Stack*, SelfCost*> cost_of;
@@ -99,8 +98,7 @@ std::map<FunctionId, SelfCost> self_costs(std::span<const SampledFrame> frames, 
       all_differences[cost].add_frame(frame, difference);
   }
   for (const auto& [cost, each] : all_differences) {
-    const std::optional sampled = std::min(cost->base, cost->head);
-    cost->change = each.estimate(layout, resource == Resource::time ? sampled : std::nullopt);
+    cost->change = each.estimate(layout, spread, std::min(cost->base, cost->head));
   }
   return costs;
 }
@@ -113,7 +111,7 @@ Estimate total_change(std::span<const SampledFrame> frames) {
     for (const StackSample& sample : frame.head) difference += sample.amount;
     totals.add_frame(frame, difference);
   }
-  return totals.estimate(Layout{frames}, std::nullopt);
+  return totals.estimate(Layout{frames}, std::nullopt, 0);
 }
 
 }  // namespace perfd

@@ -21,7 +21,9 @@ struct SelfCost {
   std::map<const Stack*, std::pair<double, double>> by_stack;
 };
 
-std::map<FunctionId, SelfCost> self_costs(std::span<const SampledFrame> frames, Resource resource);
+/// `spread` is the sampling's.
+std::map<FunctionId, SelfCost> self_costs(std::span<const SampledFrame> frames,
+                                          std::optional<double> spread);
 
 /// Of head minus base, in all the functions together.
 Estimate total_change(std::span<const SampledFrame> frames);

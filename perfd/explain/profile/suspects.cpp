@@ -37,6 +37,8 @@ std::set<FunctionId> callers_of(const SelfCost& cost) {
 /// Whether the same work could have gone from one to the other: by inlining, by being made a
 /// function of its own, or with a new name or file.
 bool could_have_moved(const Suspect& from, const Suspect& to) {
+  // An edit does not draw work out of a function that is as it was, and still at work.
+  if (to.is_touched && !from.is_touched && from.cost.head > from.cost.base / 4) return false;
   const bool share_a_caller = std::ranges::any_of(
       from.callers, [&](const FunctionId& caller) { return to.callers.contains(caller); });
   return from.callers.contains(to.function) || to.callers.contains(from.function) ||

@@ -1,5 +1,6 @@
 #include "perfd/process/sampling/cpu.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstddef>
 #include <cstring>
@@ -69,6 +70,11 @@ bool set_breakpoints(pid_t thread, std::span<const Address> addresses) {
   return set(control_register, enabled);
 }
 
+bool is_wait_of_launcher(long system_call) {
+  constexpr std::array calls{SYS_wait4, SYS_waitid, SYS_rt_sigsuspend, SYS_rt_sigtimedwait};
+  return std::ranges::count(calls, system_call) > 0;
+}
+
 const char* reason_for_wait(long system_call) {
   switch (system_call) {
     case SYS_nanosleep:
@@ -120,6 +126,9 @@ long call_system(pid_t, Address, long, std::array<Address, 4>, int&) {
   return -ENOSYS;
 }
 bool set_breakpoints(pid_t, std::span<const Address>) {
+  return false;
+}
+bool is_wait_of_launcher(long) {
   return false;
 }
 const char* reason_for_wait(long) {

@@ -60,6 +60,8 @@ std::optional<Branch> last_branch(std::span<const unsigned char, longest_call> c
 /// use.
 constexpr std::array stub_jump_ends{6, 7, 10, 11};
 
+/// Whether it is one in which a shell, or the like, waits for the command that it has started.
+bool is_wait_of_launcher(long system_call);
 /// What a thread that sleeps in this system call is waiting for.
 const char* reason_for_wait(long system_call);
 

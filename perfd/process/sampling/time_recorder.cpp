@@ -14,6 +14,13 @@ constexpr double shortest_period_ms = 0.2;
 /// At each tick, every thread's clocks are read.
 constexpr double period_per_thread_ms = 0.008;
 
+/// A system call that is being restarted is one instruction back.
+bool is_same_place(const Registers& first, const Registers& second) {
+  const Address apart = std::max(first.pc(), second.pc()) - std::min(first.pc(), second.pc());
+  return first.sp() == second.sp() && (apart == 0 || (apart == system_call_instruction.size() &&
+                                                      (first.was_asleep || second.was_asleep)));
+}
+
 /// What a thread has been doing since its last stop.
 enum class Doing { nothing, sleeping, running };
 
@@ -35,8 +42,10 @@ struct Watch {
   bool has_slept = true;
   /// Whether it has been interrupted for a sample.
   bool is_wanted = false;
-  /// Its instruction pointer and stack pointer at its last stop in this frame.
-  std::optional<std::pair<Address, Address>> stopped_at;
+  /// Whether it has been found waiting for a child between two frames.
+  bool is_launcher = false;
+  /// At its last stop in this frame.
+  std::optional<Registers> stopped_with;
   /// Whether it has yet to leave the call in which it was held between two frames.
   bool is_held = false;
   /// Whether it was at its last sample. If so, `wait` is what has not yet been counted.
@@ -66,8 +75,7 @@ class TimeRecorder final : public Recorder {
         continue;
       }
       const Doing doing = inspect(*thread);
-      if (&watch_of(*thread) != lead_ && doing != Doing::sleeping)
-        is_helped_ = true;
+      if (&watch_of(*thread) != lead_ && doing != Doing::sleeping) is_helped_ = true;
       // Without this care, a game with many threads could be stopped for good.
       if (thread->has_ticked && doing != Doing::nothing)
         look_at_others(*thread, doing == Doing::running);
@@ -107,7 +115,7 @@ class TimeRecorder final : public Recorder {
       watch.seen = watch.files.clocks();
       watch.has_slept = watch.is_held = true;
       watch.is_wanted = false;
-      watch.stopped_at.reset();
+      watch.stopped_with.reset();
       // A wait that had not ended with the last frame was for this one's request.
       watch.wait.amount = 0;
       watch.is_asleep = false;
@@ -133,9 +141,10 @@ class TimeRecorder final : public Recorder {
     Watch& watch = watch_of(thread);
     const std::optional<Registers> registers = read_registers(thread.id);
     if (!registers) return Doing::nothing;
-    const std::pair place{registers->pc(), registers->sp()};
-    const auto last_place = std::exchange(watch.stopped_at, place);
-    const bool has_stayed = last_place.value_or(place) == place;
+    const std::optional<Registers> last = std::exchange(watch.stopped_with, registers);
+    if (!last && registers->was_asleep && is_wait_of_launcher(*registers->system_call))
+      watch.is_launcher = true;
+    const bool has_stayed = !last || is_same_place(*last, *registers);
     // It has stopped for a reason of its own, which says nothing of where its time goes.
     if (!std::exchange(watch.is_wanted, false) && !thread.has_ticked) return Doing::nothing;
 
@@ -145,6 +154,10 @@ class TimeRecorder final : public Recorder {
     const bool has_idled = has_stayed && ran_ms < usual_slice_ms_ / 2;
     watch.is_held &= has_stayed && (has_idled || registers->was_asleep);
     if (watch.is_held) return registers->was_asleep ? Doing::sleeping : Doing::nothing;
+    // The oldest thread that takes part plays the frames.
+    if (!watch.is_launcher &&
+        (lead_ == nullptr || lead_->is_launcher || watch.number < lead_->number))
+      lead_ = &watch;
 
     // No signal wakes a thread that waits for the disk, and a sleep may end with the tick itself.
     const double slept_ms = &watch == lead_ && registers->system_call ? lead_slept_ms(before) : 0;
@@ -171,8 +184,7 @@ class TimeRecorder final : public Recorder {
 
   void see_running(const TracedThread& thread, const Registers& registers, double ms) {
     Watch& watch = watch_of(thread);
-    // The oldest thread that takes part plays the frames. A launcher script is older, but sleeps.
-    if (lead_ == nullptr || watch.number < lead_->number) lead_ = &watch;
+
     // A tick lands anywhere in its period with equal chance, so each stands for a whole one.
     if (std::exchange(watch.has_slept, false)) {
       ms = std::max(ms, usual_slice_ms_);

@@ -51,7 +51,8 @@ JobEvidence read_evidence(const Json& json) {
 void to_json(Json& json, const JobSpec& spec) {
   json = {{"kind", spelling(spec.kind)}, {"max_rounds", spec.max_rounds},
           {"broken", spec.broken},       {"inquiry", spec.inquiry},
-          {"rules", spec.rules},         {"expects_gain", spec.expects_gain}, {"profiles", spec.profiles}};
+          {"rules", spec.rules},         {"expects_gain", spec.expects_gain},
+          {"profiles", spec.profiles}};
   for_each_field(spec, [&](const char* key, const auto& value) { json[key] = value; });
 }
 

@@ -101,14 +101,14 @@ JobResult measure(const JobSpec& spec, Workbench& bench) {
 }
 
 JobEvidence evidence_of(const JobSpec& spec, const Workbench& bench, const Trial& trial,
- const std::optional<Profile>& profile = {}) {
+                        const std::optional<Profile>& profile = {}) {
   const Run &base = trial.runs.base, &head = trial.runs.head;
   if (base.cases.empty() || head.cases.empty())
     throw Error{"one of the two commits has no scene of the suite"};
   // It is kept as the verdict on these two commits, which the limits on creep have no part in.
   Comparison comparison = spec.inquiry.kind == AlertKind::creep
-                                    ? compare(base, head, bench.config_of(head.commit).budgets)
-                                    : trial.comparison;
+                              ? compare(base, head, bench.config_of(head.commit).budgets)
+                              : trial.comparison;
   attach(profile, comparison);
   const Report report{base, head, comparison};
   return {.base_run = file_of(spec, base),
@@ -163,7 +163,8 @@ JobResult work_on(const JobSpec& spec, Workbench& bench) {
   const Trial trial = bench.compare_as_asked();
   std::optional<Profile> profile;
   // Whether an alert is fixed needs no function.
-  if (spec.broken.empty()) profile = bench.profile({spec.base, spec.head}, trial.comparison.changes);
+  if (spec.broken.empty())
+    profile = bench.profile({spec.base, spec.head}, trial.comparison.changes);
   JobResult result{evidence_of(spec, bench, trial, profile)};
   if (!spec.broken.empty())
     result.answer =

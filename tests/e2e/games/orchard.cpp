@@ -28,9 +28,7 @@ int frame = 0, allocations = 0;
 
 template <typename Fruit>
 struct Basket {
-  [[gnu::always_inline]] void weigh() const {
-    WORK(1 + /* inlined */ 0);
-  }
+  [[gnu::always_inline]] void weigh() const { WORK(1 + /* inlined */ 0); }
 };
 
 [[gnu::noinline]] void harvest() {

@@ -1,4 +1,5 @@
-// Runs a command with system calls forbidden, as a container may: without_calls NAME,NAME COMMAND...
+// Runs a command with system calls forbidden, as a container may: without_calls NAME,NAME
+// COMMAND...
 #include <cerrno>
 #include <cstddef>
 #include <cstdio>
