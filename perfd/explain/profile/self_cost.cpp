@@ -13,13 +13,14 @@ constexpr double prior_frames = 6;
 
 /// How many frames each round has, and how many rounds each frame.
 struct Layout {
-  explicit Layout(std::span<const SampledFrame> frames) : size(frames.size()) {
+  explicit Layout(std::span<const SampledFrame> all) : frames{all}, size(all.size()) {
     for (const SampledFrame& frame : frames) {
       ++by_round[frame.round];
       ++by_index[frame.index];
     }
   }
 
+  std::span<const SampledFrame> frames;
   double size;
   std::map<std::size_t, double> by_round, by_index;
 };
@@ -47,7 +48,7 @@ class Differences {
     const double by_chance = spread ? sample_squares_ / layout.size : 0;
     const double of_frames = (scatter + prior_frames * by_chance) / (freedom + prior_frames);
     const double of_rounds =
-        rounds > 1 ? (explained_by(by_round_, layout.by_round) - sum_ * center) / (rounds - 1) : 0;
+        rounds > 1 ? explained_by(round_residuals(layout, recurs), layout.by_round) / (rounds - 1) : 0;
     const double of_process = std::pow(spread.value_or(0) * cost, 2);
     // Where whole rounds disagree, it is they that count, and not their frames.
     return {center, std::sqrt(std::max(of_frames, of_rounds) / layout.size + of_process / rounds),
@@ -55,6 +56,19 @@ class Differences {
   }
 
  private:
+  /// How far each round is from what its frames usually give. The last may have only the first few.
+  std::map<std::size_t, double> round_residuals(const Layout& layout, bool recurs) const {
+    std::map<std::size_t, double> residuals = by_round_;
+    for (const SampledFrame& frame : layout.frames) {
+      if (!recurs) {
+        residuals[frame.round] -= sum_ / layout.size;
+      } else if (const auto sum = by_index_.find(frame.index); sum != by_index_.end()) {
+        residuals[frame.round] -= sum->second / layout.by_index.at(frame.index);
+      }
+    }
+    return residuals;
+  }
+
   /// The part of the sum of squares that the groups' means account for.
   static double explained_by(const std::map<std::size_t, double>& sums,
                              const std::map<std::size_t, double>& sizes) {

@@ -22,7 +22,7 @@ volatile unsigned sink = 1;
 void* volatile kept = nullptr;
 int frame = 0, allocations = 0;
 
-/// Not a function, so that its time is the time of whoever uses it. A unit is about 0.3 ms.
+/// Not a function, so that its time is the time of whoever uses it.
 #define WORK(units) \
   for (int step = 0, steps = (units) * 150'000; step < steps; ++step) sink = sink * 31 + 7
 
@@ -33,7 +33,8 @@ struct Basket {
 
 [[gnu::noinline]] void harvest() {
   Basket<float>{}.weigh();
-  WORK(1);
+  // Frames that are all alike would pass for a frame limiter's.
+  WORK(1 + frame % 4);
 }
 
 [[gnu::noinline]] int depth_of_roots() {
