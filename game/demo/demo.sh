@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # perfd measures a scratch history of Lanternfall and names the culprits, and perfctl then catches
-# the last regression itself.
+# the last regression itself, and names its function.
 #
 #   demo.sh FOLDER_OF_PROGRAMS SCRATCH_FOLDER [HOST:PORT]
 set -euo pipefail
@@ -50,9 +50,9 @@ done
 printf '\nWith nobody watching, perfd has confirmed and bisected these.\n\n$ perfctl alerts\n'
 PERFD_URL=$url "$bin/perfctl" alerts
 
-printf '\nOne of the last two commits made the game slower.\n\n$ perfctl gate --base HEAD~2\n'
+printf '\nOne of the last two commits made the game slower.\n\n$ perfctl gate --base HEAD~2 --save ../report\n'
 status=0
-"$bin/perfctl" gate --base HEAD~2 || status=$?
+"$bin/perfctl" gate --base HEAD~2 --save ../report || status=$?
 echo "(exit status $status)"
 ((status == 1)) || exit 2
 

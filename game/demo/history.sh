@@ -22,7 +22,9 @@ set_key() {
 
 git init --quiet --initial-branch main
 cp -r "$project/game/assets" assets
-# The game is compiled already, so these commits need no build.
+# The game is compiled already, so these commits need no build. Its source is for profiles to name.
+mkdir game
+cp -r "$project"/game/{bench,engine,scenes,world,main.cpp} game
 ln -s "$lanternfall" lanternfall
 sed -e '/^build = /d' -e 's|^run = .*|run = "./lanternfall --bench-serve --assets assets"|' \
   -e 's/^scenes = .*/scenes = ["horde", "title", "pause"]/' \

@@ -1,5 +1,6 @@
 #include "perfd/driver/sampled_game.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "perfd/support/collect.hpp"
@@ -42,8 +43,10 @@ std::vector<StackSample> SampledGame::play_frame() {
   if (!sampler_) return ask_adapter();
   const auto [frame, samples] = game_.sample_frame(*sampler_);
   const auto [start_ms, end_ms] = time_of_phase(frame, phase_);
-  // The game reads its request before it starts its clock.
-  constexpr double slack_ms = 0.15;
+  // The game reads its request before it starts its clock, in some of the time that it leaves out.
+  const double left_out_ms =
+      samples.empty() ? 0 : samples.back().at_ms - frame.channels.at("frame_ms").front();
+  const double slack_ms = std::clamp(left_out_ms, 0.2, 0.6);
   return collect(samples, [&](const TimedSample& timed) {
     StackSample sample = timed;
     sample.is_in_phase = start_ms <= timed.at_ms && timed.at_ms <= end_ms + slack_ms;

@@ -107,8 +107,7 @@ class Builder:
         stamp.unlink(missing_ok=True)
         source = self.scratch / "source"
         write(source, inputs)
-        for step in (["--preset", "game", "-DCMAKE_CXX_FLAGS=-g"],
-                     ["--build", "--preset", "game"]):
+        for step in (["--preset", "game"], ["--build", "--preset", "game"]):
             done = subprocess.run(["cmake", *step], cwd=source, text=True, capture_output=True)
             if done.returncode != 0:
                 raise SystemExit(done.stdout + done.stderr)

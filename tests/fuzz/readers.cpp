@@ -41,6 +41,8 @@ void read_protocol(std::string_view bytes) {
     round.framebuffer = protocol::read_setup_reply(reply);
   } else if (bytes.starts_with('c')) {
     round.state_hash = protocol::read_capture_reply(reply).state_hash;
+  } else if (bytes.starts_with('p')) {
+    protocol::read_profile_reply(reply, Resource::time);
   } else {
     round = protocol::read_step_reply(reply, 2);
     round.framebuffer = no_size;

@@ -11,4 +11,6 @@ else()
 endif()
 
 add_executable(sparks sparks.cpp)
+# So that a failure can name its line.
+target_compile_options(sparks PRIVATE -g)
 target_link_libraries(sparks PRIVATE perfd::bench perfd::count_allocations)

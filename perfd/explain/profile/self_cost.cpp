@@ -48,7 +48,8 @@ class Differences {
     const double by_chance = spread ? sample_squares_ / layout.size : 0;
     const double of_frames = (scatter + prior_frames * by_chance) / (freedom + prior_frames);
     const double of_rounds =
-        rounds > 1 ? explained_by(round_residuals(layout, recurs), layout.by_round) / (rounds - 1) : 0;
+        rounds > 1 ? explained_by(round_residuals(layout, recurs), layout.by_round) / (rounds - 1)
+                   : 0;
     const double of_process = std::pow(spread.value_or(0) * cost, 2);
     // Where whole rounds disagree, it is they that count, and not their frames.
     return {center, std::sqrt(std::max(of_frames, of_rounds) / layout.size + of_process / rounds),

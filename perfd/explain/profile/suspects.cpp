@@ -7,8 +7,9 @@ namespace perfd {
 namespace {
 
 /// The chance that noise gets a function named: once for those that were touched, which are few
-/// and likely, and once for all the others.
-constexpr double false_name_rate = 0.01;
+/// and likely, and once for all the others. It may be higher where a verdict has shown that
+/// something grew.
+constexpr double false_name_rate = 0.008, false_name_rate_after_verdict = 0.02;
 /// Of the growth. An untouched function that explains less is not worth a programmer's look.
 constexpr double least_growth_share = 0.1;
 
@@ -93,10 +94,15 @@ void sort_by_size(std::vector<FunctionChange>& changes) {
 std::vector<FunctionChange> find_suspects(const std::map<FunctionId, SelfCost>& costs,
                                           const std::set<FunctionId>& touched,
                                           std::optional<double> growth) {
+  const double rate = growth ? false_name_rate_after_verdict : false_name_rate / 2;
+  double all_costs = 1e-12;
+  for (const auto& [function, cost] : costs) all_costs += cost.base + cost.head;
   std::vector<Suspect> suspects;
   for (const auto& [function, cost] : costs) {
     const bool is_touched = touched.contains(function);
-    const double tail = false_name_rate / 2 / (is_touched ? touched.size() : costs.size());
+    // The costly functions have the most noise, and so most need of that chance.
+    const double share = (1.0 / costs.size() + 3 * (cost.base + cost.head) / all_costs) / 4;
+    const double tail = rate * (is_touched ? 1.0 / touched.size() : share);
     Suspect suspect{function, cost, is_touched, cost.change.bounds(tail).high - cost.change.center};
     // A fall need not be so sure, to be where a rise has come from.
     if (!suspect.stands_out() && cost.change.bounds(false_name_rate).high >= 0) continue;
