@@ -10,6 +10,7 @@
 #include "perfd/explain/profile/functions.hpp"
 #include "perfd/git/source_edits.hpp"
 #include "perfd/model/shards.hpp"
+#include "perfd/report/phrases.hpp"
 #include "perfd/verdict/config_edits.hpp"
 
 namespace perfd::cli {
@@ -30,7 +31,9 @@ Exit compare_live(const CompareOptions& options) {
   const Clock::time_point started = Clock::now();
   const RunPair runs = measure_until_decided(base_build, head_build, plan, testbed);
   Report report{runs.base, runs.head, compare(runs.base, runs.head, judge.budgets)};
-  if (!options.no_profile) {
+  if (!options.no_profile && failure_to_profile(report.comparison.changes) != nullptr) {
+    // So that a log has the verdict, even if the job is stopped before the profile ends.
+    print_note("failed: " + headline(report.comparison));
     const ProfileJob job{&base_build, head_build, plan, compare_sources,
                          time_to_profile(Clock::now() - started)};
     attach(profile_failure(report.comparison.changes, job, testbed), report.comparison);

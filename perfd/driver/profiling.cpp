@@ -36,6 +36,9 @@ Profile take_profile(const ProfileJob& job, const ProfileQuestion& question,
     }
   } catch (const Cancelled&) {
     if (testbed.monitor.stop.stop_requested()) throw;
+  } catch (const Error&) {
+    // Whole rounds are no worse for what went wrong after them.
+    if (rounds.sampling().frames.empty() || rounds.sampling().frames.back().round < 2) throw;
   }
   const Sampling& sampling = rounds.sampling();
   if (sampling.frames.empty()) {

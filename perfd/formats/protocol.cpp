@@ -42,7 +42,7 @@ ScriptStack read_stack(const Json& json, Resource resource) {
                             file.empty() ? CodeKind::library : CodeKind::game,
                             frame.value("line", 0),
                             frame.value("first_line", 0),
-                            frame.value("last_line", 0)});
+                            frame.value("last_line", frame.value("line", 0))});
   }
   return stack;
 }

@@ -1,5 +1,6 @@
 #include "perfd/git/source_edits.hpp"
 
+#include <algorithm>
 #include <cstdio>
 
 #include "perfd/formats/file.hpp"
@@ -19,6 +20,12 @@ void read_line_range(const char* text, int& first, int& count) {
   std::sscanf(text, "%d,%d", &first, &count);
 }
 
+/// Knows only the comments that can be told by how their line starts.
+bool is_code(std::string_view line) {
+  line.remove_prefix(std::min(line.find_first_not_of(" \t\r"), line.size()));
+  return !line.empty() && !line.starts_with("//") && !line.starts_with("-- ");
+}
+
 std::vector<Hunk> hunks_between(const fs::path& before, const fs::path& after) {
   // Its status is 1 when they differ. Indentation and line endings cost nothing, and are no edit.
   const Outcome outcome = run_command(
@@ -27,8 +34,10 @@ std::vector<Hunk> hunks_between(const fs::path& before, const fs::path& after) {
       Seconds{10}, Output::is_result);
   std::vector<Hunk> hunks;
   for (const std::string& line : split_records(outcome.output, '\n')) {
+    if (!hunks.empty() && (line.starts_with('+') || line.starts_with('-')))
+      hunks.back().edits_code |= is_code(std::string_view{line}.substr(1));
     if (!line.starts_with("@@ -")) continue;
-    Hunk& hunk = hunks.emplace_back();
+    Hunk& hunk = hunks.emplace_back(Hunk{.edits_code = false});
     read_line_range(&line[line.find('-') + 1], hunk.base_first, hunk.base_count);
     read_line_range(&line[line.find('+') + 1], hunk.head_first, hunk.head_count);
   }
@@ -48,7 +57,11 @@ std::vector<std::string> files_changed(const Build& base, const Build& head) {
 SourceEdits compare_sources(const Build& base, const Build& head,
                             const std::set<std::string>& files) {
   SourceEdits edits;
-  if (base.directory == head.directory) return edits;
+  const auto has_sources = [&](const Build& build) {
+    return std::ranges::any_of(files, [&](auto& file) { return exists(build.directory / file); });
+  };
+  edits.is_known = has_sources(base) && has_sources(head);
+  if (!edits.is_known || base.directory == head.directory) return edits;
   for (const std::string& file : files) {
     const fs::path before = base.directory / file, after = head.directory / file;
     if (!is_regular_file(after) || file_size(after) > max_source_bytes) continue;

@@ -31,7 +31,10 @@ int last_line_of_function(std::string_view text, int first_line) {
   for (int line = 1; line < first_line && at < text.size(); ++at) line += text[at] == '\n' ? 1 : 0;
   const std::size_t start = at;
   for (int depth = 0; at < text.size(); ++at) {
-    at = skip_comment_or_literal(text, at);
+    if (const std::size_t end = skip_comment_or_literal(text, at); end != at) {
+      at = end;
+      continue;
+    }
     const char letter = text[at];
     if (letter == '{' || letter == '(') ++depth;
     if (letter == '}' || letter == ')') --depth;
@@ -62,7 +65,7 @@ int FileEdit::first_edit_in(const StackFrame& frame) const {
     const bool is_inside =
         hunk.head_count == 0 ? first <= hunk.head_first && hunk.head_first < last
                              : hunk.head_first <= last && first < hunk.head_first + hunk.head_count;
-    if (is_inside) return std::max(first, hunk.head_first);
+    if (is_inside && hunk.edits_code) return std::max(first, hunk.head_first);
   }
   return 0;
 }

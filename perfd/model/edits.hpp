@@ -13,6 +13,8 @@ namespace perfd {
 struct Hunk {
   int base_first = 0, base_count = 0;
   int head_first = 0, head_count = 0;
+  /// As against comments and blank lines alone.
+  bool edits_code = true;
 };
 
 struct FileEdit {
@@ -27,6 +29,8 @@ struct FileEdit {
 };
 
 struct SourceEdits {
+  /// False if a build has come without its sources.
+  bool is_known = true;
   /// Of the files that were asked about, those that differ.
   std::map<std::string, FileEdit> files;
   /// All that differ, as far as that is known.

@@ -24,7 +24,7 @@ std::size_t owner_of(const Stack& stack) {
 }
 
 const StackFrame* StackTable::add(StackFrame frame) {
-  frame.function.name = abridged(frame.function.name, max_name_bytes);
+  frame.function.name = printable(first_line(frame.function.name, max_name_bytes));
   return &*frames_.insert(std::move(frame)).first;
 }
 

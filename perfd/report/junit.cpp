@@ -13,6 +13,11 @@ std::string escaped(std::string_view text) {
     const bool is_markup = std::string_view{"<>&\""}.find(letter) != std::string_view::npos;
     result += is_markup ? fmt::format("&#{};", static_cast<int>(letter)) : std::string{letter};
   }
+  // XML has no way to write U+FFFE or U+FFFF.
+  for (const char* forbidden : {"\xef\xbf\xbe", "\xef\xbf\xbf"}) {
+    for (std::size_t at = 0; (at = result.find(forbidden, at)) != std::string::npos;)
+      result[at + 2] = '\xbd';
+  }
   return result;
 }
 

@@ -98,9 +98,8 @@ std::vector<std::string> function_lines(const Profile& profile) {
   for (const FunctionChange& one : profile.functions | std::views::take(most_function_lines))
     rows.push_back({one.function.name, describe_growth(one), describe_context(one)});
   // Where nothing that grew was touched, what was touched is the next thing to read.
-  const bool has_a_lead = std::ranges::any_of(profile.functions, [](const FunctionChange& one) {
-    return one.changed || !one.changed_caller.empty();
-  });
+  const bool has_a_lead =
+      std::ranges::any_of(profile.functions, [](const FunctionChange& one) { return one.changed; });
   for (const FunctionChange& one : profile.touched) {
     if (!has_a_lead && !rows.empty())
       rows.push_back({one.function.name, "", describe_place(one) + ", changed by this commit"});

@@ -62,6 +62,7 @@ def first_function(report):
     ("thread", "orchard::prune", "/* thread */", None),
     ("process", "orchard::press_cider", "/* process */", None),
     ("sleep", "orchard::rest", "usleep(", "[wait: sleep]"),
+    ("epoll", "orchard::listen", "/* epoll */", "[wait: socket or timer]"),
     ("libc", "orchard::clear_ground", "std::memset(", "memset"),
     ("generated", "orchard::cast_spell", "/* generated */", "[generated code]"),
     ("library", "ripen", "/* library */", None)])
@@ -80,15 +81,17 @@ def test_a_failure_names_the_function_and_the_line(orchard, mark, name, line_tex
 
 def test_every_report_says_it_and_what_was_touched_instead(orchard):
     repo = orchard()
-    repo.commit(files=slowed("elsewhere"))
+    edited = slowed("elsewhere")
+    edited[GAME] = edited[GAME].replace("// As the threads", "// Like the threads")
+    repo.commit(files=edited)
     repo.env["GITHUB_ACTIONS"] = "true"
     saved = repo.scratch / "saved"
     done = repo.perfctl("gate", "--base", "HEAD~", "--save", saved, status=1)
     line = line_of("WORK(depth_of_roots")
     assert re.search(rf"Functions +orchard::dig +\+[0-9.]+ ms  {GAME}:{line}, called from "
                      "orchard::play_frame", done.stdout), done.stdout
-    edited = line_of("/* elsewhere */")
-    assert f"nothing that grew was touched; the change is in {GAME}:{edited}" in done.stdout
+    cause = line_of("/* elsewhere */")
+    assert f"nothing that grew was touched; the change is in {GAME}:{cause}" in done.stdout
     assert f"\n::error file={GAME},line={line},title=perfd%3A orchard%3A%3Adig +" in done.stderr
 
     assert first_function(json.loads((saved / "report.json").read_text()))["changed"] is False

@@ -42,6 +42,7 @@ TouchedFunctions find_touched(std::span<const SampledFrame> frames, const Source
 
 template <typename Key>
 std::pair<Key, double> largest_of(const std::map<Key, double>& amounts) {
+  if (amounts.empty()) return {};
   return *std::ranges::max_element(amounts, {}, [](const auto& entry) { return entry.second; });
 }
 
@@ -117,9 +118,11 @@ std::string untouched_note(const SourceEdits& edits) {
   // Those that were seen to run come first.
   std::ranges::stable_partition(files, [&](const auto& one) { return edits.files.contains(one); });
   for (std::string& file : files) {
-    if (const auto edit = edits.files.find(file);
-        edit != edits.files.end() && edit->second.hunks.size() == 1)
-      file += fmt::format(":{}", std::max(edit->second.hunks.front().head_first, 1));
+    if (!edits.files.contains(file)) continue;
+    const std::vector<Hunk>& hunks = edits.files.at(file).hunks;
+    if (std::ranges::count_if(hunks, &Hunk::edits_code) == 1)
+      file += fmt::format(":{}",
+                          std::max(std::ranges::find_if(hunks, &Hunk::edits_code)->head_first, 1));
   }
   std::string note = "nothing that grew was touched";
   if (files.empty()) return note;
@@ -132,21 +135,23 @@ std::string untouched_note(const SourceEdits& edits) {
 void add_notes(Profile& profile, const ProfileQuestion& question, const SourceEdits& edits) {
   const auto has_grown = [](const FunctionChange& one) { return one.delta > 0; };
   const auto is_untouched = [](const FunctionChange& one) {
-    return one.delta < 0 || (!one.changed && one.changed_caller.empty());
+    // What a lock waits for is on another thread, and may well have been touched.
+    return one.delta < 0 ||
+           (!one.changed && one.changed_caller.empty() && one.via != "[wait: lock]");
   };
   if (profile.functions.empty()) {
     profile.notes.push_back(
         fmt::format("no function {} beyond noise", question.growth ? "grew" : "differs"));
   } else if (std::ranges::any_of(profile.functions, has_grown) &&
              std::ranges::all_of(profile.functions, is_untouched)) {
-    profile.notes.push_back(untouched_note(edits));
+    profile.notes.push_back(edits.is_known
+                                ? untouched_note(edits)
+                                : "the sources of both builds are needed to say what was touched");
   }
 }
 
-}  // namespace
-
-Profile analyse(const Sampling& sampling, const ProfileQuestion& question, bool paired,
-                const SourceEdits& edits) {
+Profile analyse_as_asked(const Sampling& sampling, const ProfileQuestion& question, bool paired,
+                         const SourceEdits& edits) {
   Profile profile{question.subject, question.metric, question.resource().value(), paired,
                   sampling.frames.back().round + 1};
   const std::vector<SampledFrame> frames =
@@ -171,6 +176,20 @@ Profile analyse(const Sampling& sampling, const ProfileQuestion& question, bool 
   profile.tree = call_tree(frames, changed);
   if (paired) add_notes(profile, question, edits);
   return profile;
+}
+
+}  // namespace
+
+Profile analyse(const Sampling& sampling, const ProfileQuestion& question, bool paired,
+                const SourceEdits& edits) {
+  Profile profile = analyse_as_asked(sampling, question, paired, edits);
+  if (!profile.functions.empty() || question.phase().empty() || !question.growth) return profile;
+  // The game may have its phases in another order. Then the whole frame has grown by as much.
+  ProfileQuestion wider = question;
+  wider.metric = Metric::frame_ms(question.metric.statistic);
+  Profile whole = analyse_as_asked(sampling, wider, paired, edits);
+  whole.metric = question.metric;
+  return whole.explained > 0.5 && whole.explained < 2 ? whole : profile;
 }
 
 bool is_answered(const Sampling& sampling, const ProfileQuestion& question) {

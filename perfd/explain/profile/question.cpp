@@ -10,7 +10,7 @@ namespace perfd {
 namespace {
 
 /// The clocks say only roughly where a phase begins and ends. So a chain of calls is kept or left
-/// out whole, by where most of its samples fell.
+/// out whole, by where its samples fell.
 void keep_phase(std::vector<SampledFrame>& frames) {
   struct Amounts {
     double in_phase = 0, all = 0;
@@ -31,9 +31,7 @@ void keep_phase(std::vector<SampledFrame>& frames) {
   }
   const auto is_elsewhere = [&](const StackSample& sample) {
     const Amounts& chain = *chain_of.at(sample.stack);
-    // One that several phases share can only be split by the clocks.
-    return chain.in_phase < 0.1 * chain.all ||
-           (chain.in_phase < 0.6 * chain.all && !sample.is_in_phase);
+    return chain.in_phase < chain.all / 4;
   };
   for (SampledFrame& frame : frames) {
     std::erase_if(frame.base, is_elsewhere);

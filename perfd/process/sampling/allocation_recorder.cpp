@@ -38,6 +38,8 @@ class AllocationRecorder final : public Recorder {
     }
     tracer_.interrupt_all();
     if (is_refused_) throw Error{"this machine has no hardware breakpoints to watch malloc with"};
+    if (samples.size() >= most_in_a_frame)
+      throw Error{"a frame allocates over {} times, which is too many to count", most_in_a_frame};
     return samples;
   }
 

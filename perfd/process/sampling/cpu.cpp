@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cmath>
 #include <cstddef>
 #include <cstring>
 #include <tuple>
@@ -36,6 +37,8 @@ long call_system(pid_t thread, Address instruction, long number, std::array<Addr
                  int& signal) {
   user_regs_struct saved{};
   if (ptrace(PTRACE_GETREGS, thread, nullptr, &saved) != 0) return -errno;
+  constexpr unsigned code_segment_of_64_bits = 0x33;
+  if (saved.cs != code_segment_of_64_bits) throw Error{"the profiler cannot follow a 32-bit game"};
   user_regs_struct now = saved;
   now.rip = instruction;
   now.rax = number;
@@ -44,16 +47,32 @@ long call_system(pid_t thread, Address instruction, long number, std::array<Addr
   std::tie(now.rdi, now.rsi, now.rdx, now.r10) = std::tuple_cat(arguments);
   ptrace(PTRACE_SETREGS, thread, nullptr, &now);
   // The step's own trap must be taken too, though another stop may come before it.
-  for (int status = 0; WSTOPSIG(status) != SIGTRAP || status >> 16 != 0;) {
+  constexpr int most_stops = 100;
+  for (int status = 0, stops = 0; WSTOPSIG(status) != SIGTRAP || status >> 16 != 0; ++stops) {
     if (ptrace(PTRACE_SINGLESTEP, thread, nullptr, nullptr) != 0 ||
         waitpid(thread, &status, __WALL) != thread || !WIFSTOPPED(status))
       return -ESRCH;
     if (WSTOPSIG(status) != SIGTRAP && WSTOPSIG(status) != SIGSTOP) signal = WSTOPSIG(status);
-    if (signal == SIGSEGV || signal == SIGSYS) return -EPERM;
+    if (stops == most_stops || signal == SIGSYS) return -EPERM;
   }
   ptrace(PTRACE_GETREGS, thread, nullptr, &now);
   ptrace(PTRACE_SETREGS, thread, nullptr, &saved);
   return static_cast<long>(now.rax);
+}
+
+std::optional<double> timeout_of_broken_wait(const Registers& registers) {
+  constexpr int result = 0, fourth_argument = 10;
+  const bool is_epoll =
+      registers.system_call == SYS_epoll_wait || registers.system_call == SYS_epoll_pwait;
+  if (!is_epoll || static_cast<long>(registers.values[result]) != -EINTR) return std::nullopt;
+  const auto ms = static_cast<int>(registers.values[fourth_argument]);
+  return ms < 0 ? HUGE_VAL : ms;
+}
+
+void mend_wait(pid_t thread, bool has_timed_out) {
+  constexpr long restart_unless_handled = -514;
+  ptrace(PTRACE_POKEUSER, thread, offsetof(user, regs.rax),
+         has_timed_out ? 0 : restart_unless_handled);
 }
 
 bool set_breakpoints(pid_t thread, std::span<const Address> addresses) {
@@ -125,6 +144,10 @@ std::optional<Registers> read_registers(pid_t) {
 long call_system(pid_t, Address, long, std::array<Address, 4>, int&) {
   return -ENOSYS;
 }
+std::optional<double> timeout_of_broken_wait(const Registers&) {
+  return std::nullopt;
+}
+void mend_wait(pid_t, bool) {}
 bool set_breakpoints(pid_t, std::span<const Address>) {
   return false;
 }

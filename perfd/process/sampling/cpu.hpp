@@ -42,6 +42,12 @@ constexpr std::string_view system_call_instruction = "\x0f\x05";
 long call_system(pid_t thread, Address instruction, long number, std::array<Address, 4> arguments,
                  int& signal);
 
+/// The kernel resumes most waits after a stop, but ends epoll's with EINTR. For one so ended, this
+/// gives its timeout in ms.
+std::optional<double> timeout_of_broken_wait(const Registers& registers);
+/// Has such a wait begin again, or else end as if its time had run out.
+void mend_wait(pid_t thread, bool has_timed_out);
+
 constexpr std::size_t max_breakpoints = 4;
 /// In the debug registers, so that no code is patched, and no thread can slip past one.
 bool set_breakpoints(pid_t thread, std::span<const Address> addresses);

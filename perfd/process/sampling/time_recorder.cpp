@@ -44,8 +44,11 @@ struct Watch {
   bool is_wanted = false;
   /// Whether it has been found waiting for a child between two frames.
   bool is_launcher = false;
+  /// When the wait that we keep starting again is due to end.
+  std::optional<double> epoll_ends_ms;
   /// At its last stop in this frame.
   std::optional<Registers> stopped_with;
+  bool was_in_call = false;
   /// Whether it has yet to leave the call in which it was held between two frames.
   bool is_held = false;
   /// Whether it was at its last sample. If so, `wait` is what has not yet been counted.
@@ -145,8 +148,12 @@ class TimeRecorder final : public Recorder {
     if (!last && registers->was_asleep && is_wait_of_launcher(*registers->system_call))
       watch.is_launcher = true;
     const bool has_stayed = !last || is_same_place(*last, *registers);
-    // It has stopped for a reason of its own, which says nothing of where its time goes.
-    if (!std::exchange(watch.is_wanted, false) && !thread.has_ticked) return Doing::nothing;
+    keep_waiting(thread, *registers, last && has_stayed);
+    // A stop for a reason of its own says nothing of where its time goes. Nor does a tick that came
+    // while we dealt with one.
+    const bool is_due = std::exchange(watch.is_wanted, false) || thread.has_ticked;
+    const bool was_in_call = std::exchange(watch.was_in_call, thread.is_in_call);
+    if (!is_due || (was_in_call && has_stayed)) return Doing::nothing;
 
     const ThreadClocks before = std::exchange(watch.seen, watch.files.clocks());
     const double ran_ms = watch.seen.running_ms - before.running_ms;
@@ -171,6 +178,17 @@ class TimeRecorder final : public Recorder {
     end_wait(watch);
     see_running(thread, *registers, ran_ms - stop_cost_ms_);
     return Doing::running;
+  }
+
+  void keep_waiting(const TracedThread& thread, const Registers& registers, bool is_same_wait) {
+    std::optional<double>& ends_ms = watch_of(thread).epoll_ends_ms;
+    const std::optional<double> timeout_ms = timeout_of_broken_wait(registers);
+    if (!is_same_wait) ends_ms.reset();
+    if (!timeout_ms || thread.signal != 0) return;
+    if (!ends_ms) ends_ms = now_ms() + *timeout_ms - period_ms_;
+    const bool has_timed_out = now_ms() >= *ends_ms;
+    mend_wait(thread.id, has_timed_out);
+    if (has_timed_out) ends_ms.reset();
   }
 
   /// Since it was last resumed.

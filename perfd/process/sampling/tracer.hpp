@@ -26,7 +26,7 @@ struct TracedThread {
 };
 
 /// Follows every thread of some processes, and of those that they start, with ptrace. That needs no
-/// privilege, works for static programs, and cuts no sleep short.
+/// privilege, works for static programs, and runs no code of ours in the game.
 ///
 /// Use it from one thread, which has no children. When that thread ends, the game goes on untraced.
 class Tracer {

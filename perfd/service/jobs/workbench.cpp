@@ -11,6 +11,7 @@
 #include "perfd/process/machine.hpp"
 #include "perfd/report/phrases.hpp"
 #include "perfd/support/text.hpp"
+#include "perfd/support/time_limit.hpp"
 #include "perfd/verdict/config_edits.hpp"
 #include "perfd/verdict/judge.hpp"
 
@@ -49,7 +50,7 @@ Workbench::Workbench(const JobSpec& spec, Repository repository)
       workspace_{repository_, spec.folder / "checkouts", spec.checkouts},
       testbed_{local_testbed(log_monitor())},
       search_deadline_{deadline_in(Seconds{spec.time_limit_s / 2.0})},
-      profile_deadline_{deadline_in(Seconds{spec.time_limit_s * 0.6})} {}
+      profile_deadline_{deadline_in(Seconds{spec.time_limit_s * 0.7})} {}
 
 Config Workbench::config_of(const std::string& commit) const {
   std::optional<Config> config = config_at(repository_, commit);
@@ -77,7 +78,14 @@ std::optional<Profile> Workbench::profile(const Span& step, std::span<const Chan
   if (!spec_.profiles || failure_to_profile(changes) == nullptr || Clock::now() > profile_deadline_)
     return std::nullopt;
   try {
-    const Build base = build(step.base), head = build(step.head);
+    // After a bisection, either may have to be built again.
+    const TimeLimit for_builds{{}, profile_deadline_};
+    Monitor monitor = testbed_.monitor;
+    monitor.stop = for_builds.token();
+    const auto built = [&](const std::string& commit) {
+      return workspace_.prepare(commit, config_of(commit), short_hash(commit), monitor);
+    };
+    const Build base = built(step.base), head = built(step.head);
     const Seconds limit = std::min(time_for_a_profile, Seconds{spec_.time_limit_s / 10.0});
     return profile_failure(changes, {&base, head, plan_by(step), compare_sources, limit}, testbed_);
   } catch (const Error& error) {

@@ -9,6 +9,7 @@
 #include <string>
 #include <thread>
 
+#include <sys/epoll.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -49,6 +50,13 @@ struct Basket {
 [[gnu::noinline]] void rest() {
   const int microseconds = 500 * /* sleep */ 0;
   if (microseconds > 0) usleep(microseconds);
+}
+
+/// A stop would end this wait early, and the loop would then never end.
+[[gnu::noinline]] void listen() {
+  static const int events = epoll_create1(0);
+  epoll_event event{};
+  while (epoll_wait(events, &event, 1, /* epoll */ 0) < 0) sink = 1;
 }
 
 [[gnu::noinline]] void clear_ground() {
@@ -118,6 +126,7 @@ void play_frame(const Worker& thread, const Worker& process) {
   harvest();
   dig();
   rest();
+  listen();
   clear_ground();
   plant();
   storm();

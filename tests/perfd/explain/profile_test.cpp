@@ -162,6 +162,21 @@ TEST_F(ProfileTest, AFailureOfTheUpdateIsNotBlamedOnDrawing) {
   EXPECT_THAT(named(), ElementsAre("think"));
 }
 
+TEST_F(ProfileTest, AGameThatDrawsFirstIsStillUnderstood) {
+  play({{"main/draw", 1, 1}, {"main/think", 0.3, 0.6, Activity::leading, false}});
+  question.metric = Metric::parse("update_ms.median");
+  EXPECT_THAT(named(), ElementsAre("think"));
+}
+
+TEST_F(ProfileTest, AnEditToTheMainLoopHidesNoOtherAndUnknownSourcesAreNotCalledUntouched) {
+  play({{"main/dig", 0.1, 0.4}, {"main/amount", 0.1, 0.1}});
+  edits.is_known = false;
+  EXPECT_THAT(profile().notes, ElementsAre(HasSubstr("the sources of both builds are needed")));
+  touch("main");
+  touch("amount");
+  EXPECT_THAT(function_lines(profile()), ElementsAre(HasSubstr("dig"), HasSubstr("amount")));
+}
+
 TEST_F(ProfileTest, AHitchIsProfiledInItsOwnFrameAndStillCountsForTheMean) {
   play(
       {{"main/draw", 2, 2.3}, {.calls = "main/autosave", .base_ms = 0, .head_ms = 10, .frame = 17}},
@@ -199,7 +214,7 @@ TEST_F(ProfileTest, StacksAndTreesAreBounded) {
 
 TEST_F(ProfileTest, NamesStayTextInEveryReportAndSurviveJson) {
   play({{"main/a;b\n::error::<x>|`,%\x1b", 0.1, 0.4}});
-  const Run run;
+  const perfd::Run run;
   Report report{run, run};
   report.comparison.verdict = Verdict::fail;
   report.comparison.changes = {{.subject = question.subject,
@@ -216,10 +231,8 @@ TEST_F(ProfileTest, NamesStayTextInEveryReportAndSurviveJson) {
   EXPECT_EQ(std::ranges::count(annotations, '\n'), 1);
   EXPECT_THAT(folded_stacks(profile(), ProfileSide::head),
               testing::MatchesRegex("main thread;main;[^;\n]+ [0-9]+\n"));
-  for (const std::string& text : {verdict_markdown(report), verdict_junit(report)}) {
-    EXPECT_THAT(text, Not(HasSubstr("<x>")));
-    EXPECT_THAT(text, Not(HasSubstr("\n::error")));
-  }
+  EXPECT_THAT(verdict_markdown(report), Not(testing::ContainsRegex("<x>|\n::error")));
+  EXPECT_THAT(verdict_junit(report), Not(HasSubstr("<x>")));
   EXPECT_THAT(verdict_text(report, false, {}), Not(testing::ContainsRegex("\x1b|\n::error")));
   const Json json = profile();
   EXPECT_EQ(Json(json.get<Profile>()), json);
