@@ -75,6 +75,7 @@ void SampledGame::quit() {
       game_.quit();
     } catch (const Error&) {
       // A leak checker fails at the exit of any traced program, and the samples are no worse.
+      return;
     }
   };
   if (!sampler_) return quit();

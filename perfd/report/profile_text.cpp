@@ -111,6 +111,7 @@ std::vector<std::string> function_lines(const Profile& profile) {
     amount_width = std::max(amount_width, amount.size());
   }
   std::vector<std::string> lines;
+  lines.reserve(rows.size());
   for (const auto& [name, amount, context] : rows) {
     lines.push_back(fmt::format("{:{}} {:>{}}{}", name, name_width, amount, amount_width,
                                 with_prefix("  ", context)));
@@ -121,7 +122,7 @@ std::vector<std::string> function_lines(const Profile& profile) {
 std::string profile_summary(const Profile& profile) {
   std::vector<std::string> parts{describe_explained(profile)};
   parts.insert(parts.end(), profile.notes.begin(), profile.notes.end());
-  const std::string said = joined(parts, "; ");
+  std::string said = joined(parts, "; ");
   if (profile.frames == 0) return said;
   const std::string sampled =
       fmt::format("sampled {}{}", describe_frames(profile), profile.paired ? "" : " of the head");

@@ -128,6 +128,7 @@ std::vector<FunctionChange> find_suspects(const std::map<FunctionId, SelfCost>& 
 
 std::vector<FunctionChange> costliest(const std::map<FunctionId, SelfCost>& costs) {
   std::vector<FunctionChange> all;
+  all.reserve(costs.size());
   for (const auto& [function, cost] : costs)
     all.push_back({.function = function, .head = cost.head, .delta = cost.head});
   sort_by_size(all);

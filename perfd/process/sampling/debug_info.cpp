@@ -154,7 +154,7 @@ StackFrame DebugInfo::describe(Dwarf_Die function) {
     // A lambda, or a member of a local class, counts as the function that it is written in.
     if (dwarf_tag(&entry) == DW_TAG_subprogram && !name.empty()) name.clear();
     if (const std::string own = text_of(entry, DW_AT_name); !own.empty())
-      name = function_name(own) + (name.empty() ? "" : "::") + name;
+      name.insert(0, function_name(own) + (name.empty() ? "" : "::"));
     const auto parent = parents_.find(entry.addr);
     if (parent == parents_.end()) break;
     entry = parent->second;

@@ -27,13 +27,13 @@ class ThreadFiles {
 
   ThreadClocks clocks() {
     std::uint64_t running_ns = 0, queued_ns = 0, slices = 0;
-    std::sscanf(read(clocks_).data(), "%" SCNu64 " %" SCNu64 " %" SCNu64, &running_ns, &queued_ns,
+    std::sscanf(read(clocks_), "%" SCNu64 " %" SCNu64 " %" SCNu64, &running_ns, &queued_ns,
                 &slices);
     return {running_ns / 1e6, queued_ns / 1e6, slices};
   }
 
   /// Whether it is running, or waits only for a CPU.
-  bool is_ready() { return read(call_).starts_with("running"); }
+  bool is_ready() { return std::string_view{read(call_)}.starts_with("running"); }
 
  private:
   static Descriptor open_file(pid_t thread, const char* name) {
@@ -41,7 +41,7 @@ class ThreadFiles {
     return Descriptor{open(path.c_str(), O_RDONLY | O_CLOEXEC)};
   }
 
-  std::string_view read(const Descriptor& file) {
+  const char* read(const Descriptor& file) {
     const ssize_t length = pread(file.get(), text_.data(), text_.size() - 1, 0);
     text_[length > 0 ? length : 0] = '\0';
     return text_.data();

@@ -24,8 +24,10 @@ void* volatile kept = nullptr;
 int frame = 0, allocations = 0;
 
 /// Not a function, so that its time is the time of whoever uses it.
-#define WORK(units) \
-  for (int step = 0, steps = (units) * 150'000; step < steps; ++step) sink = sink * 31 + 7
+#define WORK(units)                                                            \
+  do {                                                                         \
+    for (int step = (units) * 150'000; step > 0; --step) sink = sink * 31 + 7; \
+  } while (false)
 
 template <typename Fruit>
 struct Basket {
