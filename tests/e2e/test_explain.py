@@ -22,6 +22,7 @@ def test_a_failure_is_explained_and_its_command_reproduces_it(repo):
     repo.write(script={"pixel_ns": 10, "entity_us": 20, "hitch_at": 7, "hitch_ms": 30,
                        "counters": {"draw_calls": 12}})
     found = findings(repo.perfctl("gate", "--base", "HEAD", status=1).stdout)
+    assert found.pop("Profile").strip().startswith("no code of the game's own was seen")
     assert {label: text.strip() for label, text in found.items()} == {
         "Scopes": "update/ai +22 ms",
         "Counters": "draw_calls.mean 9 -> 12",
@@ -134,7 +135,7 @@ def test_whole_rounds_never_run_two_games_at_once(repo):
     repo.write(script={"ai_ms": 2})
     assert repo.json("gate", "--whole-rounds", status=1)["paired"]
     lives = [event["op"] for event in repo.journal() if event["op"] in ("start", "quit")]
-    assert lives == ["start", "quit"] * 2 * (1 + 3 * 3)
+    assert lives == ["start", "quit"] * 2 * (1 + 3 * 3 + 1), "a listing, nine rounds and a profile"
 
 
 def test_whole_rounds_hold_while_a_limit_waits_for_the_base_to_be_surely_past_it(repo):

@@ -51,7 +51,8 @@ def test_a_limit_on_time_is_judged_on_builds_playing_alone(repo):
     budgets = '[[budgets]]\nscope = "update/ai"\nmetric = "scope_ms.mean"\nmax = 1.5\n'
     repo.commit(files={"perf.toml": config(budgets=budgets)}, script={"name": "base"})
     repo.write(script={"name": "head", "ai_ms": 2})
-    assert failures(repo.json("gate", "--base", "HEAD", status=1))[0]["scope"] == "update/ai"
+    report = repo.json("gate", "--base", "HEAD", "--no-profile", status=1)
+    assert failures(report)[0]["scope"] == "update/ai"
     last = [list(events) for _, events in itertools.groupby(repo.journal(), lambda e: e["pid"])][-1]
     assert (last[0]["op"], last[-1]["op"]) == ("start", "quit")
 

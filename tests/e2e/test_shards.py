@@ -27,7 +27,8 @@ def test_merged_shards_give_the_verdict_and_the_intervals_of_the_whole(repo):
                {"slow_ms": 2, "slow_at": 100, "wobble": 0.01})
     folders, reports = zip(*(shard(repo, f"{number}/3", "--max-rounds", 3, status=status)
                              for number, status in [(1, 1), (2, 1), (3, 0)]))
-    assert len(repo.journal("setup")) == 2 * ROUNDS * 6
+    # Each shard that fails also plays a round for its profile.
+    assert len(repo.journal("setup")) == 2 * (ROUNDS * 6 + 2)
     merged = repo.json("merge", *reversed(folders), "--save", "merged", status=1)
     assert checks(merged) == checks(*reports)
     assert merged["warnings"][:-1] == reports[0]["warnings"]
