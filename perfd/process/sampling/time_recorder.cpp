@@ -202,7 +202,6 @@ class TimeRecorder final : public Recorder {
 
   void see_running(const TracedThread& thread, const Registers& registers, double ms) {
     Watch& watch = watch_of(thread);
-
     // A tick lands anywhere in its period with equal chance, so each stands for a whole one.
     if (std::exchange(watch.has_slept, false)) {
       ms = std::max(ms, usual_slice_ms_);
