@@ -19,6 +19,12 @@ void starting(bool has_company, const std::function<void()>& work) {
 
 }  // namespace
 
+void warm_up_in_turns(const Settings& settings,
+                      const std::function<void(std::size_t frames)>& warm_each) {
+  constexpr int turn = 2;
+  for (int left = settings.warmup_frames; left > 0; left -= turn) warm_each(std::min(left, turn));
+}
+
 Game& Match::game_of(const Player& player) {
   starting(!games_.empty(), [&] {
     if (games_.try_emplace(&player, player.build, plan_.suite.settings, testbed_, options_).second)
@@ -60,11 +66,9 @@ std::vector<Played> Match::play(const Play& play) {
 }
 
 void Match::take_turns(std::span<Game*> games, const Play& play) {
-  // In turns too, or whichever warmed up first would have cooled off again.
-  constexpr int warm_up_turn = 2;
-  for (int left = plan_.suite.settings.warmup_frames; left > 0; left -= warm_up_turn) {
-    for (Game* game : games) game->warm_up(std::min(left, warm_up_turn));
-  }
+  warm_up_in_turns(plan_.suite.settings, [&](std::size_t frames) {
+    for (Game* game : games) game->warm_up(frames);
+  });
   for (Game* game : games) game->begin_recording();
 
   const auto frames = static_cast<std::size_t>(plan_.suite.settings.frames);

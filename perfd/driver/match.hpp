@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <span>
 
@@ -51,6 +52,10 @@ struct Played {
   /// By the driver's clock, even if the game reports its own.
   Series cpu_ms;
 };
+
+/// A few frames at a time, or whichever game warmed up first would have cooled off again.
+void warm_up_in_turns(const Settings& settings,
+                      const std::function<void(std::size_t frames)>& warm_each);
 
 /// Holds the processes of one build or two, and has them play one case at a time. Two take turns
 /// at each frame, so that whatever slows the machine hits both.

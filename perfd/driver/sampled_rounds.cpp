@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "perfd/driver/match.hpp"
 #include "perfd/explain/profile/functions.hpp"
 #include "perfd/support/collect.hpp"
 #include "perfd/support/on_exit.hpp"
@@ -84,9 +85,9 @@ bool SampledRounds::play_together(std::span<SampledBuild*> builds, const Take& t
   }
 
   const Settings& settings = job_.plan.suite.settings;
-  for (int left = settings.warmup_frames; left > 0; left -= 2) {
-    for (SampledGame& game : games) game.warm_up(std::min(left, 2));
-  }
+  warm_up_in_turns(settings, [&](std::size_t frames) {
+    for (SampledGame& game : games) game.warm_up(frames);
+  });
   for (SampledGame& game : games) game.begin_sampling();
   if (question_.resource() == Resource::time)
     sampling_.spread = builds_.back().gives_stacks ? script_spread : native_spread;
