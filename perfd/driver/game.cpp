@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "perfd/driver/wrapping.hpp"
 #include "perfd/formats/file.hpp"
 #include "perfd/formats/frames.hpp"
 #include "perfd/formats/temporary_file.hpp"
@@ -54,21 +55,74 @@ auto Game::explaining_errors(Work work) {
 Game::Game(const Build& build, Settings settings, const Testbed& testbed, GameOptions options)
     : build_{build},
       settings_{std::move(settings)},
+      testbed_{testbed},
       suspends_{options.suspends},
+      is_played_by_hand_{options.is_played_by_hand},
       timeout_{std::min(build.config.timeout, options.patience)} {
   if (build.config.run.empty())
     throw Error{"perf.toml lacks \"run\", the command that starts the game"};
+  for (const auto& [name, scene] : build.config.scenes)
+    greeting_.info.scenes.push_back({name, scene.ladder});
+  if (!build.config.wrap) start();
+}
+
+void Game::start() {
   const Clock::time_point started = Clock::now();
-  process_ = testbed.launcher.launch(build, settings_, testbed.monitor.stop);
-  activity_ = fmt::format("starting `{}`", build.config.run);
-  explaining_errors([&] { greeting_ = protocol::read_greeting(await_reply()); });
+  process_ = testbed_.launcher.launch(build_, settings_, testbed_.monitor.stop);
+  activity_ = fmt::format("starting `{}`", build_.config.run);
+  explaining_errors([&] { greeting_ = protocol::read_greeting(await_greeting()); });
   launch_ms_ = milliseconds(Clock::now() - started);
   fresh_rss_kb_ = process_.probes->peak_rss_kb();
   suspend_if_allowed();
 }
 
+std::string Game::await_greeting() {
+  constexpr Seconds usual_wait{3};
+  const Clock::time_point deadline = deadline_in(timeout_);
+  for (bool has_looked = false; Clock::now() < deadline;) {
+    if (auto reply = await_reply(std::min(deadline, deadline_in(usual_wait)))) return *reply;
+    if (has_looked || !process_.probes->may_draw()) continue;
+    has_looked = true;
+    if (!take_first_look(build_, settings_, testbed_).needs_wrapper()) continue;
+    // It may have greeted while we looked at its twin.
+    if (auto reply = await_reply(deadline_in(Seconds{0.01}))) return *reply;
+    throw Error{
+        "the game draws frames, but never greets, so it has no adapter; set wrap = true in "
+        "perf.toml to measure it as it is, or list the adapter's files in `harness` if this "
+        "commit is older than they are"};
+  }
+  throw silence();
+}
+
+void Game::start_wrapped(const Case& subject) {
+  const WrappedScene& scene = build_.config.scenes.at(subject.scene);
+  activity_ = fmt::format("starting `{}`", command_for(build_.config, subject.scene));
+  // Once more for each program on the way to the game, such as a splash screen, that draws.
+  constexpr int most_starts = 3;
+  for (int starts = 1;; ++starts) {
+    process_ = {};
+    log_ = {};
+    pending_.clear();
+    unread_steps_.clear();
+    const Clock::time_point started = Clock::now();
+    process_ = testbed_.launcher.launch_wrapped(build_, settings_, {subject, is_played_by_hand_},
+                                                testbed_.monitor.stop);
+    const protocol::Greeting greeting = protocol::read_greeting(await_reply());
+    launch_ms_ = milliseconds(Clock::now() - started);
+    greeting_.name = greeting.name;
+    greeting_.info.renderer = greeting.info.renderer;
+    if (!greeting.wants_restart) break;
+    if (starts == most_starts)
+      throw Error{"another program draws each time that it starts, so none can be wrapped"};
+  }
+  is_fresh_ = true;
+  activity_ = "skipping the first frames of " + to_string(subject);
+  step(is_played_by_hand_ ? 0 : scene.skip_frames);
+  read_steps();
+}
+
 bool Game::has_leftovers() {
-  if (is_fresh_) return false;
+  if (is_fresh_ || build_.config.wrap) return false;
   // Even a game that frees everything keeps some, in its allocator and its buffers.
   constexpr double unavoidable = 1.05;
   process_.probes->reset_peak_memory();
@@ -77,6 +131,8 @@ bool Game::has_leftovers() {
 
 void Game::set_up(const Case& subject) {
   explaining_errors([&] {
+    round_ = {};
+    if (build_.config.wrap) start_wrapped(subject);
     activity_ = "setting up " + to_string(subject);
     round_ = {};
     if (std::exchange(is_fresh_, false)) round_.launch_ms = launch_ms_;
@@ -139,22 +195,35 @@ Round Game::finish_case(std::string* picture) {
     meter_->finish(round_);
     // A build that plays alone is timed as a player would feel it.
     if (has_taken_turns_) remove_cpu_waits(round_, meter_->frames(), build_.config.channels);
+  });
+  round_.state_hash = capture(picture).state_hash;
+  return std::move(round_);
+}
 
+protocol::Capture Game::capture(std::string* picture) {
+  protocol::Capture capture;
+  explaining_errors([&] {
+    read_steps();
     std::optional<TemporaryFile> file;
     if (picture != nullptr) file.emplace();
-    const protocol::Capture capture =
+    capture =
         protocol::read_capture_reply(ask(protocol::capture_request(file ? file->path() : "")));
-    round_.state_hash = capture.state_hash;
     if (!file || !capture.has_image) return;
     // A game behind ssh writes it on another machine.
     const std::string bytes = read_file(file->path(), max_picture_bytes);
     if (!bytes.empty()) *picture = Picture::decode(bytes).to_png();
   });
   suspend_if_allowed();
-  return std::move(round_);
+  return capture;
+}
+
+protocol::HandPlayed Game::play_by_hand() {
+  return explaining_errors(
+      [&] { return protocol::read_hand_played(ask(protocol::step_request(1))); });
 }
 
 void Game::quit() {
+  if (!process_.transport) return;
   explaining_errors([&] {
     activity_ = "quitting";
     process_.transport->write(protocol::quit_request() + '\n');
@@ -162,7 +231,8 @@ void Game::quit() {
     process_.control->resume();
     for (const Clock::time_point deadline = deadline_in(build_.config.timeout);;) {
       const auto [kind, text] = process_.transport->next_event(deadline);
-      if (kind == Event::succeeded) return;
+      // The wrapper ends a game abruptly, of which its launcher script may think what it likes.
+      if (kind == Event::succeeded || build_.config.wrap) return;
       if (kind == Event::failed) throw Error{"the game {}", text};
       if (kind == Event::timed_out)
         throw Error{"the game did not exit within {:g} s", build_.config.timeout.count()};
@@ -238,11 +308,16 @@ void Game::send(const std::string& request) {
 }
 
 std::string Game::await_reply() {
-  const Clock::time_point deadline = deadline_in(timeout_);
+  std::optional<std::string> reply = await_reply(deadline_in(timeout_));
+  if (!reply) throw silence();
+  return std::move(*reply);
+}
+
+std::optional<std::string> Game::await_reply(Clock::time_point deadline) {
   for (std::size_t received = 0;;) {
     const Event event = process_.transport->next_event(deadline);
     if (event.is_exit()) throw Error{"the game {} before it replied", event.text};
-    if (event.kind == Event::timed_out) throw silence();
+    if (event.kind == Event::timed_out) return std::nullopt;
     received += event.text.size();
     if (received > max_output_mib_per_reply << 20U) {
       throw Error{"the game floods its log: over {} MiB of output without a reply",
@@ -250,14 +325,19 @@ std::string Game::await_reply() {
     }
     if (event.kind == Event::log) {
       log_.append(event.text);
+      has_greeted_unasked_ |= event.text.find(protocol::reply_marker) != std::string::npos;
       continue;
     }
     pending_ += event.text;
-    if (auto reply = take_reply()) return std::move(*reply);
+    if (auto reply = take_reply()) return reply;
   }
 }
 
 TimedOut Game::silence() const {
+  if (build_.config.wrap) {
+    return TimedOut{"timed out: the game showed too few frames in {:g} s (timeout_s in perf.toml)",
+                    timeout_.count()};
+  }
   const bool has_connected = process_.transport->has_connected();
   const char* hint = "";
   if (pending_.find(protocol::reply_marker) != std::string::npos) {

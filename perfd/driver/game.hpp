@@ -23,6 +23,8 @@ struct GameOptions {
   bool suspends = false;
   /// For each reply, if that is less than perf.toml allows.
   Seconds patience = Seconds::max();
+  /// For a wrapped game: whether it is shown to a person, who plays it.
+  bool is_played_by_hand = false;
 };
 
 /// One game process, driven through the protocol:
@@ -35,10 +37,11 @@ struct GameOptions {
 ///   Round round = game.finish_case();
 ///   game.quit();
 ///
+/// A wrapped game learns its case from its command, so each `set_up` starts it afresh.
 /// Whatever the game does wrong is an Error that says when, with the end of its log.
 class Game {
  public:
-  /// Waits for the greeting.
+  /// Waits for the greeting. For a wrapped game, perf.toml stands in for that.
   Game(const Build& build, Settings settings, const Testbed& testbed, GameOptions options = {});
 
   const std::string& name() const { return greeting_.name; }
@@ -48,7 +51,11 @@ class Game {
   /// Whether it holds memory of earlier cases, which would count in the next one's peak.
   bool has_leftovers();
   bool uses_gpu() const { return process_.probes->uses_gpu(); }
+  double peak_rss_kb() const { return process_.probes->peak_rss_kb().value_or(0); }
+  /// Whether a wrapped game has turned out to speak the protocol itself.
+  bool has_greeted_unasked() const { return has_greeted_unasked_; }
 
+  /// Plays a wrapped scene's `skip_frames` too.
   void set_up(const Case& subject);
   void warm_up(std::size_t frames);
   /// Returns the time of the quickest frame of the warm-up, if it had any.
@@ -61,6 +68,10 @@ class Game {
   std::span<const FrameClocks> clocks() const { return meter_->frames(); }
   /// Given a `picture`, also fills it with the last frame as a PNG, if the game offers one.
   Round finish_case(std::string* picture = nullptr);
+  /// Describes the last frame, at any time after `set_up`. `picture` is as for `finish_case`.
+  protocol::Capture capture(std::string* picture = nullptr);
+  /// One frame of a game that `is_played_by_hand`.
+  protocol::HandPlayed play_by_hand();
   void quit();
 
   // After the warm-up, frames may be profiled in place of being recorded.
@@ -76,6 +87,9 @@ class Game {
   template <typename Work>
   auto explaining_errors(Work work);
 
+  void start();
+  void start_wrapped(const Case& subject);
+  std::string await_greeting();
   void record_frame(std::optional<int> cpu);
   void step(std::size_t frames);
   /// Adds the frames of `unread_steps_` to the round.
@@ -83,6 +97,8 @@ class Game {
   std::string ask(const std::string& request);
   void send(const std::string& request);
   std::string await_reply();
+  /// Nothing if the deadline comes first.
+  std::optional<std::string> await_reply(Clock::time_point deadline);
   TimedOut silence() const;
   /// Takes the next reply out of `pending_`, moving what stands before it to the log.
   std::optional<std::string> take_reply();
@@ -90,7 +106,8 @@ class Game {
 
   const Build& build_;
   Settings settings_;
-  bool suspends_;
+  Testbed testbed_;
+  bool suspends_, is_played_by_hand_;
   Seconds timeout_;
   GameProcess process_;
   LogTail log_;
@@ -100,7 +117,7 @@ class Game {
   std::string activity_ = "starting";
 
   protocol::Greeting greeting_;
-  bool is_fresh_ = true;
+  bool is_fresh_ = true, has_greeted_unasked_ = false;
   std::optional<double> fresh_rss_kb_;
   double launch_ms_ = 0;
   Round round_;

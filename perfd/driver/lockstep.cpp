@@ -217,6 +217,7 @@ void Lockstep::keep(const Play& play, std::vector<Played> played, Pace pace) {
     CaseRecord& record = entry->second;
     if (is_first) {
       record.picture = std::move(own.picture);
+      player.run.game.renderer = own.renderer;
     } else if (!record.preferring(pace).empty()) {
       require_same_channels(record.any_round(), own.round);
     }

@@ -54,7 +54,7 @@ std::vector<Played> Match::play(const Play& play) {
 
   return collect(play.players, [&](const Player* player) {
     Game& game = games_.at(player);
-    Played played{.used_gpu = game.uses_gpu()};
+    Played played{.renderer = game.info().renderer, .used_gpu = game.uses_gpu()};
     played.round = game.finish_case(play.wants_picture ? &played.picture : nullptr);
     played.cpu_ms = collect(game.clocks(), &FrameClocks::cpu_ms);
     played.round.launched_second = games.size() > 1 && player == launched_last_;

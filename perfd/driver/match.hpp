@@ -48,6 +48,8 @@ struct Play {
 struct Played {
   Round round;
   std::string picture;
+  /// A wrapped game can tell only once it has drawn.
+  std::string renderer;
   bool used_gpu = false;
   /// By the driver's clock, even if the game reports its own.
   Series cpu_ms;

@@ -23,7 +23,7 @@ Seconds patience_for(const Footprint& footprint, int cores) {
 
 Footprint Footprint::of(std::span<const Played> played, Seconds time) {
   Footprint footprint{.time = time, .is_self_contained = true};
-  for (const auto& [round, picture, used_gpu, cpu_ms] : played) {
+  for (const auto& [round, picture, renderer, used_gpu, cpu_ms] : played) {
     footprint.launch_time =
         std::max(footprint.launch_time, Seconds{round.launch_ms.value_or(0) / 1000});
     footprint.cpu_ms.resize(cpu_ms.size());

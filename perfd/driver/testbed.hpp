@@ -67,6 +67,8 @@ class Probes {
   virtual std::optional<double> peak_rss_kb() const = 0;
   virtual CpuUsage cpu_usage() = 0;
   virtual bool uses_gpu() const = 0;
+  /// Whether it has loaded a library that draws, or that opens windows.
+  virtual bool may_draw() const { return false; }
   /// Parents before their children.
   virtual std::vector<int> process_ids() const = 0;
 };
@@ -113,11 +115,21 @@ class CoreClaim {
   virtual void run_on(int core, const std::function<void()>& work) const = 0;
 };
 
+/// What a game that speaks no protocol has to be told as it starts.
+struct WrappedLaunch {
+  Case subject;
+  /// Whether a person plays it, at its normal speed, in place of the scene's input.
+  bool is_played_by_hand = false;
+};
+
 class Launcher {
  public:
   virtual ~Launcher() = default;
   virtual GameProcess launch(const Build& build, const Settings& settings,
                              std::stop_token stop) = 0;
+  /// Under the wrapper, which greets for it at its first frame.
+  virtual GameProcess launch_wrapped(const Build& build, const Settings& settings,
+                                     const WrappedLaunch& launch, std::stop_token stop) = 0;
   /// Its stacks are kept in `table`.
   virtual std::unique_ptr<Profiler> profiler_for(const Build& build, StackTable& table) = 0;
   virtual Machine machine() const = 0;

@@ -16,6 +16,8 @@ using Path = TomlDocument::Path;
 /// A setup request must fit a pipe's buffer, so that sending it never blocks.
 constexpr std::size_t max_params_bytes = std::size_t{32} << 10U;
 
+constexpr std::size_t max_scene_name_bytes = 200;
+
 /// An amount, or a percentage as a fraction.
 double read_limit(const Json& limit) {
   if (!limit.is_string()) return limit;
@@ -57,6 +59,23 @@ Suite read_suite(const TomlDocument& document, const std::string& name, const Js
                     fmt::format("params is over {} bytes", max_params_bytes));
   }
   return suite;
+}
+
+void read_scenes(const TomlDocument& document, const Json& json, Config& config) {
+  const Json scenes = json.value("scenes", Json::object());
+  if (!config.wrap && !scenes.empty()) {
+    document.reject({"scenes", scenes.begin().key()},
+                    "[scenes] is for a wrapped game; set wrap = true, or let the game list them");
+  }
+  for (const auto& [name, scene] : scenes.items()) {
+    if (name.empty() || name.size() > max_scene_name_bytes)
+      document.reject({"scenes", name}, "a scene's name has 1 to 200 characters");
+    config.scenes[name] = {.args = scene.value("args", ""),
+                           .ladder = scene.value("ladder", false),
+                           .input = scene.value("input", ""),
+                           .skip_frames = scene.value("skip_frames", 0)};
+  }
+  if (config.wrap && scenes.empty()) config.scenes[only_scene] = {};
 }
 
 /// One table may set several limits; each becomes a budget.
@@ -129,6 +148,10 @@ Config parse_config(std::string_view text, const std::string& origin) {
   config.timeout = Seconds{json.value("timeout_s", config.timeout.count())};
   config.build_timeout = Seconds{json.value("build_timeout_s", config.build_timeout.count())};
   config.suspend = json.value("suspend", config.suspend);
+  config.wrap = json.value("wrap", config.wrap);
+  config.frame_timeout = Seconds{json.value("frame_timeout_s", config.frame_timeout.count())};
+  config.harness = json.value("harness", config.harness);
+  read_scenes(document, json, config);
 
   const Json suites = json.value("suites", Json::object());
   for (const auto& [name, suite] : suites.items())

@@ -47,6 +47,18 @@ ScriptStack read_stack(const Json& json, Resource resource) {
   return stack;
 }
 
+std::vector<Touch> read_touches(const Json& capture) {
+  constexpr std::size_t most = 16;
+  std::vector<Touch> touches;
+  for (const Json& one : capture.value("touched", Json::array())) {
+    const bool is_touch = one.is_object() && one.value("frame", Json{}).is_number_integer() &&
+                          one.value("what", Json{}).is_string();
+    if (is_touch && touches.size() < most)
+      touches.push_back({one["frame"], abridged(one["what"].get<std::string>(), 300)});
+  }
+  return touches;
+}
+
 template <typename Read>
 auto read_reply(std::string_view text, const Schema& schema, Read read,
                 bool (*is_sound)(const Json&) = nullptr) {
@@ -107,6 +119,7 @@ Greeting read_greeting(std::string_view reply) {
       if (std::count(offered.begin(), offered.end(), profile_name(each)) > 0)
         greeting.profiles.insert(each);
     }
+    greeting.wants_restart = json.value("restart", Json{}) == true;
     return greeting;
   });
 }
@@ -125,10 +138,21 @@ Round read_step_reply(std::string_view reply, std::size_t frames) {
       is_sound_step_reply);
 }
 
+HandPlayed read_hand_played(std::string_view step_reply) {
+  HandPlayed played{read_step_reply(step_reply, 1).channels.at("frame_ms").front()};
+  const Json json = parse_json(step_reply);
+  for (const Json& event : json.value("input", Json::array())) {
+    played.input.push_back({event.at("frame"), read_spelling(event, "kind", InputKind::move),
+                            event.at("code"), event.at("x"), event.at("y")});
+  }
+  played.is_closed = json.value("closed", false);
+  return played;
+}
+
 Capture read_capture_reply(std::string_view reply) {
   static const Schema schema{schemas::protocol, "capture_reply"};
   return read_reply(reply, schema, [](const Json& json) {
-    return Capture{json.value("state_hash", ""), json.value("image", false)};
+    return Capture{json.value("state_hash", ""), json.value("image", false), read_touches(json)};
   });
 }
 

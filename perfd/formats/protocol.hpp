@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "perfd/model/input.hpp"
 #include "perfd/model/run.hpp"
 #include "perfd/model/stacks.hpp"
 
@@ -20,9 +21,28 @@ std::string capture_request(const std::string& path);
 std::string profile_request(Resource resource);
 std::string quit_request();
 
+/// Something that a game did which need not go the same way twice.
+struct Touch {
+  /// The last frame in which it did.
+  int frame = 0;
+  /// Such as `read /proc/uptime`.
+  std::string what;
+};
+
 struct Capture {
   std::string state_hash;
   bool has_image = false;
+  /// The latest first.
+  std::vector<Touch> touched;
+};
+
+/// One frame of a wrapped game that a person plays.
+struct HandPlayed {
+  double frame_ms = 0;
+  /// What the game got at its start.
+  std::vector<InputEvent> input;
+  /// Whether the person has closed the window.
+  bool is_closed = false;
 };
 
 struct Greeting {
@@ -30,6 +50,8 @@ struct Greeting {
   GameInfo info;
   /// What it answers `profile` requests about.
   std::set<Resource> profiles;
+  /// From the wrapper: it has only now learnt which process draws, and has to start again.
+  bool wants_restart = false;
 };
 
 /// One of an adapter's own stacks.
@@ -44,6 +66,7 @@ Greeting read_greeting(std::string_view reply);
 Size read_setup_reply(std::string_view reply);
 /// Fills in only the channels and scopes.
 Round read_step_reply(std::string_view reply, std::size_t frames);
+HandPlayed read_hand_played(std::string_view step_reply);
 Capture read_capture_reply(std::string_view reply);
 std::vector<ScriptStack> read_profile_reply(std::string_view reply, Resource resource);
 

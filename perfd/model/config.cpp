@@ -79,6 +79,13 @@ void Config::require_budgets_match(std::span<const SceneInfo> offered) const {
   }
 }
 
+std::string command_for(const Config& config, const std::string& scene) {
+  const std::string& args = config.scenes.at(scene).args;
+  if (args.empty()) return config.run;
+  // A command of several lines usually ends with a line break.
+  return config.run.substr(0, config.run.find_last_not_of(" \t\r\n") + 1) + ' ' + args;
+}
+
 std::vector<SceneInfo> scenes_of_either(std::vector<SceneInfo> first,
                                         std::span<const SceneInfo> second) {
   for (const SceneInfo& scene : second) {

@@ -48,6 +48,22 @@ struct Suite {
 
 enum class TransportKind { stdio, tcp };
 
+/// How to bring a wrapped game to one scene.
+struct WrappedScene {
+  /// Appended to `run`.
+  std::string args;
+  bool ladder = false;
+  /// The file of recorded input, from the root of the checkout. It may be empty.
+  std::string input;
+  /// Played before the warm-up, to get past menus and loading.
+  int skip_frames = 0;
+
+  bool operator==(const WrappedScene&) const = default;
+};
+
+/// What a wrapped game's one scene is called, if perf.toml names none.
+inline constexpr const char* only_scene = "main";
+
 struct Config {
   std::string name;
   /// Shell commands, run at the root of the checkout. `build` may be empty, and so may `run`,
@@ -60,6 +76,14 @@ struct Config {
   Seconds build_timeout{3600};
   /// Whether the game may be stopped while the other build takes its turn.
   bool suspend = true;
+  /// Whether the game speaks no protocol, and is stepped by the wrapper.
+  bool wrap = false;
+  /// With `wrap` there is at least one, and without it none.
+  std::map<std::string, WrappedScene> scenes;
+  /// How long a wrapped game may go with no frame, and no sign of loading.
+  Seconds frame_timeout{8};
+  /// The paths that are laid over a commit that has no perf.toml.
+  std::vector<std::string> harness;
   std::map<std::string, Suite> suites;
   Channels channels;
   std::vector<Budget> budgets;
@@ -70,6 +94,9 @@ struct Config {
   /// Throws if a budget covers no case of any suite: a typo must not switch a gate off.
   void require_budgets_match(std::span<const SceneInfo> offered) const;
 };
+
+/// The shell command that starts a wrapped game in one of its scenes.
+std::string command_for(const Config& config, const std::string& scene);
 
 /// Never null. Commits with the same perf.toml share one.
 using SharedConfig = std::shared_ptr<const Config>;

@@ -42,6 +42,11 @@ class LocalLauncher final : public Launcher {
                : with_tree(std::make_shared<Process>(command));
   }
 
+  GameProcess launch_wrapped(const Build&, const Settings&, const WrappedLaunch&,
+                             std::stop_token) override {
+    throw Error{"this build has no wrapper"};
+  }
+
   std::unique_ptr<Profiler> profiler_for(const Build& build, StackTable& table) override {
     return sampling::make_profiler(build, table);
   }

@@ -59,6 +59,10 @@ class FakeLauncher final : public Launcher {
   int alive() const { return static_cast<int>(is_running_.size()); }
 
   GameProcess launch(const Build& build, const Settings& settings, std::stop_token stop) override;
+  GameProcess launch_wrapped(const Build& build, const Settings& settings, const WrappedLaunch&,
+                             std::stop_token stop) override {
+    return launch(build, settings, std::move(stop));
+  }
   std::unique_ptr<Profiler> profiler_for(const Build&, StackTable&) override {
     throw Error{"a fake game has no code"};
   }
