@@ -24,7 +24,8 @@ class Lockstep final : public RoundSource {
   bool out_of_time() const override { return Clock::now() >= deadline_; }
   void foresee(const Outlook& outlook) override { progress_.foresee(outlook); }
 
-  Run take_run(std::size_t side) { return std::move(players_.at(side).run); }
+  Run& run_of(std::size_t side) { return players_.at(side).run; }
+  Run take_run(std::size_t side) { return std::move(run_of(side)); }
 
  private:
   void list_cases();

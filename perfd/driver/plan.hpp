@@ -13,6 +13,8 @@ struct Plan {
   StoppingRule rule;
   /// In a bisection, a scene that neither build has is not yet written, and no typo.
   bool scenes_may_be_absent = false;
+  /// A search for culprits has to follow a rise even where the head's replay went another way.
+  bool counts_other_work = false;
 };
 
 }  // namespace perfd

@@ -86,6 +86,17 @@ struct Change {
   };
   std::optional<Tail> recurring_tail;
 
+  /// For a broken budget of a wrapped game, if its replay went another way in the head.
+  struct OtherWork {
+    int from_frame = 0;
+    /// How many measured frames came before that one, and the `delta` of those alone.
+    int frames_before = 0;
+    double delta_before = 0;
+    /// Whether those do not break the budget by themselves.
+    bool may_explain_it = false;
+  };
+  std::optional<OtherWork> other_work;
+
   /// What the numbers do not say: the base already breaks this limit, the channel is gone.
   std::string note;
   /// The rounds that could settle an inconclusive verdict, or confirm one that rests on a short tie
@@ -99,6 +110,7 @@ struct Change {
   /// How far it went the way that its budget limits.
   double worsening() const { return budget.value().direction() * delta; }
   double standard_error() const { return round_error / std::sqrt(rounds); }
+  bool rests_on_other_work() const { return other_work && other_work->may_explain_it; }
   bool is_gain() const {
     return delta != 0 && (delta > 0) == (metric.quantity.better == Better::higher);
   }
@@ -132,6 +144,8 @@ struct Divergence {
   /// The share of the last frame's pixels that differ, if both sides captured it.
   std::optional<double> changed_pixels;
   bool lost_picture = false;
+  /// From which they differ, if that was found. See Parting.
+  std::optional<int> first_frame;
 
   bool state_differs() const { return !base_hash.empty() && base_hash != head_hash; }
 };

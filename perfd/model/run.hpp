@@ -71,11 +71,24 @@ constexpr auto spellings_of(Pace) {
 }
 inline constexpr std::array all_paces{Pace::alone, Pace::lockstep, Pace::one_core};
 
+/// Where a build's play left that of the build that it was measured with.
+struct Parting {
+  /// The first that differs. Frames count from the start, so skipped ones and the warm-up do too.
+  int frame = 0;
+  /// The number of each round's first frame, counted in the same way.
+  int measured_from = 1;
+  /// This build's, of `frame`, as a PNG; empty if the game gave none.
+  std::string picture;
+
+  bool operator==(const Parting&) const = default;
+};
+
 /// The rounds of one case. There is at least one, and all have the same channels.
 struct CaseRecord {
   std::vector<Round> alone, lockstep, one_core;
   /// The last frame of the first round, as a PNG; empty if the game gave none.
   std::string picture;
+  std::optional<Parting> parting;
 
   std::vector<Round>& at(Pace pace) { return this->*member_for(pace); }
   const std::vector<Round>& at(Pace pace) const { return this->*member_for(pace); }
@@ -181,6 +194,8 @@ struct Run {
   std::string commit;
   /// Whether the files differed from the commit.
   bool dirty = false;
+  /// Whether the wrapper stepped the game, so that its state hashes are those of its pictures.
+  bool wrapped = false;
   /// Two runs with the same non-empty value were measured together: their rounds pair by index.
   std::string pairing;
   Machine machine;

@@ -26,6 +26,8 @@ struct Report {
   std::string flame_graph;
   /// For each case that diverged, the path that `image_suffixes` complete.
   std::map<Case, std::string> images;
+  /// The same, for the frame from which it did.
+  std::map<Case, std::string> first_images;
 };
 
 inline constexpr std::array image_suffixes{"-before.png", "-after.png", "-difference.png"};
