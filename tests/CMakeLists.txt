@@ -28,8 +28,9 @@ add_executable(sparks ../game/bench/example/sparks.cpp)
 target_link_libraries(sparks PRIVATE perfd::bench perfd::count_allocations)
 
 add_executable(without_calls e2e/games/without_calls.cpp)
+add_subdirectory(e2e/games/wrapped)
 
-add_custom_target(tests DEPENDS unit_tests sparks without_calls manuals)
+add_custom_target(tests DEPENDS unit_tests sparks squares without_calls manuals)
 
 # The tests compile these themselves, from git. As targets, they also get linted.
 add_executable(marbles e2e/games/marbles.cpp)

@@ -1,0 +1,24 @@
+# Square, once for each way of presenting. A sanitizer would take the wrapper's place in front of
+# malloc and the clock, so these are built as players get them, with symbols for the profiler.
+add_compile_options(-g1 -fno-sanitize=all)
+add_link_options(-fno-sanitize=all)
+
+add_library(square_xlib STATIC xlib_screen.cpp)
+target_link_libraries(square_xlib PUBLIC X11)
+add_library(square OBJECT habits.cpp main.cpp options.cpp world.cpp)
+target_link_libraries(square PUBLIC Threads::Threads)
+
+add_custom_target(squares)
+function(add_square way)
+  add_executable(square_${way} ${way}.cpp)
+  target_link_libraries(square_${way} PRIVATE square ${ARGN})
+  add_dependencies(squares square_${way})
+endfunction()
+
+# Libraries go by name, so that building the programs alone needs none of them.
+add_square(glx GL square_xlib)
+add_square(glx_loaded square_xlib ${CMAKE_DL_LIBS})
+add_square(egl EGL square_xlib)
+add_square(vulkan vulkan xcb)
+add_square(sdl_surface SDL2)
+add_square(sdl_renderer SDL2)
