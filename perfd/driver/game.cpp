@@ -45,8 +45,8 @@ auto Game::explaining_errors(Work work) {
     throw;
   } catch (const Error& error) {
     log_.append(pending_);
-    const std::string text =
-        fmt::format("{}, while {}: {}{}", build_.name, activity_, error.what(), log_.excerpt());
+    const std::string text = fmt::format("{}, while {}: {}{}{}", build_.name, activity_,
+                                         error.what(), log_.excerpt(), advice_on_failure(build_));
     if (dynamic_cast<const TimedOut*>(&error) != nullptr) throw TimedOut{"{}", text};
     throw Error{"{}", text};
   }

@@ -60,7 +60,8 @@ Lockstep::Lockstep(const std::vector<const Build*>& builds, const Plan& plan,
                          .machine = machine,
                          .settings = plan.suite.settings,
                          .channels = build->config.channels,
-                         .shard = plan.suite.shard}});
+                         .shard = plan.suite.shard,
+                         .harness_from = build->harness_from}});
   }
   paces_ = paces_of(plan, builds.size(), machine);
   if (paces_.back() == Pace::one_core) one_core_.emplace(plan, testbed);

@@ -22,10 +22,13 @@ void to_json(Json& json, const Doubt& doubt) {
 
 namespace {
 
-constexpr std::array text_keys{
-    std::pair{&Run::project, "project"}, std::pair{&Run::suite, "suite"},
-    std::pair{&Run::label, "label"},     std::pair{&Run::measured_at, "measured_at"},
-    std::pair{&Run::commit, "commit"},   std::pair{&Run::pairing, "pairing"}};
+constexpr std::array text_keys{std::pair{&Run::project, "project"},
+                               std::pair{&Run::suite, "suite"},
+                               std::pair{&Run::label, "label"},
+                               std::pair{&Run::measured_at, "measured_at"},
+                               std::pair{&Run::commit, "commit"},
+                               std::pair{&Run::pairing, "pairing"},
+                               std::pair{&Run::harness_from, "harness_from"}};
 
 Json write_series(const NamedSeries& all) {
   Json object = Json::object();

@@ -207,6 +207,8 @@ struct Run {
   Shard shard;
   /// What only the driver could notice. Others are found in the frames.
   std::vector<Doubt> doubts;
+  /// If the build had no perf.toml, whose it borrowed.
+  std::string harness_from;
 
   bool operator==(const Run&) const = default;
 };

@@ -59,6 +59,11 @@ bool is_slow_to_launch(const Records& cases) {
 std::vector<std::string> warnings_for(const Run& run, const Records& cases) {
   std::vector<std::string> warnings;
   if (run.imported) warnings = run.imported->caveats;
+  if (!run.harness_from.empty()) {
+    warnings.push_back(fmt::format("{} has no perf.toml, so it was measured with the harness of {}",
+                                   run.commit.empty() ? "the build" : short_hash(run.commit),
+                                   run.harness_from));
+  }
   if (run.game.debug) warnings.emplace_back("the game is an unoptimised build");
   if (!run.game.gpu_sync) warnings.emplace_back("frame times leave out the wait for the GPU");
 
