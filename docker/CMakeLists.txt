@@ -11,6 +11,7 @@ if(NOT PERFD_BUILD_TOOLS)
 endif()
 
 install(TARGETS perfd perfctl)
+install(TARGETS perfd_wrap LIBRARY DESTINATION lib/perfd)
 install(DIRECTORY ../docs ../schemas DESTINATION ${CMAKE_INSTALL_DOCDIR}
   FILES_MATCHING PATTERN *.md PATTERN *.png PATTERN *.json)
 install(FILES ../README.md debian/perfd.toml DESTINATION ${CMAKE_INSTALL_DOCDIR})
@@ -43,8 +44,8 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "ca-certificates, git, passwd")
-# Lanternfall loads its OpenGL driver only when it runs.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libegl-mesa0, libgl1-mesa-dri")
+# What a game is played with on a machine that has no GPU or display.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libegl-mesa0, libgl1-mesa-dri, libglx-mesa0, xvfb")
 set(scripts postinst prerm)
 list(TRANSFORM scripts PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/debian/)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${scripts})

@@ -5,3 +5,4 @@ add_executable(perfctl ${sources})
 target_compile_definitions(perfctl PRIVATE PERFD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(perfctl PRIVATE
   perfd_client perfd_git perfd_importers perfd_report CLI11::CLI11)
+add_dependencies(perfctl perfd_wrap)

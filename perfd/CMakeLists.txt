@@ -25,7 +25,10 @@ perfd_layer(perfd/store PRIVATE SQLiteCpp SQLite::SQLite3 OpenSSL::Crypto PkgCon
 perfd_layer(perfd/service PRIVATE Boost::url OpenSSL::Crypto)
 perfd_layer(perfd/http PRIVATE Boost::url)
 target_compile_definitions(perfd_formats PRIVATE VALIJSON_USE_EXCEPTIONS)
+file(RELATIVE_PATH to_wrapper ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_PREFIX}/lib/perfd)
+target_compile_definitions(perfd_process PRIVATE PERFD_WRAPPER_FROM_PROGRAMS="${to_wrapper}")
 target_compile_definitions(perfd_http PUBLIC PERFD_VERSION="${PROJECT_VERSION}")
 
 add_executable(perfd main.cpp)
 target_link_libraries(perfd PRIVATE perfd_http CLI11::CLI11)
+add_dependencies(perfd perfd_wrap)

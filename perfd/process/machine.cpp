@@ -14,6 +14,7 @@
 #include "perfd/process/process_tree.hpp"
 #include "perfd/process/sampling/profiler.hpp"
 #include "perfd/process/tcp_transport.hpp"
+#include "perfd/process/wrap/wrapper.hpp"
 
 namespace perfd {
 namespace {
@@ -38,13 +39,14 @@ class LocalLauncher final : public Launcher {
       return GameProcess{transport, tree, tree};
     };
     return build.config.transport == TransportKind::tcp
-               ? with_tree(std::make_shared<TcpTransport>(command))
+               ? with_tree(std::make_shared<TcpTransport>(command, "PERFD_CONNECT"))
                : with_tree(std::make_shared<Process>(command));
   }
 
-  GameProcess launch_wrapped(const Build&, const Settings&, const WrappedLaunch&,
-                             std::stop_token) override {
-    throw Error{"this build has no wrapper"};
+  GameProcess launch_wrapped(const Build& build, const Settings& settings,
+                             const WrappedLaunch& launch, std::stop_token stop) override {
+    static Wrapper wrapper;
+    return wrapper.launch(build, settings, launch, std::move(stop));
   }
 
   std::unique_ptr<Profiler> profiler_for(const Build& build, StackTable& table) override {

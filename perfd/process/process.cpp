@@ -23,11 +23,14 @@ constexpr std::array<std::string_view, 8> withheld{
 
 constexpr std::chrono::milliseconds stop_check_interval{100};
 
-std::vector<std::string> environment_with(const std::map<std::string, std::string>& additions) {
+std::vector<std::string> environment_of(const Command& command) {
+  const auto& additions = command.environment;
   std::vector<std::string> entries;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string name{*entry, std::strcspn(*entry, "=")};
-    if (additions.contains(name) || std::ranges::find(withheld, name) != withheld.end()) continue;
+    if (additions.contains(name) || std::ranges::count(withheld, name) > 0 ||
+        std::ranges::count(command.withheld, name) > 0)
+      continue;
     entries.emplace_back(*entry);
   }
   for (const auto& [name, value] : additions) entries.push_back(fmt::format("{}={}", name, value));
@@ -73,7 +76,7 @@ Process::Process(const Command& command) : stop_{command.stop}, buffer_(std::siz
   const Descriptor supervisor_socket{sockets[1]};
 
   std::vector<std::string> arguments = command.arguments;
-  std::vector<std::string> environment = environment_with(command.environment);
+  std::vector<std::string> environment = environment_of(command);
   const std::vector<char*> argument_pointers = pointers_to(arguments);
   const std::vector<char*> environment_pointers = pointers_to(environment);
 
@@ -81,7 +84,7 @@ Process::Process(const Command& command) : stop_{command.stop}, buffer_(std::siz
   if (supervisor_ == 0) {
     become_supervisor({argument_pointers.data(), environment_pointers.data(),
                        command.directory.c_str(), input_far_end_.get(), output.get(),
-                       error_output.get(), supervisor_socket.get()});
+                       error_output.get(), supervisor_socket.get(), command.has_fixed_addresses});
   }
 }
 

@@ -25,6 +25,10 @@ struct Command {
   std::stop_token stop;
   /// `run_command` passes it the log as it comes.
   std::function<void(std::string_view)> echo;
+  /// More of our environment that it is not to see.
+  std::vector<std::string> withheld;
+  /// Whether its memory is to lie at the same addresses each time, where the system allows that.
+  bool has_fixed_addresses = false;
 
   static std::vector<std::string> shell(const std::string& script) { return {"sh", "-c", script}; }
 };

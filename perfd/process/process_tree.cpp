@@ -85,6 +85,15 @@ std::vector<pid_t> threads_of(pid_t process) {
   return threads;
 }
 
+bool has_loaded(pid_t process, std::initializer_list<std::string_view> names) {
+  std::ifstream maps{proc(process) / "maps"};
+  for (std::string line; std::getline(maps, line);) {
+    if (std::ranges::any_of(names, [&](auto name) { return line.find(name) != std::string::npos; }))
+      return true;
+  }
+  return false;
+}
+
 std::vector<pid_t> ProcessTree::process_ids() const {
   std::vector<pid_t> found{supervisor_};
   for (std::size_t next = 0; next < found.size(); ++next) {
@@ -168,6 +177,11 @@ CpuUsage ProcessTree::cpu_usage() {
     }
   }
   return usage;
+}
+
+bool ProcessTree::may_draw() const {
+  return std::ranges::any_of(process_ids(),
+                             [](pid_t process) { return has_loaded(process, graphics_libraries); });
 }
 
 bool ProcessTree::uses_gpu() const {

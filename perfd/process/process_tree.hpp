@@ -14,6 +14,11 @@ namespace perfd {
 /// Oldest first. Any process or thread may end while we look, which is no error.
 std::vector<pid_t> threads_of(pid_t process);
 
+/// Whether it has mapped a file whose path holds any of these.
+bool has_loaded(pid_t process, std::initializer_list<std::string_view> names);
+inline const std::initializer_list<std::string_view> graphics_libraries{
+    "/libxcb.so", "/libwayland-client", "/libGL", "/libEGL", "/libvulkan", "/libSDL"};
+
 /// Everything that descends from a supervisor, as /proc shows it.
 class ProcessTree final : public ProcessControl, public Probes {
  public:
@@ -33,6 +38,7 @@ class ProcessTree final : public ProcessControl, public Probes {
   std::optional<double> peak_rss_kb() const override;
   CpuUsage cpu_usage() override;
   bool uses_gpu() const override;
+  bool may_draw() const override;
   std::vector<pid_t> process_ids() const override;
 
  private:

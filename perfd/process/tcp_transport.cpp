@@ -9,7 +9,7 @@
 
 namespace perfd {
 
-TcpTransport::TcpTransport(Command command)
+TcpTransport::TcpTransport(Command command, const std::string& variable)
     : listener_{socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0)} {
   sockaddr_in place{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
   auto* generic = reinterpret_cast<sockaddr*>(&place);
@@ -18,7 +18,7 @@ TcpTransport::TcpTransport(Command command)
       getsockname(listener_.get(), generic, &length) != 0) {
     throw Error{"cannot listen on loopback: {}", std::strerror(errno)};
   }
-  command.environment["PERFD_CONNECT"] = fmt::format("127.0.0.1:{}", ntohs(place.sin_port));
+  command.environment[variable] = fmt::format("127.0.0.1:{}", ntohs(place.sin_port));
   process_.emplace(command).close_input();
 }
 

@@ -8,8 +8,8 @@ namespace perfd {
 /// and then listens no more. All that the game prints is its log.
 class TcpTransport final : public Transport {
  public:
-  /// Starts the command, with the address in PERFD_CONNECT.
-  explicit TcpTransport(Command command);
+  /// Starts the command, with the address in that variable, as HOST:PORT.
+  TcpTransport(Command command, const std::string& variable);
 
   bool has_connected() const override { return !listener_.is_open(); }
   bool write(std::string_view bytes) override;

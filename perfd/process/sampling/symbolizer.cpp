@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "perfd/process/sampling/function_name.hpp"
+#include "perfd/process/wrap/wrapper.hpp"
 
 namespace perfd::sampling {
 namespace {
@@ -37,7 +38,8 @@ StackFrame frame_for(const Module* module) {
 DebugInfo* Symbolizer::debug_info_of(Module* module) {
   if (const auto known = debug_info_.find(module); known != debug_info_.end())
     return &known->second;
-  if (module == nullptr || module->path().is_relative() || sources_.is_of_system(module->path()))
+  if (module == nullptr || module->path().is_relative() || sources_.is_of_system(module->path()) ||
+      module->path().filename() == wrapper_file_name)
     return nullptr;
   return &debug_info_.try_emplace(module, module->dwarf()).first->second;
 }

@@ -1,0 +1,105 @@
+// The ways to wait for a descriptor, which event loops also use to sleep.
+#include <algorithm>
+#include <span>
+
+#include <poll.h>
+#include <sys/select.h>
+
+#include "game/bench/wrap/caller.hpp"
+#include "game/bench/wrap/frames.hpp"
+#include "game/bench/wrap/outside/touches.hpp"
+#include "game/bench/wrap/time/stopwatch.hpp"
+#include "game/bench/wrap/time/virtual_clock.hpp"
+#include "game/bench/wrap/x11/events.hpp"
+
+namespace perfd::wrap {
+namespace {
+
+using namespace std::chrono_literals;
+
+struct Wait {
+  Time timeout;
+  bool has_descriptors, includes_display;
+};
+
+/// `poll_for(timeout)` makes the real call.
+int wait_for(const Wait& wait, const auto& poll_for) {
+  constexpr Time longest_limiter = 100ms;
+  if (wait.timeout <= 0ns) return poll_for(0ns);
+  if (!wait.has_descriptors && wait.timeout != never) {
+    sleep_for(wait.timeout);
+    return 0;
+  }
+  if (!is_lead()) return poll_for(wait.timeout);
+  if (!has_shown_frame() || (wait.timeout > longest_limiter && !wait.includes_display)) {
+    // It is waiting for an answer, which needs its real time.
+    if (has_shown_frame()) touch("waited for a pipe or a socket");
+    const int ready = poll_for(wait.timeout);
+    if (ready == 0) sleep_for(wait.timeout);
+    return ready;
+  }
+
+  if (wait.includes_display) await_display();
+  const Time deadline = wait.timeout == never ? never : virtual_now() + wait.timeout;
+  for (;; sleep_for(std::min(tick, deadline - virtual_now()))) {
+    const int ready = poll_for(0ns);
+    if (ready != 0 || virtual_now() >= deadline) return ready;
+  }
+}
+
+int wait_for(std::span<pollfd> sources, Time timeout, const sigset_t* signals) {
+  const bool includes_display =
+      timeout > 0ns && std::ranges::any_of(sources, is_display, &pollfd::fd);
+  return wait_for({timeout, !sources.empty(), includes_display}, [&](Time length) {
+    const timespec limit = to_timespec(length);
+    return REAL(ppoll)(sources.data(), sources.size(), length == never ? nullptr : &limit, signals);
+  });
+}
+
+Time from_milliseconds(int timeout) {
+  return timeout < 0 ? never : 1ms * timeout;
+}
+
+}  // namespace
+
+HOOK(int, poll, pollfd* sources, nfds_t count, int timeout) {
+  if (!is_game(CALLER)) return real(sources, count, timeout);
+  return wait_for({sources, count}, from_milliseconds(timeout), nullptr);
+}
+
+HOOK(int, __poll_chk, pollfd* sources, nfds_t count, int timeout, std::size_t bytes) {
+  if (!is_game(CALLER)) return real(sources, count, timeout, bytes);
+  return wait_for({sources, count}, from_milliseconds(timeout), nullptr);
+}
+
+HOOK(int, ppoll, pollfd* sources, nfds_t count, const timespec* timeout, const sigset_t* signals) {
+  if (!is_game(CALLER)) return real(sources, count, timeout, signals);
+  return wait_for({sources, count}, timeout != nullptr ? to_time(*timeout) : never, signals);
+}
+
+HOOK(int, select, int count, fd_set* reading, fd_set* writing, fd_set* failing, timeval* timeout) {
+  if (!is_game(CALLER)) return real(count, reading, writing, failing, timeout);
+  Wait wait{timeout != nullptr ? to_time({timeout->tv_sec, 1000 * timeout->tv_usec}) : never,
+            count > 0};
+  if (wait.timeout <= 0ns) return real(count, reading, writing, failing, timeout);
+  for (int descriptor = 0; reading != nullptr && descriptor < count; ++descriptor)
+    wait.includes_display |= FD_ISSET(descriptor, reading) && is_display(descriptor);
+
+  // Each call empties the sets.
+  const std::array sets{reading, writing, failing};
+  std::array<fd_set, 3> asked{};
+  for (std::size_t index = 0; index < sets.size(); ++index) {
+    if (sets[index] != nullptr) asked[index] = *sets[index];
+  }
+  const int ready = wait_for(wait, [&](Time length) {
+    for (std::size_t index = 0; index < sets.size(); ++index) {
+      if (sets[index] != nullptr) *sets[index] = asked[index];
+    }
+    const timespec limit = to_timespec(length);
+    return pselect(count, reading, writing, failing, length == never ? nullptr : &limit, nullptr);
+  });
+  if (ready == 0 && timeout != nullptr) *timeout = {};
+  return ready;
+}
+
+}  // namespace perfd::wrap

@@ -1,0 +1,34 @@
+#include "perfd/process/wrap/wrapped_game.hpp"
+
+namespace perfd {
+namespace {
+
+constexpr Seconds look_interval{0.25};
+
+}  // namespace
+
+WrappedGame::WrappedGame(const Command& command, std::unique_ptr<ScratchFolder> files,
+                         Seconds frame_timeout)
+    : files_{std::move(files)},
+      game_{command, "PERFD_WRAP_CONNECT"},
+      watchdog_{command, game_.supervisor(), frame_timeout},
+      next_look_{deadline_in(look_interval)} {}
+
+bool WrappedGame::write(std::string_view bytes) {
+  watchdog_.reset();
+  next_look_ = deadline_in(look_interval);
+  return game_.write(bytes);
+}
+
+Transport::Event WrappedGame::next_event(Clock::time_point deadline) {
+  for (;;) {
+    const Event event = game_.next_event(std::min(deadline, next_look_));
+    if (event.is_exit() && !has_connected()) throw watchdog_.explain_early_end(event.text);
+    if (event.kind != Event::timed_out || Clock::now() >= deadline) return event;
+    has_connected() ? watchdog_.require_work(look_interval)
+                    : watchdog_.require_loading(look_interval);
+    next_look_ = deadline_in(look_interval);
+  }
+}
+
+}  // namespace perfd

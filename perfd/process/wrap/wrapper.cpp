@@ -1,0 +1,144 @@
+#include "perfd/process/wrap/wrapper.hpp"
+
+#include "perfd/formats/environment.hpp"
+#include "perfd/formats/file.hpp"
+#include "perfd/formats/input_file.hpp"
+#include "perfd/process/process_tree.hpp"
+#include "perfd/process/self.hpp"
+#include "perfd/process/wrap/wrapped_game.hpp"
+
+namespace perfd {
+namespace {
+
+namespace fs = std::filesystem;
+
+using Environment = std::map<std::string, std::string>;
+
+/// A suite's `env` may overrule these.
+Environment steady_surroundings() {
+  return {// No vsync.
+          {"vblank_mode", "0"},
+          {"__GL_SYNC_TO_VBLANK", "0"},
+          // Sound that is mixed, on the virtual clock, and played to nobody.
+          {"SDL_AUDIODRIVER", "dummy"},
+          {"ALSOFT_DRIVERS", "null"},
+          {"ALSA_CONFIG_PATH", "/dev/null"},
+          {"PULSE_SERVER", "unix:/dev/null"},
+          {"JACK_NO_START_SERVER", "1"},
+          // X, and its core input events.
+          {"SDL_VIDEODRIVER", "x11"},
+          {"GDK_BACKEND", "x11"},
+          {"QT_QPA_PLATFORM", "xcb"},
+          {"XDG_SESSION_TYPE", "x11"},
+          {"SDL_MOUSE_RELATIVE_MODE_WARP", "1"},
+          {"GDK_CORE_DEVICE_EVENTS", "1"},
+          {"QT_XCB_NO_XI2", "1"},
+          // Or a game that draws in memory would be timed with an upload to OpenGL.
+          {"SDL_FRAMEBUFFER_ACCELERATION", "0"},
+          // Nothing of the user's desktop, language or place.
+          {"DBUS_SESSION_BUS_ADDRESS", "disabled:"},
+          {"XMODIFIERS", "@im=none"},
+          {"LC_ALL", "C.UTF-8"},
+          {"LANG", "C.UTF-8"},
+          {"LANGUAGE", "C"},
+          {"TZ", "UTC"},
+          // AddressSanitizer would refuse to come after us.
+          {"ASAN_OPTIONS", "verify_asan_link_order=0:" + environment_variable("ASAN_OPTIONS")}};
+}
+
+Environment private_home(const fs::path& home) {
+  Environment names{{"HOME", home}};
+  for (const auto& [name, below] : {std::pair{"XDG_CONFIG_HOME", ".config"},
+                                    {"XDG_DATA_HOME", ".local/share"},
+                                    {"XDG_STATE_HOME", ".local/state"},
+                                    {"XDG_CACHE_HOME", ".cache"},
+                                    {"XDG_RUNTIME_DIR", ".run"},
+                                    {"TMPDIR", ".tmp"}}) {
+    fs::create_directories(home / below);
+    fs::permissions(home / below, fs::perms::owner_all);
+    names[name] = home / below;
+  }
+  return names;
+}
+
+fs::path installed_library() {
+  const fs::path programs = fs::read_symlink(own_executable).parent_path();
+  for (const fs::path& folder : {programs, programs / PERFD_WRAPPER_FROM_PROGRAMS}) {
+    if (exists(folder / wrapper_file_name)) return canonical(folder / wrapper_file_name);
+  }
+  throw Error{"the wrapper, {}, is neither in {} nor in {}; install it along with this program",
+              wrapper_file_name, programs.string(),
+              (programs / PERFD_WRAPPER_FROM_PROGRAMS).lexically_normal().string()};
+}
+
+/// As it lies in memory, which is how the library reads it.
+void write_input(const fs::path& file, const std::vector<InputEvent>& events) {
+  write_file(file,
+             {reinterpret_cast<const char*>(events.data()), events.size() * sizeof events[0]});
+}
+
+}  // namespace
+
+Wrapper::Wrapper() {
+  // LD_PRELOAD splits at spaces, and the library's own path may have some.
+  fs::create_symlink(installed_library(), folder_.path() / wrapper_file_name);
+  for (const char* name : {"marks", "shaders"}) fs::create_directory(folder_.path() / name);
+}
+
+Environment Wrapper::display_for(Size window, std::stop_token stop) {
+  if (!environment_variable("DISPLAY").empty()) {
+    // It would otherwise be looked for in the private home.
+    const std::string usual = environment_variable("HOME") + "/.Xauthority";
+    return {{"XAUTHORITY", environment_variable("XAUTHORITY", usual.c_str())}};
+  }
+  // Some games refuse a smaller screen, whatever their window.
+  const Size screen{std::max(window.width, 1280), std::max(window.height, 1024)};
+  const std::scoped_lock lock{mutex_};
+  return displays_.try_emplace(screen, screen, folder_.path(), stop).first->second.environment();
+}
+
+GameProcess Wrapper::launch(const Build& build, const Settings& settings,
+                            const WrappedLaunch& launch, std::stop_token stop) {
+  const auto& [scene, size, entities] = launch.subject;
+  auto own = std::make_unique<ScratchFolder>(folder_.path());
+  if (const std::string& input = build.config.scenes.at(scene).input;
+      !input.empty() && !launch.is_played_by_hand) {
+    write_input(own->path() / "input", load_input(build.directory / input));
+  }
+
+  const std::string shaders = folder_.path() / "shaders";
+  Environment environment{
+      {"PERFD_SCENE", scene},
+      {"PERFD_WIDTH", std::to_string(size.width)},
+      {"PERFD_HEIGHT", std::to_string(size.height)},
+      {"PERFD_ENTITIES", entities ? std::to_string(*entities) : ""},
+      {"PERFD_SEED", std::to_string(settings.seed)},
+      {"PERFD_WRAP_MARKS", folder_.path() / "marks"},
+      {"PERFD_WRAP_INPUT", own->path() / "input"},
+      {"PERFD_WRAP_BY_HAND", launch.is_played_by_hand ? "1" : "0"},
+      {"LD_PRELOAD",
+       fmt::format("{} {}", (folder_.path() / wrapper_file_name).string(),
+                   settings.env.contains("LD_PRELOAD") ? settings.env.at("LD_PRELOAD")
+                                                       : environment_variable("LD_PRELOAD"))}};
+  // Where two have the same name, the earlier stays.
+  environment.merge(Environment{settings.env});
+  environment.merge(private_home(own->path() / "home"));
+  if (!environment.contains("DISPLAY")) environment.merge(display_for(size, stop));
+  environment.merge(steady_surroundings());
+  // Or each round would compile them anew.
+  environment.merge(
+      Environment{{"MESA_SHADER_CACHE_DIR", shaders}, {"__GL_SHADER_DISK_CACHE_PATH", shaders}});
+
+  const Command command{.arguments = Command::shell(command_for(build.config, scene)),
+                        .directory = build.directory,
+                        .environment = std::move(environment),
+                        .stop = std::move(stop),
+                        .withheld = {"WAYLAND_DISPLAY", "PERFD_BENCH"},
+                        .has_fixed_addresses = true};
+  const auto game =
+      std::make_shared<WrappedGame>(command, std::move(own), build.config.frame_timeout);
+  const auto tree = std::make_shared<ProcessTree>(game->supervisor());
+  return {game, tree, tree};
+}
+
+}  // namespace perfd
