@@ -8,9 +8,9 @@ namespace perfd::cli {
 // To add a command, define it in a file of commands/, and name it here and below.
 Subcommand define_run(), define_show(), define_diff(), define_gate(), define_merge(),
     define_profile(), define_bisect(), define_calibrate(), define_changepoints(), define_init(),
-    define_doctor(), define_import(), define_publish(), define_completion(), define_complete(),
-    define_runs(), define_queue(), define_jobs(), define_branches(), define_alerts(),
-    define_ledger(), define_tokens();
+    define_record(), define_doctor(), define_import(), define_publish(), define_completion(),
+    define_complete(), define_runs(), define_queue(), define_jobs(), define_branches(),
+    define_alerts(), define_ledger(), define_tokens();
 
 Subcommand define_perfctl() {
   Subcommand perfctl{"perfctl", "Measures a game, and stops it from getting slower."};
@@ -19,7 +19,7 @@ Subcommand define_perfctl() {
   };
   add("Subcommands", {define_run, define_show, define_diff, define_gate, define_merge,
                       define_profile, define_bisect, define_calibrate, define_changepoints});
-  add("Adopting perfd", {define_init, define_doctor, define_import, define_publish,
+  add("Adopting perfd", {define_init, define_record, define_doctor, define_import, define_publish,
                          define_completion, define_complete});
   add("With a server", {define_runs, define_queue, define_jobs, define_branches, define_alerts,
                         define_ledger, define_tokens});

@@ -16,8 +16,6 @@ using Path = TomlDocument::Path;
 /// A setup request must fit a pipe's buffer, so that sending it never blocks.
 constexpr std::size_t max_params_bytes = std::size_t{32} << 10U;
 
-constexpr std::size_t max_scene_name_bytes = 200;
-
 /// An amount, or a percentage as a fraction.
 double read_limit(const Json& limit) {
   if (!limit.is_string()) return limit;

@@ -10,6 +10,7 @@
 namespace perfd {
 
 constexpr const char* config_file_name = "perf.toml";
+constexpr std::size_t max_scene_name_bytes = 200;
 
 /// Errors begin with `origin` and the line: `perf.toml:7: unknown key "frmaes"; try "frames"`.
 Config parse_config(std::string_view text, const std::string& origin = config_file_name);

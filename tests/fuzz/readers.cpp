@@ -10,8 +10,10 @@
 #include "perfd/explain/compare.hpp"
 #include "perfd/formats/config_file.hpp"
 #include "perfd/formats/history_table.hpp"
+#include "perfd/formats/input_file.hpp"
 #include "perfd/formats/protocol.hpp"
 #include "perfd/formats/run_file.hpp"
+#include "perfd/formats/scene_entry.hpp"
 #include "perfd/formats/summary_file.hpp"
 #include "perfd/report/render.hpp"
 #include "perfd/stats/changepoints.hpp"
@@ -113,17 +115,24 @@ void read_config(std::string_view bytes) {
   const Config config = parse_config(bytes);
   const std::vector<SceneInfo> scenes{{"horde", true}, {"pause"}};
   config.require_budgets_match(scenes);
+  if (config.wrap) with_scene(config, {"boss", config.suites.begin()->first, "boss.input", 60});
+}
+
+void read_input(std::string_view bytes) {
+  const std::vector<InputEvent> events = parse_input(bytes, "it");
+  try {
+    if (parse_input(serialize_input(events), "our own file") != events) throw Error{"it changed"};
+  } catch (const Error& error) {
+    throw std::logic_error{error.what()};
+  }
 }
 
 }  // namespace
 
 bool feed(std::string_view reader, std::string_view bytes) {
   static const std::map<std::string_view, void (*)(std::string_view)> readers{
-      {"protocol", read_protocol},
-      {"run_file", read_run_file},
-      {"capture", read_capture},
-      {"history", read_history},
-      {"config", read_config}};
+      {"protocol", read_protocol}, {"run_file", read_run_file}, {"capture", read_capture},
+      {"history", read_history},   {"config", read_config},     {"input", read_input}};
   try {
     readers.at(reader)(bytes);
     return true;
