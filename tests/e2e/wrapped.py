@@ -1,4 +1,5 @@
 """Projects around Square, the game in games/wrapped. Its flags are in options.hpp there."""
+import base64
 import json
 import shlex
 import struct
@@ -72,3 +73,32 @@ class Picture:
         width, height = self.size
         return next(((x, y) for y in range(height) for x in range(width) if self[x, y] == colour),
                     None)
+
+
+def scene(name, args, **keys):
+    """A table for `tables`."""
+    lines = [f"{key} = {json.dumps(value)}\n" for key, value in {"args": args, **keys}.items()]
+    return f"[scenes.{name}]\n" + "".join(lines)
+
+
+def run_cases(repo, *flags, rounds=2):
+    """The cases of a `perfctl run`, as its file has them."""
+    repo.perfctl("run", "--rounds", rounds, *flags, "-o", "a.run.json")
+    return json.loads((repo.path / "a.run.json").read_text())["cases"]
+
+
+def by_scene(cases):
+    return {case["scene"]: case for case in cases}
+
+
+def hashes(case):
+    return {one["state_hash"] for one in case["rounds"]}
+
+
+def values(case, channel):
+    """All that any frame of any round had."""
+    return {value for one in case["rounds"] for value in one["channels"][channel]}
+
+
+def picture(case):
+    return Picture(base64.b64decode(case["picture"]))

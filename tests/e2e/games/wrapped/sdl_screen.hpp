@@ -66,6 +66,8 @@ class SdlScreen : public Screen {
       case SDL_MOUSEBUTTONDOWN:
         return {Event::click};
       case SDL_MOUSEMOTION:
+        // SDL also says where the pointer came in, which is no move.
+        if (event.motion.xrel == 0 && event.motion.yrel == 0) return {};
         return {.kind = Event::move, .x = event.motion.x, .y = event.motion.y};
       case SDL_QUIT:
         return {Event::close};
