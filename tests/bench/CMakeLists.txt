@@ -50,3 +50,8 @@ add_custom_target(bench_speed DEPENDS perfd perfctl)
 
 add_executable(bench_changepoints changepoints.cpp)
 target_link_libraries(bench_changepoints PRIVATE perfd_stats fmt::fmt)
+
+add_executable(wrap_game wrap_game.cpp ../e2e/games/wrapped/glx.cpp)
+target_include_directories(wrap_game PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(wrap_game PRIVATE perfd::bench square_xlib GL)
+add_custom_target(bench_wrap DEPENDS wrap_game perfctl)
