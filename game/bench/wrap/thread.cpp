@@ -10,6 +10,7 @@
 #include "game/bench/wrap/hook.hpp"
 #include "game/bench/wrap/proc.hpp"
 #include "game/bench/wrap/time/rest.hpp"
+#include "game/bench/wrap/time/virtual_clock.hpp"
 
 namespace perfd::wrap {
 namespace {
@@ -42,6 +43,7 @@ void retire(void*) {
     std::erase(known.all, &this_thread);
     for (const auto tally : {&Thread::allocations, &Thread::allocated_bytes, &Thread::draw_calls})
       (known.ended.*tally).add((this_thread.*tally).total());
+    known.ended_at = std::max(known.ended_at.load(), virtual_now());
     if (is_lead()) known.lead = known.all.empty() ? nullptr : known.all.front();
     if (this_thread.stat_file >= 0) close(this_thread.stat_file);
     // Other destructors may run yet.

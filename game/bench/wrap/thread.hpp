@@ -57,6 +57,8 @@ struct Threads {
   std::vector<Thread*> all;
   /// What those that have ended had counted.
   Thread ended;
+  /// The latest time that any of them had seen.
+  std::atomic<Time> ended_at{};
   /// Created, but not yet in `all`.
   std::atomic<int> starting = 0;
   std::atomic<Thread*> lead = nullptr;

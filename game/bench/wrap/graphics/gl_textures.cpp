@@ -1,6 +1,7 @@
 // Adds up the memory of OpenGL's textures, from the sizes and formats that the game asks for.
 #include <map>
 #include <span>
+#include <utility>
 
 #include "game/bench/wrap/caller.hpp"
 #include "game/bench/wrap/graphics/gl.hpp"

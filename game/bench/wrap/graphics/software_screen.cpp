@@ -1,6 +1,7 @@
 // Frames that are drawn in memory and copied to an X window, as by SDL's software path. Seen at
 // this level, every version of SDL looks the same, and one that is linked statically too.
 #include <cstring>
+#include <utility>
 
 #include <X11/Xlib.h>
 

@@ -1,5 +1,6 @@
 // Frames under Vulkan.
 #include <map>
+#include <utility>
 
 #include "game/bench/wrap/caller.hpp"
 #include "game/bench/wrap/frames.hpp"

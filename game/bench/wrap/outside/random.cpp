@@ -2,6 +2,7 @@
 #include "game/bench/wrap/outside/random.hpp"
 
 #include <cstring>
+#include <utility>
 
 #include "game/bench/wrap/caller.hpp"
 #include "game/bench/wrap/hook.hpp"

@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <deque>
 #include <map>
+#include <utility>
 
 #include "game/bench/wrap/frames.hpp"
 #include "game/bench/wrap/time/stopwatch.hpp"

@@ -129,6 +129,14 @@ HOOK(int, sem_post, sem_t* semaphore) {
   return result;
 }
 
+HOOK(int, pthread_join, pthread_t thread, void** result) {
+  const int error = real(thread, result);
+  // It may have slept on ahead of the clock, and the lead has then waited that long.
+  if (const Time end = threads().ended_at; is_game(CALLER) && is_lead() && end > virtual_now())
+    Sleep{end}.wait();
+  return error;
+}
+
 HOOK(int, pthread_mutex_timedlock, pthread_mutex_t* mutex, const timespec* time) {
   if (!is_game(CALLER)) return real(mutex, time);
   const timespec until = real_deadline(to_time(*time) - origin_of(CLOCK_REALTIME), CLOCK_REALTIME);

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <thread>
+#include <utility>
 
 #include "game/bench/wrap/caller.hpp"
 #include "game/bench/wrap/frames.hpp"

@@ -106,9 +106,12 @@ void expect_warp(Point place) {
   if (hand().pointer != place) hand().warping_to = place;
 }
 
-void take_real_focus(xcb_window_t window) {
+void take_real_focus(xcb_window_t window, Point pointer) {
   // With no window manager, nobody else would give it.
   TELL(xcb_set_input_focus, XCB_INPUT_FOCUS_POINTER_ROOT, window, XCB_CURRENT_TIME);
+  const std::scoped_lock lock{hand().mutex};
+  std::erase_if(hand().heard, [](const InputEvent& one) { return one.kind == InputKind::move; });
+  hand().pointer = pointer;
 }
 
 std::vector<InputEvent> take_heard_input(int frame, Devices devices) {

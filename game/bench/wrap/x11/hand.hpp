@@ -18,7 +18,8 @@ void hear_focus_lost(const xcb_focus_out_event_t& event);
 bool hear_closing(const xcb_client_message_event_t& event);
 /// The real pointer is about to jump there, at the game's wish.
 void expect_warp(Point place);
-void take_real_focus(xcb_window_t window);
+/// The real pointer's first move is reckoned from `pointer`.
+void take_real_focus(xcb_window_t window, Point pointer);
 
 /// What has been heard since the last frame, as it changes these devices.
 std::vector<InputEvent> take_heard_input(int frame, Devices devices);

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <deque>
+#include <utility>
 
 #include "game/bench/wrap/caller.hpp"
 #include "game/bench/wrap/time/stopwatch.hpp"
@@ -64,7 +65,10 @@ class Seat {
     const xcb_window_t window = find_main_window();
     if (window == 0 || std::exchange(devices_.window, window) == window) return false;
     fit_window(window);
-    if (launch().is_played_by_hand) take_real_focus(window);
+    // In a corner, it would scroll a strategy game's map.
+    const auto [width, height] = size_of_window(window);
+    if (devices_.pointer == Point{}) devices_.pointer = {width / 2, height / 2};
+    if (launch().is_played_by_hand) take_real_focus(window, devices_.pointer);
     // The frame of a window is the one to get the focus, even if its inside listens too.
     const xcb_key_press_event_t focus{XCB_FOCUS_IN, XCB_NOTIFY_DETAIL_NONLINEAR, 0, window};
     TELL(xcb_send_event, false, window, 0, reinterpret_cast<const char*>(&focus));

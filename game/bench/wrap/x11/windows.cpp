@@ -4,6 +4,7 @@
 #include <optional>
 #include <set>
 #include <span>
+#include <utility>
 
 #include <X11/Xlib.h>
 #include <X11/Xutil.h>
