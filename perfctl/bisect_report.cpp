@@ -49,10 +49,27 @@ std::string amount_of(const Change& change) {
                   : format_delta(change.delta);
 }
 
+/// The first frame from which its replay went another way, if it did.
+std::optional<int> start_of_other_work(const Share& share) {
+  std::optional<int> first;
+  for (const Change& change : share.changes) {
+    if (change.other_work && (!first || change.other_work->from_frame < *first))
+      first = change.other_work->from_frame;
+  }
+  return first;
+}
+
+/// Whether it breaks a budget in frames that its parent played too.
+bool is_slower(const Share& share) {
+  return !share.failure.empty() || std::ranges::any_of(share.changes, [](const Change& change) {
+    return change.verdict == Verdict::fail && !change.rests_on_other_work();
+  });
+}
+
 std::string summary_of(const Share& share) {
   if (!share.failure.empty()) return first_line(share.failure, 300);
   return sentence(*std::ranges::max_element(share.changes, {}, [](const Change& change) {
-    return std::pair{change.verdict, !change.functions.empty()};
+    return std::tuple{change.verdict, !change.rests_on_other_work(), !change.functions.empty()};
   }));
 }
 
@@ -61,6 +78,24 @@ std::string commit_line(const Repository& repository, const std::string& hash) {
   const Commit commit = repository.history(hash, 1).at(0);
   return fmt::format("  {} {} ({})\n", paint(hash, Tone::strong), paint(commit.subject),
                      paint(commit.author));
+}
+
+std::string lead_for(const Change& change) {
+  if (change.rests_on_other_work())
+    return fmt::format("different work from frame {}", change.other_work->from_frame);
+  if (!change.functions.empty()) return where_to_look(change);
+  return change.causes.empty() ? "" : describe_cause(change.causes.front());
+}
+
+std::string section_of(const Share& share, std::string_view heading, const Repository& repository) {
+  const Painter paint = painter();
+  std::string text = fmt::format(
+      "{}{}:\n\n", heading,
+      share.suspects.size() > 1 ? " is among these, which could not be told apart" : "");
+  for (const std::string& hash : share.suspects) text += commit_line(repository, hash);
+  text += '\n' + paint(summary_of(share)) + '\n';
+  if (share.profile) text += '\n' + findings_text(profile_findings(*share.profile), paint);
+  return text;
 }
 
 std::string table_of(const Change& rise, std::span<const Share> shares,
@@ -76,9 +111,7 @@ std::string table_of(const Change& rise, std::span<const Share> shares,
          {short_hash(hash)},
          {abridged(repository.history(hash, 1).at(0).subject, 50) +
           (others > 0 ? fmt::format(", or the {} before it", counted(others, "commit")) : "")},
-         {!part->functions.empty() ? where_to_look(*part)
-          : part->causes.empty()   ? ""
-                                   : describe_cause(part->causes.front())}});
+         {lead_for(*part)}});
   }
   if (rise.base && rise.head)
     table.add_row(
@@ -94,7 +127,8 @@ std::string table_of(const Change& rise, std::span<const Share> shares,
 }  // namespace
 
 std::vector<std::string> BisectReport::suspects() const {
-  const auto first = std::ranges::find_if(shares, &Share::breaks_a_budget);
+  auto first = std::ranges::find_if(shares, is_slower);
+  if (first == shares.end()) first = std::ranges::find_if(shares, &Share::breaks_a_budget);
   if (first != shares.end()) return first->suspects;
   return tipping_point.empty() ? std::vector<std::string>{} : std::vector{tipping_point};
 }
@@ -110,6 +144,7 @@ std::string BisectReport::json(const Repository& repository) const {
          {"suspects", share.suspects},
          {"breaks_a_budget", share.breaks_a_budget()},
          {"timed_out", !share.failure.empty()},
+         {"first_frame", start_of_other_work(share)},
          {"summary", summary_of(share)},
          {"changes", share.changes}});
     if (share.profile) json["shares"].back()["profile"] = *share.profile;
@@ -136,14 +171,19 @@ std::string BisectReport::text(const Repository& repository) const {
     text = "No commit breaks a budget on its own. Together, they first break one at:\n\n" +
            commit_line(repository, tipping_point);
   }
-  for (const Share& share : shares | std::views::filter(&Share::breaks_a_budget)) {
-    const char* which = text.empty() ? "The first commit" : "\nAnother commit";
-    text += fmt::format(
-        "{} that breaks a budget{}:\n\n", which,
-        share.suspects.size() > 1 ? " is among these, which could not be told apart" : "");
-    for (const std::string& hash : share.suspects) text += commit_line(repository, hash);
-    text += '\n' + paint(summary_of(share)) + '\n';
-    if (share.profile) text += '\n' + findings_text(profile_findings(*share.profile), paint);
+  for (const Share& share : shares | std::views::filter(is_slower)) {
+    text += section_of(share,
+                       text.empty() ? "The first commit that breaks a budget"
+                                    : "\nAnother commit that breaks a budget",
+                       repository);
+  }
+  for (const Share& share : shares) {
+    if (!share.breaks_a_budget() || is_slower(share)) continue;
+    text += section_of(
+        share,
+        fmt::format("{}A commit that breaks a budget by making the replay go another way",
+                    text.empty() ? "" : "\n"),
+        repository);
   }
   for (const Change& rise : rises | std::views::take(most_rises_shown))
     text += table_of(rise, shares, repository);

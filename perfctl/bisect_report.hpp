@@ -28,7 +28,8 @@ struct BisectReport {
   std::string tipping_point;
   std::vector<BisectStep> steps;
 
-  /// The first commit that breaks a budget, and then any before it that could not be judged.
+  /// The first commit that breaks a budget, and then any before it that could not be judged. One
+  /// that only made the replay go another way yields to any that made the game slower.
   std::vector<std::string> suspects() const;
   std::string json(const Repository& repository) const;
   std::string text(const Repository& repository) const;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <thread>
 
+#include "perfctl/determinism_check.hpp"
 #include "perfd/driver/measure.hpp"
 #include "perfd/explain/doubts.hpp"
 #include "perfd/git/workspace.hpp"
@@ -16,8 +16,6 @@
 namespace perfd::cli {
 namespace {
 
-using namespace std::chrono_literals;
-
 constexpr int frames_tried = 20;
 constexpr std::size_t noise_rounds = 6;
 
@@ -26,42 +24,50 @@ std::string as_sentence(std::string clause) {
   return clause + '.';
 }
 
-struct Played {
-  Round round;
-  std::string picture;
-
-  bool did_the_same_as(const Played& other) const {
-    return round.state_hash == other.round.state_hash && picture == other.picture;
-  }
-  double median_ms() const { return median(round.channels.at("frame_ms")); }
-};
-
-/// One scene's lightest case, played in the ways that must all give the same frames.
-struct Plays {
-  Played first, again, elsewhere, with_a_pause;
-  /// In a window of half the size.
-  Played smaller;
+/// Of one scene's lightest case.
+struct Tried {
+  Size framebuffer;
+  /// Of each play. For an adapter there are three, the last in a window of half the size.
+  std::vector<double> medians_ms;
 };
 
 class Diagnostics {
  public:
-  Diagnostics(const Build& build, const Suite& suite, const Testbed& testbed)
-      : build_{build}, suite_{suite}, testbed_{testbed} {}
+  Diagnostics(const Build& build, const Suite& suite, const Checkup& checkup,
+              const Testbed& testbed)
+      : build_{build}, suite_{suite}, checkup_{checkup}, testbed_{testbed} {}
 
   std::vector<Diagnosis> run() {
-    if (attempt("build", "Mend `build` in perf.toml.",
-                [&] { run_build(build_, testbed_.monitor); }) &&
-        attempt("protocol", "Mend `run` in perf.toml, or the game's side of the protocol.",
-                [&] { play_every_way(); })) {
-      check_greeting();
-      check_determinism();
-      check_vsync();
-      attempt("noise", "Mend the game, or narrow the suite.", [&] { check_noise(); });
-    }
+    const char* to_run = build_.config.wrap
+                             ? "Mend `run` in perf.toml, or the scene's table there."
+                             : "Mend `run` in perf.toml, or the game's side of the protocol.";
+    const bool has_finished = attempt("build", "Mend `build` in perf.toml.",
+                                      [&] { run_build(build_, testbed_.monitor); }) &&
+                              attempt("protocol", to_run, [&] { check_protocol(); }) &&
+                              attempt("determinism", "Mend the game, or have it play fewer frames.",
+                                      [&] { check_repeats(); }) &&
+                              attempt("noise", "Mend the game, or narrow the suite.", [&] {
+                                check_vsync();
+                                check_noise();
+                              });
+    if (checkup_.only.empty()) return found_;
+    if (!has_finished) return {found_.back()};
+    std::erase_if(found_, [&](const Diagnosis& one) { return one.check != checkup_.only; });
+    if (found_.empty()) found_.push_back({checkup_.only, Health::ok, "nothing is amiss"});
     return found_;
   }
 
  private:
+  bool wants(std::initializer_list<std::string_view> checks) const {
+    return checkup_.only.empty() || std::ranges::count(checks, checkup_.only) > 0;
+  }
+
+  bool is_unwell(std::string_view check) const {
+    return std::ranges::any_of(found_, [&](const Diagnosis& one) {
+      return one.check == check && one.health != Health::ok;
+    });
+  }
+
   bool attempt(const char* check, const char* advice, const std::function<void()>& work) {
     try {
       work();
@@ -72,49 +78,55 @@ class Diagnostics {
     }
   }
 
-  Played play(Game& game, const Case& subject, std::chrono::milliseconds pause = 0ms) const {
-    testbed_.monitor.report({"trying the scenes", to_string(subject)});
-    game.set_up(subject);
-    game.warm_up(suite_.settings.warmup_frames);
-    game.begin_recording();
-    game.record(frames_tried / 2);
-    std::this_thread::sleep_for(pause);
-    game.record(frames_tried / 2);
-    Played played;
-    played.round = game.finish_case(&played.picture);
-    return played;
-  }
-
-  void in_a_new_process(const std::function<void(Game&)>& work) const {
+  void check_protocol() {
     Game game{build_, suite_.settings, testbed_};
-    work(game);
+    info_ = game.info();
+    suite_.require_scenes(info_.scenes);
+    build_.config.require_budgets_match(info_.scenes);
+    for (const Case& subject : suite_.cases(info_.scenes)) {
+      if (lightest_.empty() || lightest_.back().scene != subject.scene)
+        lightest_.push_back(subject);
+    }
+    if (wants({"protocol", "window", "vsync"})) {
+      for (const Case& subject : lightest_) tried_[subject] = try_case(game, subject);
+    }
     game.quit();
+    found_.push_back({"protocol", Health::ok,
+                      fmt::format("{}, in {}",
+                                  build_.config.wrap ? "the wrapper steps the game"
+                                                     : "the game answers every request",
+                                  counted(lightest_.size(), "scene"))});
+    check_greeting();
+    check_window();
   }
 
-  void play_every_way() {
-    in_a_new_process([&](Game& game) {
-      info_ = game.info();
-      suite_.require_scenes(info_.scenes);
-      build_.config.require_budgets_match(info_.scenes);
-      for (const Case& subject : suite_.cases(info_.scenes)) {
-        if (plays_.empty() || plays_.rbegin()->first.scene != subject.scene)
-          plays_[subject].first = play(game, subject);
-      }
-      for (auto& [subject, plays] : plays_) plays.again = play(game, subject);
-    });
-    in_a_new_process([&](Game& game) {
-      for (auto& [subject, plays] : plays_) plays.elsewhere = play(game, subject);
-    });
-    in_a_new_process([&](Game& game) {
-      for (auto& [subject, plays] : plays_) plays.with_a_pause = play(game, subject, 150ms);
-      for (auto& [subject, plays] : plays_) {
-        const Size half{(subject.size.width + 1) / 2, (subject.size.height + 1) / 2};
-        plays.smaller = play(game, {subject.scene, half, subject.entities});
-      }
-    });
-    found_.push_back(
-        {"protocol", Health::ok,
-         fmt::format("the game answers every request, in {}", counted(plays_.size(), "scene"))});
+  void check_repeats() {
+    if (!wants({"determinism"})) return;
+    Settings settings = suite_.settings;
+    if (checkup_.frames > 0) settings.frames = checkup_.frames;
+    std::ranges::move(check_determinism(build_, lightest_, settings, testbed_),
+                      std::back_inserter(found_));
+  }
+
+  Tried try_case(Game& game, const Case& subject) const {
+    testbed_.monitor.report({"trying the scenes", to_string(subject)});
+    std::vector<Size> sizes{subject.size};
+    if (!build_.config.wrap)
+      sizes = {subject.size,
+               subject.size,
+               {(subject.size.width + 1) / 2, (subject.size.height + 1) / 2}};
+    Tried tried;
+    for (const Size size : sizes) {
+      game.set_up({subject.scene, size, subject.entities});
+      game.warm_up(suite_.settings.warmup_frames);
+      game.begin_recording();
+      game.record(frames_tried);
+      std::string picture;
+      const Round round = game.finish_case(tried.medians_ms.empty() ? &picture : nullptr);
+      if (tried.medians_ms.empty()) tried.framebuffer = round.framebuffer;
+      tried.medians_ms.push_back(median(round.channels.at("frame_ms")));
+    }
+    return tried;
   }
 
   void check_greeting() {
@@ -126,49 +138,32 @@ class Diagnostics {
       found_.push_back({"timing", Health::warning, "frame times leave out the wait for the GPU",
                         "End each frame with glFinish, or its like."});
     }
-    for (const auto& [subject, plays] : plays_) {
-      if (plays.first.round.framebuffer == subject.size) continue;
+  }
+
+  void check_window() {
+    for (const auto& [subject, tried] : tried_) {
+      if (tried.framebuffer == subject.size) continue;
+      if (build_.config.wrap) {
+        return found_.push_back(
+            {"window", Health::ok, "the game keeps its own size, " + to_string(tried.framebuffer)});
+      }
       return found_.push_back(
           {"window", Health::warning,
            fmt::format("asked for {}, the game drew at {}", to_string(subject.size),
-                       to_string(plays.first.round.framebuffer)),
+                       to_string(tried.framebuffer)),
            "Turn off display scaling, or ask for a size that the window can take."});
     }
   }
 
-  void check_determinism() {
-    const std::size_t before = found_.size();
-    for (const auto& [subject, plays] : plays_) {
-      const auto say = [&, name = subject.scene](Health health, const char* what,
-                                                 const char* advice) {
-        found_.push_back({"determinism", health, fmt::format("{} {}", name, what), advice});
-      };
-      if (plays.first.round.state_hash.empty() && plays.first.picture.empty()) {
-        say(Health::warning, "gives no state hash and no picture",
-            "Give either, so that perfd can show that two builds did the same work.");
-      } else if (!plays.elsewhere.did_the_same_as(plays.first)) {
-        say(Health::problem, "ends differently in each process",
-            "Seed every random generator from `seed`, and use a fixed tick.");
-      } else if (!plays.again.did_the_same_as(plays.first)) {
-        say(Health::problem, "ends differently after a second setup",
-            "Have `setup` reset all state, random generators and timers included.");
-      } else if (!plays.with_a_pause.did_the_same_as(plays.first)) {
-        say(Health::problem, "ends differently after a pause between requests",
-            "Read no real clock, and let no thread advance the game between requests.");
-      }
-    }
-    if (found_.size() == before)
-      found_.push_back(
-          {"determinism", Health::ok, "every scene ends the same, however it is played"});
-  }
-
   /// A frame that takes as long as a display's refresh, whatever its size, is waiting for one.
   void check_vsync() {
-    for (const auto& [subject, plays] : plays_) {
+    if (build_.config.wrap)
+      return found_.push_back({"vsync", Health::ok, "the wrapper turns it off, and skips sleeps"});
+    for (const auto& [subject, tried] : tried_) {
       for (const int hertz : {30, 50, 60, 75, 90, 100, 120, 144, 165, 240}) {
         double furthest = 0;
-        for (const Played* played : {&plays.first, &plays.again, &plays.smaller})
-          furthest = std::max(furthest, std::abs(played->median_ms() * hertz / 1000 - 1));
+        for (const double median_ms : tried.medians_ms)
+          furthest = std::max(furthest, std::abs(median_ms * hertz / 1000 - 1));
         // A limiter that sleeps is less exact than a display, and so could also be chance.
         if (furthest > (hertz <= 60 ? 0.04 : 0.01)) continue;
         return found_.push_back(
@@ -182,9 +177,7 @@ class Diagnostics {
   }
 
   void check_noise() {
-    const bool has_seen_vsync = std::ranges::any_of(found_, [](const Diagnosis& diagnosis) {
-      return diagnosis.check == "vsync" && diagnosis.health != Health::ok;
-    });
+    if (!wants({"measurement", "budgets", "noise"})) return;
     const LoadMeter load;
     const auto [base, head, round_time] =
         measure_rounds(build_, build_, {build_.config, suite_, {noise_rounds}}, testbed_);
@@ -194,8 +187,8 @@ class Diagnostics {
             : "";
     for (const auto& [kind, message] : find_doubts(base, head, build_.config.budgets, {})) {
       // Other checks have more to say about these.
-      if (kind == "not_deterministic" || kind == "no_spare_cores" ||
-          (kind == "frame_cap" && has_seen_vsync))
+      if (kind == "no_spare_cores" || (kind == "frame_cap" && is_unwell("vsync")) ||
+          (kind == "not_deterministic" && is_unwell("determinism")))
         continue;
       const std::size_t advice = message.find("; ");
       found_.push_back({"measurement", Health::warning, message.substr(0, advice),
@@ -225,16 +218,20 @@ class Diagnostics {
 
   const Build& build_;
   const Suite& suite_;
+  const Checkup& checkup_;
   const Testbed& testbed_;
   GameInfo info_;
-  std::map<Case, Plays> plays_;
+  /// Of each scene.
+  std::vector<Case> lightest_;
+  std::map<Case, Tried> tried_;
   std::vector<Diagnosis> found_;
 };
 
 }  // namespace
 
-std::vector<Diagnosis> diagnose(const Build& build, const Suite& suite, const Testbed& testbed) {
-  return Diagnostics{build, suite, testbed}.run();
+std::vector<Diagnosis> diagnose(const Build& build, const Suite& suite, const Checkup& checkup,
+                                const Testbed& testbed) {
+  return Diagnostics{build, suite, checkup, testbed}.run();
 }
 
 }  // namespace perfd::cli

@@ -5,24 +5,24 @@
 #include <string>
 #include <vector>
 
+#include "perfctl/diagnosis.hpp"
 #include "perfd/driver/testbed.hpp"
 
 namespace perfd::cli {
 
-enum class Health { ok, warning, problem };
-constexpr auto spellings_of(Health) {
-  return std::array{"ok", "warning", "problem"};
-}
+inline constexpr std::array doctor_checks{"build",       "protocol",    "timing",
+                                          "window",      "determinism", "vsync",
+                                          "measurement", "budgets",     "noise"};
 
-struct Diagnosis {
-  std::string check;
-  Health health = Health::ok;
-  std::string found;
-  /// What to do, unless all is well.
-  std::string advice;
+struct Checkup {
+  /// One of `doctor_checks`. Empty means all.
+  std::string only;
+  /// For determinism, in place of the suite's. 0 leaves those.
+  int frames = 0;
 };
 
 /// Builds the game and plays it. Stops at a fault that leaves nothing more to try.
-std::vector<Diagnosis> diagnose(const Build& build, const Suite& suite, const Testbed& testbed);
+std::vector<Diagnosis> diagnose(const Build& build, const Suite& suite, const Checkup& checkup,
+                                const Testbed& testbed);
 
 }  // namespace perfd::cli

@@ -1,12 +1,11 @@
 #include "perfctl/report_output.hpp"
 
-#include <algorithm>
-#include <cctype>
 #include <set>
 
 #include <nlohmann/json.hpp>
 
 #include "perfctl/console.hpp"
+#include "perfctl/image_files.hpp"
 #include "perfctl/next_command.hpp"
 #include "perfctl/project.hpp"
 #include "perfctl/shard_file.hpp"
@@ -14,7 +13,6 @@
 #include "perfd/formats/file.hpp"
 #include "perfd/formats/profile_json.hpp"
 #include "perfd/formats/run_file.hpp"
-#include "perfd/model/picture.hpp"
 #include "perfd/report/flame_page.hpp"
 #include "perfd/report/profile_text.hpp"
 #include "perfd/report/render.hpp"
@@ -35,32 +33,22 @@ std::string render(const Report& report, Format format, bool every_metric) {
   return verdict_text(report, every_metric, painter());
 }
 
-/// A scene's name is the game's text, and must not choose where a file goes.
-std::string file_name_of(const Case& subject, std::set<std::string>& taken) {
-  std::string name = subject.scene.substr(0, 80);
-  std::ranges::replace_if(
-      name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
-  if (subject.entities) name += fmt::format("-{}", *subject.entities);
-  name += '-' + to_string(subject.size);
-  while (!taken.insert(name).second) name += '_';
-  return name;
-}
-
 void write_images(Report& report, const CompareOptions& options) {
   std::set<std::string> taken;
   for (const Divergence& divergence : report.comparison.divergences) {
     if (!divergence.changed_pixels) continue;
-    const fs::path folder =
-        options.save.empty() ? cache_folder(config_folder()) / "images" : fs::path{options.save};
-    fs::create_directories(folder);
-    const std::string stem = folder / file_name_of(divergence.subject, taken);
-    const std::string& before = report.base.cases.at(divergence.subject).picture;
-    const std::string& after = report.head.cases.at(divergence.subject).picture;
-    write_file(stem + image_suffixes[0], before);
-    write_file(stem + image_suffixes[1], after);
-    write_file(stem + image_suffixes[2],
-               highlight_changes(Picture::decode(before), Picture::decode(after)).to_png());
-    report.images[divergence.subject] = stem;
+    const Case& subject = divergence.subject;
+    const CaseRecord &before = report.base.cases.at(subject),
+                     &after = report.head.cases.at(subject);
+    const fs::path folder = options.save.empty() ? usual_image_folder() : fs::path{options.save};
+    const std::string& stem = report.images[subject] = folder / file_name_of(subject, taken);
+    write_image_files(stem, image_suffixes, before.picture, after.picture);
+    if (!divergence.first_frame || before.parting->picture.empty() ||
+        after.parting->picture.empty())
+      continue;
+    report.first_images[subject] = stem + "-parting";
+    write_image_files(report.first_images[subject], image_suffixes, before.parting->picture,
+                      after.parting->picture);
   }
 }
 

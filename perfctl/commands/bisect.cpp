@@ -29,7 +29,9 @@ class Search {
       : project_{project},
         span_{span},
         judge_{options.selection.adapt(project.config_for(span.base))},
-        plan_{judge_, options.selection.apply_to(judge_), options.rule} {}
+        plan_{judge_, options.selection.apply_to(judge_), options.rule} {
+    plan_.counts_other_work = true;
+  }
 
   /// Leaves out the changes if the bad commit times out, since that is slower than any budget.
   Verdict compare_ends(BisectReport& report) {

@@ -1,5 +1,6 @@
 #include "perfd/driver/measure.hpp"
 
+#include "perfd/driver/parted_builds.hpp"
 #include "perfd/support/text.hpp"
 
 namespace perfd {
@@ -43,7 +44,12 @@ Run measure_alone(const Build& build, const Suite& suite, std::size_t rounds,
 RunPair measure_until_decided(const Build& base, const Build& head, const Plan& plan,
                               const Testbed& testbed) {
   return measure_pair(base, head, plan, testbed, [&](Lockstep& lockstep) {
+    const Clock::time_point started = Clock::now();
     play_until_decided(lockstep, plan.config.budgets, plan.rule);
+    const bool reopens = locate_partings({base, lockstep.run_of(0)}, {head, lockstep.run_of(1)},
+                                         plan, testbed, Clock::now() - started);
+    if (reopens && !lockstep.out_of_time())
+      play_until_decided(lockstep, plan.config.budgets, plan.rule);
   });
 }
 

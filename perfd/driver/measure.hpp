@@ -19,7 +19,8 @@ constexpr std::size_t usual_rounds_alone = 5;
 Run measure_alone(const Build& build, const Suite& suite, std::size_t rounds,
                   const Testbed& testbed);
 
-/// Adds rounds until the plan's budgets are decided, or its rule says to stop.
+/// Adds rounds until the plan's budgets are decided, or its rule says to stop. Also finds where
+/// builds part that end differently.
 RunPair measure_until_decided(const Build& base, const Build& head, const Plan& plan,
                               const Testbed& testbed);
 

@@ -69,9 +69,15 @@ std::optional<Profile> profile_failure(std::span<const Change> changes, ProfileJ
   const Change* failure = failure_to_profile(changes);
   if (failure == nullptr) return std::nullopt;
   if (!failure->base) job.base = nullptr;
-  const ProfileQuestion question = question_about(*failure);
+  ProfileQuestion question = question_about(*failure);
+  Plan plan = job.plan;
+  if (const auto& work = failure->other_work) {
+    plan.suite.settings.frames = work->frames_before;
+    if (question.growth) question.growth = work->delta_before;
+  }
   try {
-    return take_profile(job, question, testbed);
+    return take_profile({job.base, job.head, plan, job.compare_sources, job.time_limit}, question,
+                        testbed);
   } catch (const Cancelled&) {
     throw;
   } catch (const std::exception& error) {

@@ -120,8 +120,13 @@ std::optional<Change::Tail> recurring_tail(const Run& base, const Run& head, con
 }
 
 void explain(Comparison& comparison, const Run& base, const Run& head) {
+  // Scopes would be blamed for the other work.
+  std::set<Case> parted;
+  for (const Change& change : comparison.changes) {
+    if (change.other_work) parted.insert(change.subject);
+  }
   for (Change& change : comparison.changes) {
-    if (change.moved || change.verdict == Verdict::fail)
+    if ((change.moved || change.verdict == Verdict::fail) && !parted.contains(change.subject))
       change.causes = find_causes(base, head, change);
     change.recurring_tail = recurring_tail(base, head, change);
   }

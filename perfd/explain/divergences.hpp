@@ -7,7 +7,8 @@
 
 namespace perfd {
 
-/// The cases whose state hash or last frame differs.
+/// The cases whose state hash or last frame differs, but for those that a wrapped game does not
+/// repeat.
 std::vector<Divergence> find_divergences(const Run& base, const Run& head);
 
 }  // namespace perfd

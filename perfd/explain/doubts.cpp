@@ -80,12 +80,18 @@ std::optional<Doubt> not_deterministic(const Run& base, const Run& head,
       cases.insert(change.subject);
   }
   if (cases.empty()) return std::nullopt;
+  const char* symptom = !hashes_differ ? "takes quite another time"
+                        : head.wrapped ? "ends on another picture"
+                                       : "ends in another state";
+  const char* advice =
+      head.wrapped ? "that only widens the intervals, and `perfctl doctor --only determinism` "
+                     "shows where two plays part, and why"
+                   : "seed every random generator from `seed`, use a fixed tick, and check with "
+                     "`perfctl doctor --only determinism`";
   return Doubt{"not_deterministic",
                fmt::format("the game is not deterministic: each round of {} {}, so the builds do "
-                           "not play the same frames; seed every random generator from `seed`, "
-                           "use a fixed tick, and check with `perfctl doctor`",
-                           first_and_more(*cases.begin(), cases.size()),
-                           hashes_differ ? "ends in another state" : "takes quite another time")};
+                           "not play the same frames; {}",
+                           first_and_more(*cases.begin(), cases.size()), symptom, advice)};
 }
 
 std::optional<Doubt> no_spare_cores(const Run& head) {

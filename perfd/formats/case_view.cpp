@@ -133,6 +133,7 @@ CaseView::CaseView(JsonCursor& cursor, Checks checks) {
     from_base64(picture_);
   }
   subject_ = read_case_fields(fields);
+  outline_.parting = read_parting(fields);
   for (const Pace pace : all_paces) {
     for (Round& round : outline_.at(pace)) {
       if (round.framebuffer == Size{}) round.framebuffer = subject_.size;

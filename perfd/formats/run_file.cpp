@@ -55,6 +55,12 @@ Json write_round(const Round& round) {
   return json;
 }
 
+Json write_parting(const Parting& parting) {
+  Json json{{"frame", parting.frame}, {"measured_from", parting.measured_from}};
+  if (!parting.picture.empty()) json["picture"] = to_base64(parting.picture);
+  return json;
+}
+
 Round read_round(const Json& json, const Case& subject) {
   Round round = read_frames(json, json["channels"]["frame_ms"].size());
   for (const auto& [field, key] : amount_keys) {
@@ -73,6 +79,7 @@ void read_case(const Json& json, Run& run) {
   CaseRecord& record = run.cases[subject];
   try {
     record.picture = from_base64(json.value("picture", ""));
+    record.parting = read_parting(json);
     for (const auto& [pace, key] : pace_keys) {
       if (!json.contains(key)) continue;
       for (const Json& round : json[key]) {
@@ -132,6 +139,7 @@ std::string serialize_run(const Run& run) {
       for (const Round& round : record.at(pace)) entry[key].push_back(write_round(round));
     }
     if (!record.picture.empty()) entry["picture"] = to_base64(record.picture);
+    if (record.parting) entry["parting"] = write_parting(*record.parting);
     json["cases"].push_back(std::move(entry));
   }
   return to_text(json) + '\n';
@@ -152,6 +160,7 @@ Json run_header(const Run& run) {
                      {"os", run.machine.os}};
   if (!run.machine.machine_class.empty()) json["machine"]["class"] = run.machine.machine_class;
   if (run.machine.cpu_quota) json["machine"]["cpu_quota"] = *run.machine.cpu_quota;
+  if (run.wrapped) json["wrapped"] = true;
   if (!run.doubts.empty()) json["doubts"] = run.doubts;
   if (run.shard.of > 1) json["shard"] = run.shard;
   json["settings"] = {{"warmup_frames", run.settings.warmup_frames},
@@ -172,7 +181,9 @@ Json run_header(const Run& run) {
 }
 
 Run read_run_header(const Json& json) {
-  Run run{.dirty = json.value("dirty", false), .game = read_game_info(json)};
+  Run run{.dirty = json.value("dirty", false),
+          .wrapped = json.value("wrapped", false),
+          .game = read_game_info(json)};
   for (const auto& [field, key] : text_keys) run.*field = json.value(key, "");
   if (json.contains("imported")) run.imported = json["imported"].get<Import>();
   const Json machine = json.value("machine", Json::object());
@@ -202,6 +213,12 @@ Case read_case_fields(const Json& json) {
   Case subject{json["scene"], Size::parse(json["size"].get<std::string>())};
   if (json.contains("entities")) subject.entities = json["entities"].get<int>();
   return subject;
+}
+
+std::optional<Parting> read_parting(const Json& of_case) {
+  if (!of_case.contains("parting")) return std::nullopt;
+  const Json& json = of_case["parting"];
+  return Parting{json["frame"], json["measured_from"], from_base64(json.value("picture", ""))};
 }
 
 }  // namespace perfd

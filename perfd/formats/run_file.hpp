@@ -48,5 +48,6 @@ Run read_run_header(const Json& json);
 /// `scene`, `size` and, for a rung, `entities`.
 Json case_fields(const Case& subject);
 Case read_case_fields(const Json& json);
+std::optional<Parting> read_parting(const Json& of_case);
 
 }  // namespace perfd

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <set>
 #include <utility>
@@ -31,6 +32,15 @@ std::string number_field(std::optional<double> value) {
 
 Row case_row(const Case& subject) {
   return {text_field(subject.scene), number_field(subject.entities), to_string(subject.size)};
+}
+
+/// A table has no other place for where the builds part.
+std::string note_on(const Change& change, const Comparison& comparison) {
+  const auto found =
+      std::ranges::find(comparison.divergences, change.subject, &Divergence::subject);
+  if (!change.note.empty() || found == comparison.divergences.end() || !found->first_frame)
+    return change.note;
+  return fmt::format("the builds differ from frame {}", *found->first_frame);
 }
 
 std::string line(const Row& row) {
@@ -85,7 +95,7 @@ std::string verdict_csv(const Comparison& comparison) {
                 number_field(change.relative(change.delta)), bound(&Interval::low),
                 bound(&Interval::high), std::to_string(change.rounds), budget,
                 text_field(change.causes.empty() ? "" : change.causes.front().scope),
-                text_field(change.note), text_field(std::exchange(doubts, ""))});
+                text_field(note_on(change, comparison)), text_field(std::exchange(doubts, ""))});
     csv += line(row);
   }
   return csv;

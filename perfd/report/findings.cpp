@@ -106,7 +106,7 @@ void explain(const Change& lead, const Comparison& comparison, std::vector<Findi
                                  from_to(lead.recurring_tail->base, lead.recurring_tail->head))});
   }
   found.push_back({"Counters", counters_beside(lead, comparison)});
-  if (!lead.metric.is_frame_time()) return;
+  if (!lead.metric.is_frame_time() || lead.other_work) return;
   found.push_back({"Cost", cost_of(lead, comparison)});
   found.push_back({"At 60 fps", capacity_of(lead, comparison)});
   if (const auto hitches = comparison.hitches.find(lead.subject);
@@ -137,9 +137,14 @@ std::string moot_checks(const Comparison& comparison) {
 void add_divergences(const Report& report, std::vector<Finding>& found) {
   Phrases states;
   Phrases pictures;
+  Phrases partings;
   for (const Divergence& divergence : report.comparison.divergences) {
     const std::string subject = to_string(divergence.subject);
-    if (divergence.state_differs()) states.push_back(subject);
+    // A wrapped game's hash is of its picture.
+    const bool is_echo = report.head.wrapped && divergence.changed_pixels > 0;
+    if (divergence.state_differs() && !is_echo) states.push_back(subject);
+    if (divergence.first_frame)
+      partings.push_back(fmt::format("from frame {} in {}", *divergence.first_frame, subject));
     if (divergence.lost_picture) pictures.push_back(subject + " (the head has none)");
     if (divergence.changed_pixels > 0) {
       pictures.push_back(fmt::format("{} ({}% of pixels)", subject,
@@ -149,11 +154,14 @@ void add_divergences(const Report& report, std::vector<Finding>& found) {
   if (!states.empty()) found.push_back({"State", "the hash differs in " + listed(states)});
   if (!pictures.empty())
     found.push_back({"Picture", "the last frame differs in " + listed(pictures)});
+  if (!partings.empty()) found.push_back({"Parting", "the builds differ " + listed(partings)});
   if (report.images.empty()) return;
   const auto worst =
       std::ranges::max_element(report.comparison.divergences, {}, &Divergence::changed_pixels);
-  found.push_back(
-      {"Images", report.images.at(worst->subject) + "-{before,after,difference}.png", true});
+  const std::string suffixes = "-{before,after,difference}.png";
+  found.push_back({"Images", report.images.at(worst->subject) + suffixes, true});
+  if (const auto stem = report.first_images.find(worst->subject); stem != report.first_images.end())
+    found.push_back({"", stem->second + suffixes, true});
 }
 
 }  // namespace

@@ -14,6 +14,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cost, fixed_ms, per_entity_us, per_pixel_ns, 
 
 namespace {
 
+Json image_paths(const std::map<Case, std::string>& stems, const Case& subject) {
+  Json paths = Json::array();
+  if (const auto stem = stems.find(subject); stem != stems.end()) {
+    for (const char* suffix : image_suffixes) paths.push_back(stem->second + suffix);
+  }
+  return paths;
+}
+
 Json divergence_json(const Divergence& divergence, const Report& report) {
   Json json = case_fields(divergence.subject);
   json["state_changed"] = divergence.state_differs();
@@ -21,10 +29,9 @@ Json divergence_json(const Divergence& divergence, const Report& report) {
   json["head_state_hash"] = divergence.head_hash;
   json["pixels_changed_percent"] =
       divergence.changed_pixels ? Json(*divergence.changed_pixels * 100) : Json();
-  json["images"] = Json::array();
-  if (const auto stem = report.images.find(divergence.subject); stem != report.images.end()) {
-    for (const char* suffix : image_suffixes) json["images"].push_back(stem->second + suffix);
-  }
+  json["images"] = image_paths(report.images, divergence.subject);
+  json["first_frame"] = divergence.first_frame;
+  json["first_frame_images"] = image_paths(report.first_images, divergence.subject);
   return json;
 }
 

@@ -106,6 +106,9 @@ std::string why_it_fails_all_the_same(const Change& change) {
 }
 
 std::string reason_for(const Change& change) {
+  // Its note is too long for a table.
+  if (change.other_work)
+    return fmt::format("different work from frame {}", change.other_work->from_frame);
   std::vector<std::string> parts{
       change.note.empty() && !change.causes.empty() ? describe_cause(change.causes[0])
                                                     : change.note,

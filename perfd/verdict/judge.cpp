@@ -11,6 +11,7 @@
 #include "perfd/verdict/dead_timer.hpp"
 #include "perfd/verdict/forecast.hpp"
 #include "perfd/verdict/frame_cap.hpp"
+#include "perfd/verdict/other_work.hpp"
 
 namespace perfd {
 namespace {
@@ -164,6 +165,8 @@ Change judge_sameness(const Budget& budget, const Case& subject, const Sides& si
   // A base that disagrees with itself would disagree with any head.
   change.verdict = before.is_deterministic() ? Verdict::fail : Verdict::inconclusive;
   if (!before.is_deterministic()) change.note = "the base's state differs from round to round";
+  if (before.is_deterministic() && ends_otherwise_by_chance(sides.base, sides.head, subject))
+    give_up(change, "the head's state differs from round to round, and is at times the base's");
   // A game may be deterministic only on one core, which its first round on all cannot show.
   const bool has_played_little = !before.one_core.empty() && !before.lockstep.empty() &&
                                  before.lockstep.size() < rounds_for_a_scatter;
@@ -237,9 +240,9 @@ std::vector<Change> judge(const Run& base, const Run& head, std::span<const Budg
     std::ranges::move(checks_of(budget, {base, head}, either), std::back_inserter(checks));
   }
 
-  Checker checker{
-      base, head,
-      error_rates(are_paired(base, head), budgets, std::max(checks.size(), head.shard.checks))};
+  const ErrorRates rates =
+      error_rates(are_paired(base, head), budgets, std::max(checks.size(), head.shard.checks));
+  Checker checker{base, head, rates};
   std::set<const Budget*> dead;
   for (const Budget& budget : budgets) {
     if (is_on_dead_timer(budget, head)) dead.insert(&budget);
@@ -257,6 +260,7 @@ std::vector<Change> judge(const Run& base, const Run& head, std::span<const Budg
   // A shard cannot see how noisy the others' checks are.
   if (head.shard.of == 1) reconsider_large_changes(changes, judged, checker, {base, head});
   withhold_where_capped(changes, base, head);
+  withhold_for_other_work(changes, base, head, rates);
   return changes;
 }
 

@@ -68,12 +68,14 @@ class Procedure {
         first_look_{std::min(rule.min_rounds, most_)} {}
 
   void run() {
+    if (source_.cases().empty()) return;
     Orders orders = first_orders(source_, first_look_);
-    if (orders.empty()) return;
-    source_.foresee({orders});
-    play_next(source_, orders);
-    // A mistyped channel or scope should not have to wait for the rest.
-    judge(source_.base(), source_.head(), budgets_);
+    if (!orders.empty()) {
+      source_.foresee({orders});
+      play_next(source_, orders);
+      // A mistyped channel or scope should not have to wait for the rest.
+      judge(source_.base(), source_.head(), budgets_);
+    }
     do {
       while (!orders.empty()) {
         if (source_.out_of_time()) return;

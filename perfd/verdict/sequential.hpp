@@ -65,7 +65,7 @@ class RoundSource {
 };
 
 /// Plays every case, and then only the undecided ones, until each budget has a verdict or the rule
-/// says to stop.
+/// says to stop. It goes on from any rounds that the source has played.
 void play_until_decided(RoundSource& source, std::span<const Budget> budgets,
                         const StoppingRule& rule);
 

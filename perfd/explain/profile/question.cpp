@@ -90,7 +90,8 @@ std::string ProfileQuestion::phase() const {
 
 const Change* failure_to_profile(std::span<const Change> changes) {
   const auto found = std::ranges::find_if(changes, [](const Change& change) {
-    return change.verdict == Verdict::fail && change.head && question_about(change).resource();
+    return change.verdict == Verdict::fail && change.head && !change.rests_on_other_work() &&
+           question_about(change).resource();
   });
   return found != changes.end() ? &*found : nullptr;
 }

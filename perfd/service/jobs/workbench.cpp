@@ -96,6 +96,7 @@ std::optional<Profile> Workbench::profile(const Span& step, std::span<const Chan
 
 Trial Workbench::compare(const Span& step, const Span& rules) {
   Plan plan = plan_by(rules);
+  plan.counts_other_work = true;
   // In a longer span, a small failure may be another culprit's.
   plan.rule.hurries_after_failure =
       repository_.git_line({"rev-list", "--count", step.base + ".." + step.head}) == "1";
@@ -109,6 +110,7 @@ Trial Workbench::compare(const Span& step, const Span& rules) {
 
 Trial Workbench::compare_for_creep(const Span& span, std::span<const CheckKey> checks) {
   Plan plan = plan_by({span.head, span.head});
+  plan.counts_other_work = true;
   for (Budget& budget : plan.config.budgets) budget = budget.for_creep();
   plan.rule.is_question = [&](const Change& one) {
     return std::ranges::count(checks, one.key()) > 0;

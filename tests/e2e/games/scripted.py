@@ -108,17 +108,27 @@ def rounds_before(case):
     return count
 
 
+def state():
+    if not script.get("differs_from", 0) <= played <= script.get("differs_until", played):
+        return "same"
+    if "song_s" in script:
+        return "same" if time.monotonic() < set_up_at + script["song_s"] else "silence"
+    varying = {"process": str(os.getpid()), "setups": str(setups)}.get(script.get("hash_of"))
+    return varying or script.get("hash", "same")
+
+
 def capture(request):
+    time.sleep(script.get("capture_s", 0))
     if "picture" in script and "path" in request:
         with open(script["picture"], "rb") as ready, open(request["path"], "wb") as picture:
             picture.write(ready.read())
         return {"image": True}
     shade = script.get("shade")
     if shade is not None and "path" in request:
+        last = state()[-3:].encode().ljust(3) if script.get("shows_state") else bytes([100] * 3)
         with open(request["path"], "wb") as picture:
-            picture.write(b"P6\n2 2\n255\n" + bytes([shade] * 3 + [100] * 9))
-    varying = {"process": str(os.getpid()), "setups": str(setups)}.get(script.get("hash_of"))
-    return {"state_hash": varying or script.get("hash", "same"), "image": shade is not None}
+            picture.write(b"P6\n2 2\n255\n" + bytes([shade] * 3 + [100] * 6) + last)
+    return {**script.get("captured", {"state_hash": state()}), "image": shade is not None}
 
 
 helpers = [
@@ -154,7 +164,7 @@ for line in sys.stdin:
         continue
     if op == "setup":
         case, played, setups = request, 0, setups + 1
-        launch = rounds_before(case)
+        launch, set_up_at = rounds_before(case), time.monotonic()
         hoard.append(b"x" * (script.get("leaks_mb", {}).get(case["scene"], 0) << 20))
         scale = script.get("scale", 1)
         reply({"width": case["width"] * scale, "height": case["height"] * scale})

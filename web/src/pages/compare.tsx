@@ -109,6 +109,8 @@ function CaseInDetail({ comparison, subject }: { comparison: Diff; subject: Case
   const head = useFetch<Trace>(route(`runs/${head_run}/trace`, query));
   const value = base.value && head.value && { base: base.value, head: head.value };
   const divergence = report.divergences.find((one) => isSameCase(one, subject));
+  const frame = divergence?.first_frame;
+  const since = typeof frame === "number" ? ` from frame ${String(frame)} on` : "";
   return (
     <Await what="the frames" loaded={{ value, error: base.error ?? head.error }}>
       {(traces) => (
@@ -116,7 +118,9 @@ function CaseInDetail({ comparison, subject }: { comparison: Diff; subject: Case
           <Warnings
             of={
               divergence?.state_changed
-                ? ["the two builds ended in different states, so they did not do the same work"]
+                ? [
+                    `the two builds ended in different states, so they did not do the same work${since}`,
+                  ]
                 : []
             }
           />

@@ -33,7 +33,7 @@ void play(const Options& options) {
       screen->draw({});
     } else {
       indulge_habits(options, frame, world);
-      world.advance(frame_started_s - previous_s);
+      if (!options.still) world.advance(frame_started_s - previous_s);
       screen->draw(world.boxes(screen->size()));
     }
     if (log != nullptr) {

@@ -55,7 +55,7 @@ Options parse_options(int argc, char** argv) {
         take("--allocations", options.allocations) || take("--texture-kb", options.texture_kb) ||
         take("--quit-after", options.quit_after) || take("--exit-status", options.exit_status) ||
         take("--never-draw", options.never_draw) || take("--wait-at", options.wait_at) ||
-        take("--read-stdin", options.read_stdin);
+        take("--read-stdin", options.read_stdin) || take("--still", options.still);
     require(is_known, flag);
   }
   if (const char* work = std::getenv("SQUARE_WORK")) options.work += std::atoi(work);

@@ -38,6 +38,8 @@ struct Options {
   int uptime_from = never;
   /// From this frame on it plays another way, the same one every time.
   int detour_from = never;
+  /// Nothing moves, as in a menu.
+  bool still = false;
 
   /// Units of about 0.1 ms a frame, in `simulate_weather`.
   int base_work = 1;
