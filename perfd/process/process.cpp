@@ -84,7 +84,8 @@ Process::Process(const Command& command) : stop_{command.stop}, buffer_(std::siz
   if (supervisor_ == 0) {
     become_supervisor({argument_pointers.data(), environment_pointers.data(),
                        command.directory.c_str(), input_far_end_.get(), output.get(),
-                       error_output.get(), supervisor_socket.get(), command.has_fixed_addresses});
+                       error_output.get(), supervisor_socket.get(), command.has_fixed_addresses,
+                       command.gains_no_privileges});
   }
 }
 

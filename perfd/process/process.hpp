@@ -29,6 +29,8 @@ struct Command {
   std::vector<std::string> withheld;
   /// Whether its memory is to lie at the same addresses each time, where the system allows that.
   bool has_fixed_addresses = false;
+  /// Whether a setuid or setgid program runs as any other does, and so heeds LD_PRELOAD.
+  bool gains_no_privileges = false;
 
   static std::vector<std::string> shell(const std::string& script) { return {"sh", "-c", script}; }
 };

@@ -34,6 +34,7 @@ void keep_only_own_descriptors(const SupervisorSetup& setup) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   signal(SIGPIPE, SIG_DFL);
   if (setup.has_fixed_addresses) personality(ADDR_NO_RANDOMIZE);
+  if (setup.gains_no_privileges) prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, nullptr);

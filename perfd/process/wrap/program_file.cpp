@@ -45,12 +45,7 @@ std::optional<std::string> why_not_preloadable(const std::filesystem::path& prog
         "or give it an adapter",
         name);
   }
-  const bool changes_id = ((status.st_mode & S_ISUID) != 0 && status.st_uid != getuid()) ||
-                          ((status.st_mode & S_ISGID) != 0 && status.st_gid != getgid());
-  if (!changes_id) return std::nullopt;
-  return fmt::format(
-      "{} is setuid or setgid, so the system will not load the wrapper into it; run a copy of it",
-      name);
+  return std::nullopt;
 }
 
 }  // namespace perfd

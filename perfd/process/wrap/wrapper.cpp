@@ -134,7 +134,9 @@ GameProcess Wrapper::launch(const Build& build, const Settings& settings,
                         .environment = std::move(environment),
                         .stop = std::move(stop),
                         .withheld = {"WAYLAND_DISPLAY", "PERFD_BENCH"},
-                        .has_fixed_addresses = true};
+                        .has_fixed_addresses = true,
+                        // Distributions make games setgid, to share their high scores.
+                        .gains_no_privileges = true};
   const auto game =
       std::make_shared<WrappedGame>(command, std::move(own), build.config.frame_timeout);
   const auto tree = std::make_shared<ProcessTree>(game->supervisor());
