@@ -24,6 +24,7 @@ struct Detour {
     for (int index = 0; is_head && index < 10; ++index)
       round.channels["frame_ms"][index] *= (21 + index < from_frame ? before_ms : after_ms) / 4;
     Run made = paired_run(std::vector(5, round));
+    add_case(made, horde(), std::vector(5, round), Pace::alone);
     made.wrapped = wrapped;
     made.cases.at(horde()).parting = Parting{from_frame, 21, "a picture"};
     return made;
@@ -53,7 +54,7 @@ TEST(OtherWork, ALossThatTheEarlierFramesShowStands) {
 TEST(OtherWork, ExcusesNoChangeOfLooksNoLimitAndNoAdapter) {
   EXPECT_EQ(Detour{.from_frame = 1}.judged().verdict, Verdict::fail);
   EXPECT_EQ(Detour{.wrapped = false}.judged().verdict, Verdict::fail);
-  EXPECT_FALSE(Detour{}.judged("max = 5").other_work);
+  EXPECT_EQ(Detour{}.judged("max = 5").verdict, Verdict::fail);
   EXPECT_EQ(Detour{.after_ms = 2}.judged().verdict, Verdict::pass);
 
   Detour same_work;
@@ -69,8 +70,8 @@ TEST(OtherWork, ASearchForCulpritsCountsIt) {
 }
 
 TEST(OtherWork, APartingIsSavedAndHoldsOnlyForItsOwnPair) {
-  const Run base = Detour{}.run(false);
-  Run head = parse_run(serialize_run(Detour{}.run(true)), "head");
+  const auto base = Detour{}.run(false);
+  auto head = parse_run(serialize_run(Detour{}.run(true)), "head");
   EXPECT_EQ(head, Detour{}.run(true));
   EXPECT_EQ(compare(base, head, {}).divergences.at(0).first_frame, 25);
   head.pairing = "with another base";
@@ -78,12 +79,11 @@ TEST(OtherWork, APartingIsSavedAndHoldsOnlyForItsOwnPair) {
 }
 
 TEST(OtherWork, AGameThatDoesNotRepeatHasNotChanged) {
-  const Run steady = Detour{}.run(false);
-  Run flaky = steady;
-  flaky.cases.at(horde()).lockstep.front().state_hash = "for once";
-  for (const Run* base : {&steady, &std::as_const(flaky)}) {
-    const Comparison comparison = compare(*base, base == &steady ? flaky : steady,
-                                          budgets("metric = 'state_changed'\nmax = 0"));
+  const auto steady = Detour{}.run(false);
+  auto flaky = steady;
+  flaky.cases.at(horde()).alone.front().state_hash = "for once";
+  for (const auto& [base, head] : {std::pair{steady, flaky}, {flaky, steady}}) {
+    const Comparison comparison = compare(base, head, budgets("metric = 'state_changed'\nmax = 0"));
     EXPECT_EQ(comparison.verdict, Verdict::inconclusive);
     EXPECT_TRUE(comparison.divergences.empty());
   }
