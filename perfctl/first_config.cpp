@@ -60,10 +60,12 @@ std::string suite_text(const Suite& suite, Seconds round_time) {
 /// The budget's limit, or as much more as this machine needs to decide it.
 double decidable_limit(const Budget& budget, const RunPair& runs, bool is_wrapped) {
   // Of a wrapped game we have seen only the title screen, whose noise says little about the scenes
-  // to come. So its limit is raised only if no number of rounds would do.
+  // to come. So its limit is raised only if it is far beyond what any number of rounds can decide.
   const std::size_t patience = is_wrapped ? calibration_rounds.size() - 1 : 1;
   for (const Sensitivity& one : perfd::calibrate(runs.base, runs.head, {&budget, 1})) {
-    if (one.budget && one.rounds_needed.value_or(SIZE_MAX) > calibration_rounds.at(patience))
+    if (!one.budget || one.rounds_needed.value_or(SIZE_MAX) <= calibration_rounds.at(patience))
+      continue;
+    if (!is_wrapped || one.tightest[patience] > 2 * budget.limit)
       return std::clamp(one.tightest[patience], budget.limit, 0.5);
   }
   return budget.limit;

@@ -24,28 +24,27 @@ struct InitOptions {
   bool force = false;
 };
 
-/// Whether the wrapper blames the program itself, and not this machine or a sudden end.
-bool is_beyond_the_wrapper(const FirstLook& look) {
-  const std::string cause = first_line(look.trouble, std::string::npos);
-  return std::ranges::any_of(
-      std::array{"static", "32-bit", "LD_PRELOAD", "no frame"},
-      [&](const char* word) { return cause.find(word) != std::string::npos; });
-}
-
-/// For a game that neither drew nor greeted under the wrapper. It may have an adapter that needs
-/// the user's home folder, or this machine may have no display to wrap it on.
+/// For a game that neither drew nor greeted under the wrapper. It may still have an adapter: one
+/// that needs the user's home folder, say, or a machine that has no display to wrap it on.
 void require_greeting(const Build& build, const FirstLook& look, const Testbed& testbed) {
-  constexpr Seconds last_chance{3};
+  const auto is_blamed = [cause = first_line(look.trouble, std::string::npos)](const char* words) {
+    return cause.find(words) != std::string::npos;
+  };
+  const std::string silence = fmt::format(
+      "{}\nIt does not greet either. If it has an adapter that is slow to start, add --no-wrap.",
+      look.trouble);
+  if (is_blamed("has shown no frame")) throw Error{"{}", silence};
+
+  // Without an adapter, such a game would play on in silence for the whole of timeout_s.
+  const bool is_out_of_reach =
+      std::ranges::any_of(std::array{"statically", "32-bit", "setuid", "LD_PRELOAD"}, is_blamed);
   try {
-    const Game game{build,
-                    {},
-                    testbed,
-                    {.patience = is_beyond_the_wrapper(look) ? last_chance : Seconds::max()}};
+    const Game game{
+        build, {}, testbed, {.patience = is_out_of_reach ? Seconds{5} : Seconds::max()}};
   } catch (const TimedOut&) {
-    throw Error{"{}\nIt did not greet either. If it has an adapter that is slow to, add --no-wrap.",
-                look.trouble};
+    throw Error{"{}", silence};
   } catch (const Error& error) {
-    throw Error{"{}\nNor does it work without the wrapper: {}", look.trouble, error.what()};
+    throw Error{"{}\nNor does it greet without the wrapper: {}", look.trouble, error.what()};
   }
 }
 

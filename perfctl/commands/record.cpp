@@ -60,7 +60,7 @@ Case case_to_record(const RecordOptions& options, const Suite& suite, const Wrap
 /// Throws, and says what became of the input, unless it is fit to be the scene's.
 void require_worth_keeping(const Recording& recording, RecordingFile& file,
                            const std::string& input) {
-  const bool has_failed = recording.ending == Recording::Ending::game_failed;
+  const bool has_failed = !recording.failure.empty();
   const bool is_earlier_safer =
       file.has_earlier_recording() && (has_failed || !recording.first_press());
   // The pointer counts as moved once if the window merely opens under it.
@@ -148,7 +148,7 @@ std::vector<std::string> warnings_about(const Recording& recording, const Case& 
 std::string describe_replay(const ReplayCheck& check, const Recording& recording,
                             FrameRange measured) {
   if (!check.first_unequal && check.failure.empty()) {
-    return fmt::format("The replay matched what you saw, in {} of {}.\n", recording.hashes.size(),
+    return fmt::format("The replay matched what you saw ({} compared).\n",
                        counted(recording.hashes.size(), "picture"));
   }
   const std::string how =

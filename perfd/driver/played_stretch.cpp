@@ -25,9 +25,7 @@ int last_frame_before_quitting(const Recording& recording) {
 }  // namespace
 
 FrameRange frames_in_play(const Recording& recording) {
-  using Ending = Recording::Ending;
-  const bool has_exited =
-      recording.ending == Ending::game_quit || recording.ending == Ending::game_failed;
+  const bool has_exited = recording.ending == Recording::Ending::game_exited;
   return {recording.first_press().value_or(1),
           has_exited ? last_frame_before_quitting(recording) : recording.frames()};
 }

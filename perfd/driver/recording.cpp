@@ -9,10 +9,22 @@ namespace perfd {
 namespace {
 
 /// The log that follows the first line is the game's own, and may say anything.
-bool tells_of_normal_exit(const Error& error) {
-  const std::string cause = first_line(error.what(), std::string::npos);
-  return cause.find("the game ended") != std::string::npos ||
-         cause.find("exited with status 0") != std::string::npos;
+bool says(const Error& error, std::string_view words) {
+  return first_line(error.what(), std::string::npos).find(words) != std::string::npos;
+}
+
+/// Empty if `error` only tells that the game was quit.
+std::string failure_behind(const Error& error, Game& game) {
+  if (says(error, "exited with status 0")) return "";
+  if (!says(error, "the game ended")) return error.what();
+  // The wrapper says so while the game is still exiting. Asking again finds out how that went.
+  try {
+    game.play_by_hand();
+  } catch (const Error& exit) {
+    const bool has_failed = says(exit, "exited with status") || says(exit, "was killed by");
+    if (has_failed && !says(exit, "exited with status 0")) return exit.what();
+  }
+  return "";
 }
 
 }  // namespace
@@ -43,9 +55,8 @@ Recording record_play(Game& game, const RecordingOptions& options, const Monitor
                                                counted(recording.input.size(), "event"))});
     }
   } catch (const Error& error) {
-    const bool has_quit = tells_of_normal_exit(error);
-    recording.ending = has_quit ? Recording::Ending::game_quit : Recording::Ending::game_failed;
-    if (!has_quit) recording.failure = error.what();
+    recording.failure = failure_behind(error, game);
+    recording.ending = Recording::Ending::game_exited;
   }
   return recording;
 }

@@ -20,9 +20,8 @@ struct Recording {
     /// The window was closed, or we were told to stop.
     stopped,
     frame_limit,
-    /// So the last input probably worked a menu.
-    game_quit,
-    game_failed
+    /// So the last input may have worked a menu.
+    game_exited
   };
 
   std::vector<InputEvent> input;

@@ -42,7 +42,7 @@ TEST_F(PlayedStretch, EndsBeforeTheKeysThatQuit) {
   recording.input.push_back({3200, InputKind::key_down, 9});
   weigh({3200, 3600}, 9);
   EXPECT_GT(middle(), 3199);
-  recording.ending = Recording::Ending::game_quit;
+  recording.ending = Recording::Ending::game_exited;
   EXPECT_EQ(frames_in_play(recording), (FrameRange{100, 3199}));
   EXPECT_LT(middle(), 3150);
 }
