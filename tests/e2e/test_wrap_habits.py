@@ -1,0 +1,91 @@
+"""The habits of real games that stand in the way of playing the same frames twice."""
+import os
+import pwd
+import shutil
+from pathlib import Path
+
+import pytest
+
+from wrapped import (PLAYER_COLOURS, by_scene, hashes, picture, read_log, run_cases, scene, square,
+                     values, wrapped_config, wrapped_repo)
+
+
+@pytest.mark.parametrize("habit", ["--loader", "--limiter spin", "--limiter none", "--read-stdin"])
+def test_a_game_repeats_in_spite_of(tmp_path, habit):
+    [case] = run_cases(wrapped_repo(tmp_path, square(habit)), rounds=3)
+    assert len(hashes(case)) == 1
+    # Or equal loading screens would do.
+    assert picture(case).find(PLAYER_COLOURS[0]) == (40, 40)
+
+
+@pytest.mark.parametrize("source", ["thread", "random_device", "urandom", "getrandom"])
+def test_randomness_follows_the_seed(tmp_path, source):
+    repo = wrapped_repo(tmp_path, square(f"--random {source}"), suite="seed = 1")
+    [first] = run_cases(repo)
+    toml = (repo.path / "perf.toml").read_text()
+    repo.write({"perf.toml": toml.replace("seed = 1", "seed = 2")})
+    [second] = run_cases(repo, rounds=1)
+    assert len(hashes(first)) == 1 and hashes(first) != hashes(second)
+
+
+def test_the_picture_moves_and_skipped_frames_are_played(tmp_path):
+    scenes = scene("now", "") + scene("later", "", skip_frames=5)
+    repo = wrapped_repo(tmp_path, square(), tables=scenes, frames=10)
+    cases = by_scene(run_cases(repo, rounds=1))
+    repo.write({"perf.toml": wrapped_config(square(), frames=15)})
+    [longer] = run_cases(repo, rounds=1)
+    assert hashes(cases["now"]) != hashes(cases["later"]) == hashes(longer)
+
+
+def test_a_limiters_sleep_is_skipped_and_counted(tmp_path):
+    repo = wrapped_repo(tmp_path, square(),
+                        tables=scene("limited", "") + scene("free", "--limiter none"))
+    cases = by_scene(run_cases(repo, rounds=1))
+    assert {round(ms, 1) for ms in values(cases["limited"], "slept_ms")} == {16.7}
+    assert values(cases["free"], "slept_ms") == {0}
+
+
+def test_the_time_that_a_joined_thread_slept_has_passed_for_the_main_one(tmp_path):
+    log = tmp_path / "log"
+    [case] = run_cases(wrapped_repo(tmp_path, square(f"--sleeper --log {log}")))
+    frames = read_log(log)
+    assert 500 <= frames[3]["ms"] - frames[2]["ms"] < 550 and len(hashes(case)) == 1
+
+
+@pytest.mark.parametrize("found_by", ["home", "passwd"])
+def test_saves_reach_neither_the_next_round_nor_the_users_home(tmp_path, found_by):
+    repo = wrapped_repo(tmp_path, square(f"--save {found_by}"))
+    users = Path(repo.env["HOME"]) / ".square-save"
+    users.write_text("+++")
+    [case] = run_cases(repo)
+    assert len(hashes(case)) == 1 and users.read_text() == "+++"
+    assert not (Path(pwd.getpwuid(os.getuid()).pw_dir) / ".square-save").exists()
+    assert list(tmp_path.rglob(".square-save")) == [users]
+
+
+def test_a_game_that_cannot_repeat_is_measured_and_does_not_seem_to(tmp_path):
+    repo = wrapped_repo(tmp_path, square(), tables=(
+        scene("within", "--uptime-from 12") + scene("after", "--uptime-from 13")))
+    cases = by_scene(run_cases(repo))
+    assert (len(hashes(cases["within"])), len(hashes(cases["after"]))) == (2, 1)
+
+
+def test_another_path_of_play_changes_the_hash_from_its_frame_on(tmp_path):
+    repo = wrapped_repo(tmp_path, square(), tables=(
+        scene("straight", "") + scene("within", "--detour-from 12")
+        + scene("after", "--detour-from 13")))
+    cases = by_scene(run_cases(repo, rounds=1))
+    assert hashes(cases["after"]) == hashes(cases["straight"]) != hashes(cases["within"])
+
+
+def test_a_packaged_game_repeats_in_play_from_a_file(tmp_path):
+    game = shutil.which("chromium-bsu", path=f"{os.environ['PATH']}:/usr/games")
+    start = "5 tap return\n"
+    files = {"idle.input": start, "fight.input": start + "20 hold left 20\n25 hold space 30\n"}
+    repo = wrapped_repo(tmp_path, f"{game} --window --vidmode 0", files, tables="".join(
+        scene(name, "", input=f"{name}.input", skip_frames=40) for name in ("idle", "fight")))
+    [fight] = run_cases(repo, "--scene", "fight")
+    [idle] = run_cases(repo, "--scene", "idle", rounds=1)
+    assert len(hashes(fight)) == 1 and hashes(fight) != hashes(idle)
+    first, second = (one["channels"]["draw_calls"] for one in fight["rounds"])
+    assert first == second and min(first) > 10
