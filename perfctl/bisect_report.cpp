@@ -135,7 +135,9 @@ std::vector<std::string> BisectReport::suspects() const {
 
 std::string BisectReport::json(const Repository& repository) const {
   const std::vector<std::string> first = suspects();
-  Json json{{"culprit", first.size() == 1 ? Json(first[0]) : Json()}, {"suspects", first}};
+  Json json{{"culprit", first.size() == 1 ? Json(first[0]) : Json()},
+            {"suspects", first},
+            {"warnings", warnings}};
   json["shares"] = json["rises"] = Json::array();
   for (const Share& share : shares) {
     json["shares"].push_back(
@@ -165,7 +167,8 @@ std::string BisectReport::json(const Repository& repository) const {
 std::string BisectReport::text(const Repository& repository) const {
   const Painter paint = painter();
   if (suspects().empty())
-    return paint("Cannot tell whether the bad commit breaks a budget.") + '\n';
+    return paint("Cannot tell whether the bad commit breaks a budget.") + '\n' +
+           warnings_text(warnings, paint);
   std::string text;
   if (!tipping_point.empty()) {
     text = "No commit breaks a budget on its own. Together, they first break one at:\n\n" +
@@ -191,7 +194,7 @@ std::string BisectReport::text(const Repository& repository) const {
     text += fmt::format("\n--format json has {}.\n",
                         counted(rises.size() - most_rises_shown, "more check"));
   }
-  return text;
+  return text + (warnings.empty() ? "" : "\n") + warnings_text(warnings, paint);
 }
 
 }  // namespace perfd::cli

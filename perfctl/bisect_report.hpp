@@ -27,6 +27,7 @@ struct BisectReport {
   /// Where no commit breaks a budget on its own: the first that is past one against the good one.
   std::string tipping_point;
   std::vector<BisectStep> steps;
+  std::vector<std::string> warnings;
 
   /// The first commit that breaks a budget, and then any before it that could not be judged. One
   /// that only made the replay go another way yields to any that made the game slower.

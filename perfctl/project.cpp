@@ -1,9 +1,12 @@
 #include "perfctl/project.hpp"
 
+#include <set>
+
+#include <fmt/format.h>
+
 #include "perfd/formats/config_file.hpp"
 #include "perfd/formats/environment.hpp"
 #include "perfd/formats/file.hpp"
-#include "perfd/support/text.hpp"
 
 namespace perfd::cli {
 namespace {
@@ -46,22 +49,26 @@ Revision Project::resolve(const std::string& argument) const {
   return argument.empty() ? Revision{} : repository_.resolve(argument);
 }
 
-std::optional<Config> Project::find_config(const Revision& revision) const {
-  if (revision) return config_at(repository_, *revision);
-  if (!fs::exists(repository_.root() / config_file_name)) return std::nullopt;
-  return load_config(repository_.root());
+std::optional<Harness> Project::find_harness(const Revision& revision) const {
+  return Harness::of(repository_, revision);
 }
 
-Config Project::config_for(const Revision& revision) const {
-  std::optional<Config> own = find_config(revision);
-  return own ? std::move(*own) : load_config(repository_.root());
+Harness Project::first_harness(std::initializer_list<Revision> revisions) const {
+  std::set<std::string> tried;
+  for (const Revision& revision : revisions) {
+    if (std::optional<Harness> harness = find_harness(revision)) return std::move(*harness);
+    tried.insert(revision_name(revision));
+  }
+  throw Error{
+      "there is no perf.toml in {}; it says how to build and run the game, and `perfctl init` "
+      "writes one",
+      fmt::join(tried, " or ")};
 }
 
-Build Project::build(const Revision& revision, Config config, const std::string& role,
+Build Project::build(const Revision& revision, const Harness& harness, const std::string& role,
                      const Monitor& monitor) {
-  const std::string name =
-      fmt::format("{} ({})", role, revision ? short_hash(*revision) : "the working tree");
-  return workspace_.prepare(revision, std::move(config), name, monitor);
+  return workspace_.prepare(revision, harness,
+                            fmt::format("{} ({})", role, revision_name(revision)), monitor);
 }
 
 fs::path config_folder() {

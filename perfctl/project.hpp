@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <initializer_list>
 #include <optional>
 #include <string>
 
@@ -16,11 +17,11 @@ class Project {
   const Repository& repository() const { return repository_; }
   /// An empty argument means the working tree.
   Revision resolve(const std::string& argument) const;
-  std::optional<Config> find_config(const Revision& revision) const;
-  /// A commit from before the game had a perf.toml uses the working tree's.
-  Config config_for(const Revision& revision) const;
+  std::optional<Harness> find_harness(const Revision& revision) const;
+  /// That of the first of these that has a perf.toml. Throws if none has.
+  Harness first_harness(std::initializer_list<Revision> revisions) const;
   /// `role` is for messages: `the base`.
-  Build build(const Revision& revision, Config config, const std::string& role,
+  Build build(const Revision& revision, const Harness& harness, const std::string& role,
               const Monitor& monitor);
 
  private:

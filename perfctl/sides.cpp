@@ -1,6 +1,5 @@
 #include "perfctl/sides.hpp"
 
-#include "perfd/formats/config_file.hpp"
 #include "perfd/support/text.hpp"
 
 namespace perfd::cli {
@@ -17,18 +16,20 @@ Revision base_revision(const Project& project, const std::string& base, const st
 }  // namespace
 
 SideSource::SideSource(Project& project, Revision revision)
-    : project_{&project}, revision_{std::move(revision)}, config_{project.find_config(revision_)} {}
+    : project_{&project},
+      revision_{std::move(revision)},
+      harness_{project.find_harness(revision_)} {}
 
 SideSource::SideSource(const fs::path& directory) : directory_{directory} {
   if (!fs::is_directory(directory)) throw Error{"{} is not a folder", directory.string()};
-  if (fs::exists(directory / config_file_name)) config_ = load_config(directory);
+  harness_ = Harness::of_folder(directory);
 }
 
-Build SideSource::build(const Config& fallback, const std::string& role,
+Build SideSource::build(const Harness& judge, const std::string& role,
                         const Monitor& monitor) const {
-  const Config& config = config_ ? *config_ : fallback;
-  if (project_ != nullptr) return project_->build(revision_, config, role, monitor);
-  return build_in_place(directory_, config, fmt::format("{} ({})", role, directory_.string()));
+  if (!is_folder()) return project_->build(revision_, harness_ ? *harness_ : judge, role, monitor);
+  return build_in_place(directory_, harness_ ? harness_->config() : judge.config_for_other_folder(),
+                        fmt::format("{} ({})", role, directory_.string()));
 }
 
 void SideSource::add_words(std::vector<std::string>& words, const std::string& flag) const {
@@ -49,9 +50,18 @@ Sides::Sides(const SideArguments& base_arguments, const SideArguments& head_argu
                ? SideSource{*project_, project_->resolve(head_arguments.name)}
                : SideSource{head_arguments.directory}} {}
 
-Config Sides::judging_config() const {
-  const std::optional<Config>& own = base.own_config() ? base.own_config() : head.own_config();
-  return own ? *own : load_config(config_folder());
+Harness Sides::judge() const {
+  std::optional<Harness> own = base.own_harness() ? base.own_harness() : head.own_harness();
+  if (own && (!project_ || (base.own_harness() && head.own_harness()))) return std::move(*own);
+  const fs::path here = config_folder();
+  std::optional<Harness> todays =
+      project_ ? project_->find_harness(working_tree) : Harness::of_folder(here);
+  if (own && todays) own->complete_from(todays->config());
+  if (own || todays) return std::move(own ? *own : *todays);
+  throw Error{
+      "there is no perf.toml in the base, the head or {}; it says how to build and run the game, "
+      "and `perfctl init` writes one",
+      here.string()};
 }
 
 }  // namespace perfd::cli

@@ -11,8 +11,9 @@ class SideSource {
   SideSource(Project& project, Revision revision);
   explicit SideSource(const std::filesystem::path& directory);
 
-  const std::optional<Config>& own_config() const { return config_; }
-  Build build(const Config& fallback, const std::string& role, const Monitor& monitor) const;
+  const std::optional<Harness>& own_harness() const { return harness_; }
+  /// By its own harness, or else by the judge's.
+  Build build(const Harness& judge, const std::string& role, const Monitor& monitor) const;
 
   bool is_folder() const { return project_ == nullptr; }
   /// Adds the words that name this side: after `flag` if there is one. The working tree needs none.
@@ -22,7 +23,7 @@ class SideSource {
   Project* project_ = nullptr;
   Revision revision_;
   std::filesystem::path directory_;
-  std::optional<Config> config_;
+  std::optional<Harness> harness_;
 };
 
 /// The two sides that a command line names. A head with no name is the working tree, and a base
@@ -36,8 +37,8 @@ class Sides {
   Sides(const Sides&) = delete;
   Sides& operator=(const Sides&) = delete;
 
-  /// The base's, if it has one.
-  Config judging_config() const;
+  /// The base's, or else the head's, or else the working tree's.
+  Harness judge() const;
 
   const SideSource base, head;
 };

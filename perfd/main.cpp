@@ -104,6 +104,8 @@ class ServeCommand {
     add("--suite", project_.suite, "A suite of perf.toml");
     add("--depth", project_.depth, "How many of the newest commits to measure")
         ->check(CLI::Range(0, 100'000));
+    add("--harness-from", project_.harness_from,
+        "Whose harness measures commits with no perf.toml; by default, the tip's");
     add("--rounds", project_.rounds, "For each commit, in lockstep with the anchor")
         ->check(CLI::Range(1, 200));
     add("--solo-rounds", project_.solo_rounds, "For each commit, alone")->check(CLI::Range(1, 200));

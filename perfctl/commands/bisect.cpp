@@ -13,6 +13,7 @@
 #include "perfd/driver/trial.hpp"
 #include "perfd/explain/profile/functions.hpp"
 #include "perfd/git/source_edits.hpp"
+#include "perfd/model/summary.hpp"
 #include "perfd/report/phrases.hpp"
 #include "perfd/support/text.hpp"
 
@@ -22,13 +23,15 @@ namespace {
 /// Of the whole rise. A commit that adds less, and breaks no budget, is part of what is left.
 constexpr double least_share = 0.1;
 
-/// Compares commits by the good one's suite and budgets, and tells how each comparison went.
+/// Compares commits by the good one's suite and budgets or, if it has none, by today's, and tells
+/// how each comparison went.
 class Search {
  public:
   Search(Project& project, const Span& span, const CompareOptions& options)
       : project_{project},
         span_{span},
-        judge_{options.selection.adapt(project.config_for(span.base))},
+        harness_{project.first_harness({span.base, working_tree, span.head})},
+        judge_{options.selection.adapt(harness_.config())},
         plan_{judge_, options.selection.apply_to(judge_), options.rule} {
     plan_.counts_other_work = true;
   }
@@ -78,9 +81,27 @@ class Search {
     }
   }
 
+  /// Says who has borrowed the harness, and where it may be what made a commit look guilty.
+  void warn_of_borrowing(BisectReport& report) const {
+    for (const std::string& end : {span_.base, span_.head}) {
+      if (!project_.find_harness(end))
+        report.warnings.push_back(note_of_borrowing(short_hash(end), harness_.origin()));
+    }
+    for (const Share& share : report.shares) {
+      std::optional<Harness> own = project_.find_harness(share.step.head);
+      if (!own || project_.find_harness(share.step.base)) continue;
+      own->complete_from(judge_);
+      if (play_alike(*own, harness_)) continue;
+      report.warnings.push_back(fmt::format(
+          "{0} has a harness of its own, unlike the one that {1} borrowed, which may be all that "
+          "differs; `perfctl diff {1} {0}` gives both the same",
+          short_hash(share.step.head), short_hash(share.step.base)));
+    }
+  }
+
  private:
   Build build(const std::string& commit) {
-    return project_.build(commit, project_.find_config(commit).value_or(judge_),
+    return project_.build(commit, project_.find_harness(commit).value_or(harness_),
                           commit == span_.base ? "the good commit" : "the suspect",
                           testbed_.monitor);
   }
@@ -104,6 +125,7 @@ class Search {
   Project& project_;
   Span span_;
   Testbed testbed_ = console_testbed();
+  Harness harness_;
   Config judge_;
   Plan plan_;
 };
@@ -140,6 +162,7 @@ Exit bisect(const CompareOptions& options) {
           }).step.head;
     }
   }
+  search.warn_of_borrowing(report);
   print_result(options.format == Format::json ? report.json(repository) : report.text(repository));
   return report.suspects().size() == 1 ? Exit::pass : Exit::inconclusive;
 }

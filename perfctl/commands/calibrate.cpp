@@ -86,10 +86,11 @@ std::string as_json(const std::vector<Sensitivity>& found, Seconds round_time,
 Exit calibrate(const CalibrateOptions& options) {
   Project project;
   const Revision revision = project.resolve(options.revision);
-  const Config config = options.selection.adapt(project.config_for(revision));
+  const Harness harness = project.first_harness({revision, working_tree});
+  const Config config = options.selection.adapt(harness.config());
   const Suite suite = options.selection.apply_to(config);
   const Testbed testbed = console_testbed();
-  const Build build = project.build(revision, config, "the game", testbed.monitor);
+  const Build build = project.build(revision, harness, "the game", testbed.monitor);
 
   const RunPair runs = measure_rounds(build, build, {config, suite, options.rule}, testbed);
   const std::vector<Sensitivity> found = perfd::calibrate(runs.base, runs.head, config.budgets);

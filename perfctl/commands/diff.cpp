@@ -34,14 +34,14 @@ Run measure_like(const Run& stored, const std::string& argument, const std::stri
   if (stored.imported) throw Error{"an imported run can be compared only with another run"};
   Project project;
   const Revision revision = project.resolve(argument);
-  const Config config = project.config_for(revision);
-  Suite suite = Selection::covering(stored, cases_of(stored)).apply_to(config);
+  const Harness harness = project.first_harness({revision, working_tree});
+  Suite suite = Selection::covering(stored, cases_of(stored)).apply_to(harness.config());
   // The same frames, or even counters would differ. But a file does not get to set our environment.
   auto env = std::move(suite.settings.env);
   suite.settings = stored.settings;
   suite.settings.env = std::move(env);
   const Testbed testbed = console_testbed();
-  return measure_alone(project.build(revision, config, role, testbed.monitor), suite,
+  return measure_alone(project.build(revision, harness, role, testbed.monitor), suite,
                        usual_rounds_alone, testbed);
 }
 
@@ -124,14 +124,14 @@ Exit diff_revisions(const DiffOptions& options) {
     return measure_here();
   }
   const Project project;
-  const Revision base = project.resolve(options.base.name);
-  const std::optional<ServersComparison> runs =
-      find_comparison(*server, *base, *project.resolve(options.head.name), options);
+  const Revision base = project.resolve(options.base.name),
+                 head = project.resolve(options.head.name);
+  const std::optional<ServersComparison> runs = find_comparison(*server, *base, *head, options);
   if (!runs) return measure_here();
 
   prepare_report_output(options);
-  Report report{runs->base, runs->head,
-                compare(runs->base, runs->head, project.config_for(base).budgets)};
+  const Harness judge = project.first_harness({base, head, working_tree});
+  Report report{runs->base, runs->head, compare(runs->base, runs->head, judge.config().budgets)};
   attach(runs->profile, report.comparison);
   return output_report(std::move(report), revisions_of(runs->base, runs->head), options);
 }

@@ -7,6 +7,7 @@
 #include "perfd/driver/profiling.hpp"
 #include "perfd/formats/profile_json.hpp"
 #include "perfd/git/source_edits.hpp"
+#include "perfd/model/summary.hpp"
 #include "perfd/report/profile_text.hpp"
 
 namespace perfd::cli {
@@ -40,8 +41,9 @@ Exit profile(const ProfileOptions& options) {
   // Alone, the base is never built.
   const Sides sides{is_alone ? SideArguments{"HEAD", options.head.directory} : options.base,
                     options.head};
-  const Config config =
-      is_alone ? sides.head.own_config().value_or(sides.judging_config()) : sides.judging_config();
+  const Harness harness =
+      is_alone && sides.head.own_harness() ? *sides.head.own_harness() : sides.judge();
+  const Config& config = harness.config();
   const Plan plan{config, options.selection.apply_to(config), options.rule};
   ProfileQuestion question{
       .metric = Metric::parse_label(options.metric, config.channels),
@@ -54,14 +56,23 @@ Exit profile(const ProfileOptions& options) {
 
   const Testbed testbed = console_testbed();
   std::optional<Build> base;
-  if (!is_alone) base = sides.base.build(config, "the base", testbed.monitor);
-  const Build head = sides.head.build(config, is_alone ? "the game" : "the head", testbed.monitor);
+  if (!is_alone) base = sides.base.build(harness, "the base", testbed.monitor);
+  const Build head = sides.head.build(harness, is_alone ? "the game" : "the head", testbed.monitor);
   question.subject = case_to_profile(head, plan.suite, testbed);
   const Profile found =
       take_profile({base ? &*base : nullptr, head, plan, compare_sources, options.time_limit},
                    question, testbed);
 
-  print_result(options.format == Format::json ? to_page(found) : profile_text(found, painter()));
+  std::vector<std::string> warnings;
+  for (const Build* build : {base ? &*std::as_const(base) : nullptr, &head}) {
+    if (build != nullptr && !build->harness_from.empty())
+      warnings.push_back(note_of_borrowing(build->name, build->harness_from));
+  }
+  Json json = found;
+  if (!warnings.empty()) json["warnings"] = warnings;
+  print_result(options.format == Format::json
+                   ? to_page(json)
+                   : profile_text(found, painter()) + warnings_text(warnings, painter()));
   if (!options.save.empty())
     print_note("The flame graph is " + save_profile(found, options.save).string());
   return Exit::pass;

@@ -26,9 +26,9 @@ Run measure(const RunOptions& options) {
   }
   Project project;
   const Revision revision = project.resolve(options.revision);
-  const Config config = project.config_for(revision);
-  const Suite suite = options.selection.apply_to(config);
-  return measure_alone(project.build(revision, config, options.revision, testbed.monitor), suite,
+  const Harness harness = project.first_harness({revision, working_tree});
+  const Suite suite = options.selection.apply_to(harness.config());
+  return measure_alone(project.build(revision, harness, options.revision, testbed.monitor), suite,
                        options.rounds, testbed);
 }
 

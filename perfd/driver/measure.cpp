@@ -35,10 +35,14 @@ RunPair measure_pair(const Build& base, const Build& head, const Plan& plan, con
 
 Run measure_alone(const Build& build, const Suite& suite, std::size_t rounds,
                   const Testbed& testbed) {
-  const Plan plan{build.config, suite};
+  Plan plan{build.config, suite};
+  // The game may be older than some scenes of the perf.toml that it has borrowed.
+  plan.scenes_may_be_absent = !build.harness_from.empty();
   Lockstep lockstep{{&build}, plan, testbed};
   play_rounds(lockstep, rounds);
-  return lockstep.take_run(0);
+  Run run = lockstep.take_run(0);
+  if (run.cases.empty()) suite.require_scenes(run.game.scenes);
+  return run;
 }
 
 RunPair measure_until_decided(const Build& base, const Build& head, const Plan& plan,

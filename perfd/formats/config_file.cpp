@@ -4,6 +4,7 @@
 
 #include "perfd/formats/file.hpp"
 #include "perfd/formats/frames.hpp"
+#include "perfd/formats/repository_path.hpp"
 #include "perfd/support/error.hpp"
 #include "perfd/support/text.hpp"
 #include "schemas/schemas.hpp"
@@ -148,7 +149,9 @@ Config parse_config(std::string_view text, const std::string& origin) {
   config.suspend = json.value("suspend", config.suspend);
   config.wrap = json.value("wrap", config.wrap);
   config.frame_timeout = Seconds{json.value("frame_timeout_s", config.frame_timeout.count())};
-  config.harness = json.value("harness", config.harness);
+  for (const std::string path : json.value("harness", Json::array()))
+    config.harness.push_back(
+        blaming(document, {}, "harness", [&] { return repository_path(path); }));
   read_scenes(document, json, config);
 
   const Json suites = json.value("suites", Json::object());

@@ -1,7 +1,9 @@
 #include "perfd/git/checkout.hpp"
 
+#include <algorithm>
+
 #include "perfd/formats/file.hpp"
-#include "perfd/support/text.hpp"
+#include "perfd/formats/repository_path.hpp"
 
 namespace perfd {
 namespace {
@@ -39,27 +41,14 @@ bool is_working_tree(const fs::path& folder) {
   return fs::exists(folder / ".git");
 }
 
-bool passes_through_link(const fs::path& root, const fs::path& path) {
-  return path.has_parent_path() && (fs::is_symlink(root / path.parent_path()) ||
-                                    passes_through_link(root, path.parent_path()));
-}
-
-void check_out_submodules(const Repository& source, const Repository& checkout) {
-  for (const std::string& entry :
-       split_records(checkout.git({"ls-files", "--stage", "-z"}), '\0')) {
-    constexpr std::string_view submodule_mode = "160000 ";
-    if (!entry.starts_with(submodule_mode)) continue;
-    const std::string rest = entry.substr(submodule_mode.size());
-    const std::string commit = rest.substr(0, rest.find(' '));
-    const std::string path = rest.substr(rest.find('\t') + 1);
-
-    // The user's own copy needs no network, and has the commits that they have not pushed.
-    const Repository local{source.root() / path, source.stop()};
-    if (is_working_tree(local.root()) && local.find_commit(commit)) {
-      check_out(local, commit, checkout.root() / path);
-    } else {
-      checkout.git({"submodule", "update", "--init", "--recursive", "--force", "--", path});
-    }
+void check_out_submodule(const Repository& source, const Repository& checkout,
+                         const Repository::Entry& entry) {
+  // The user's own copy needs no network, and has the commits that they have not pushed.
+  const Repository local{source.root() / entry.path, source.stop()};
+  if (is_working_tree(local.root()) && local.find_commit(entry.id)) {
+    check_out(local, entry.id, checkout.root() / entry.path);
+  } else {
+    checkout.git({"submodule", "update", "--init", "--recursive", "--force", "--", entry.path});
   }
 }
 
@@ -74,7 +63,32 @@ void check_out(const Repository& source, const std::string& commit, const fs::pa
   write_file(folder / ".git/HEAD", commit + '\n');
   checkout.git({"reset", "--quiet", "--hard"});
   checkout.git({"clean", "--quiet", "-ffd"});
-  check_out_submodules(source, checkout);
+  for (const Repository::Entry& entry : checkout.entries_of(commit)) {
+    if (entry.is_submodule()) check_out_submodule(source, checkout, entry);
+  }
+}
+
+void check_out_part(const Repository& source, const std::string& commit,
+                    std::span<const std::string> paths, const fs::path& folder) {
+  const Repository checkout{folder, source.stop()};
+  borrow_from(source, checkout);
+  write_file(folder / ".git/HEAD", commit + '\n');
+  // All of it, for the sake of .gitattributes and .gitmodules.
+  checkout.git({"read-tree", commit});
+  const std::vector<Repository::Entry> entries = checkout.entries_of(commit, paths);
+  if (entries.empty()) return;
+  std::vector<std::string> command{"checkout", "--quiet", "--"};
+  // Git refuses a path that names nothing of its own, so each goes only as far as its entry.
+  for (const std::string& path : paths) {
+    const auto entry = std::ranges::find_if(
+        entries, [&](const Repository::Entry& one) { return paths_overlap(one.path, path); });
+    if (entry != entries.end())
+      command.push_back(":(literal)" + path.substr(0, entry->path.size()));
+  }
+  checkout.git(command);
+  for (const Repository::Entry& entry : entries) {
+    if (entry.is_submodule()) check_out_submodule(source, checkout, entry);
+  }
 }
 
 void copy_working_tree(const Repository& source, const fs::path& folder) {
@@ -97,6 +111,11 @@ void copy_working_tree(const Repository& source, const fs::path& folder) {
       if (nested.find_commit("HEAD")) copy_working_tree(nested, folder / path);
     }
   }
+}
+
+bool passes_through_link(const fs::path& root, const fs::path& path) {
+  return path.has_parent_path() && (passes_through_link(root, path.parent_path()) ||
+                                    fs::is_symlink(root / path.parent_path()));
 }
 
 }  // namespace perfd

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <string>
 
 #include "perfd/git/repository.hpp"
@@ -13,7 +14,14 @@ namespace perfd {
 void check_out(const Repository& source, const std::string& commit,
                const std::filesystem::path& folder);
 
+/// Puts at least these paths of `commit` in an empty folder, as far as it has them.
+void check_out_part(const Repository& source, const std::string& commit,
+                    std::span<const std::string> paths, const std::filesystem::path& folder);
+
 /// Makes `folder` hold what the source's working tree does, less the files that git ignores.
 void copy_working_tree(const Repository& source, const std::filesystem::path& folder);
+
+/// Whether any folder on the way from `root` to `path` is a symbolic link.
+bool passes_through_link(const std::filesystem::path& root, const std::filesystem::path& path);
 
 }  // namespace perfd

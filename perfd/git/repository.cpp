@@ -1,5 +1,8 @@
 #include "perfd/git/repository.hpp"
 
+#include <algorithm>
+
+#include "perfd/formats/repository_path.hpp"
 #include "perfd/support/text.hpp"
 
 namespace perfd {
@@ -113,6 +116,26 @@ std::vector<std::string> Repository::blob_ids(std::span<const std::string> commi
   constexpr std::string_view kind = "blob ";
   for (std::string& id : ids) id = id.starts_with(kind) ? id.substr(kind.size()) : "";
   return ids;
+}
+
+std::vector<Repository::Entry> Repository::entries_of(const std::string& commit) const {
+  std::vector<Entry> entries;
+  for (const std::string& line : split_records(git({"ls-tree", "-r", "-z", commit}), '\0')) {
+    const std::size_t tab = line.find('\t');
+    const std::vector<std::string> fields = split_records(line.substr(0, tab), ' ');
+    entries.push_back({fields.at(0), fields.at(2), line.substr(tab + 1)});
+  }
+  return entries;
+}
+
+std::vector<Repository::Entry> Repository::entries_of(const std::string& commit,
+                                                      std::span<const std::string> paths) const {
+  if (paths.empty()) return {};
+  std::vector<Entry> entries = entries_of(commit);
+  std::erase_if(entries, [&](const Entry& entry) {
+    return std::ranges::none_of(paths, [&](auto& path) { return paths_overlap(path, entry.path); });
+  });
+  return entries;
 }
 
 std::vector<std::string> Repository::changed_paths(Untracked untracked) const {

@@ -47,6 +47,17 @@ class Repository {
   std::vector<std::string> blob_ids(std::span<const std::string> commits,
                                     std::string_view path) const;
 
+  /// A file, a link or a submodule of a commit.
+  struct Entry {
+    bool is_submodule() const { return mode == "160000"; }
+
+    std::string mode, id, path;
+  };
+  std::vector<Entry> entries_of(const std::string& commit) const;
+  /// Only those at or below any of the paths, or on the way to one.
+  std::vector<Entry> entries_of(const std::string& commit,
+                                std::span<const std::string> paths) const;
+
   enum class Untracked { ignore, include };
   /// The paths in which the working tree differs from HEAD.
   std::vector<std::string> changed_paths(Untracked untracked) const;

@@ -62,9 +62,13 @@ SourceEdits compare_sources(const Build& base, const Build& head,
   };
   edits.is_known = has_sources(base) && has_sources(head);
   if (!edits.is_known || base.directory == head.directory) return edits;
+  const auto is_harness = [&](const std::string& file) {
+    return base.overlay.contains(file) || head.overlay.contains(file);
+  };
   for (const std::string& file : files) {
     const fs::path before = base.directory / file, after = head.directory / file;
-    if (!is_regular_file(after) || file_size(after) > max_source_bytes) continue;
+    if (is_harness(file) || !is_regular_file(after) || file_size(after) > max_source_bytes)
+      continue;
     std::string text = read_file(after, max_source_bytes);
     const bool is_new = !is_regular_file(before);
     if (!is_new && file_size(before) == text.size() && read_file(before, text.size()) == text)
@@ -73,6 +77,7 @@ SourceEdits compare_sources(const Build& base, const Build& head,
                          std::move(text)};
   }
   edits.changed_files = files_changed(base, head);
+  std::erase_if(edits.changed_files, is_harness);
   if (edits.changed_files.empty()) {
     for (const auto& [file, edit] : edits.files) edits.changed_files.push_back(file);
   }

@@ -8,7 +8,6 @@
 #include "perfd/git/checkout.hpp"
 #include "perfd/process/file_lock.hpp"
 #include "perfd/process/toolchain.hpp"
-#include "perfd/support/text.hpp"
 
 namespace perfd {
 namespace {
@@ -20,7 +19,7 @@ constexpr const char* working_tree_contents = "a working tree";
 }  // namespace
 
 /// A checkout `N`, guarded by `N.lock`, with a record in `N.built` of what was last built there,
-/// and in `N.toolchain` of what with.
+/// in `N.toolchain` of what with, and in `N.overlay` of the files that were laid over it.
 struct Workspace::Slot {
   std::string contents() const {
     const bool known = fs::exists(checkout) && fs::exists(record());
@@ -63,14 +62,20 @@ Workspace::Slot Workspace::claim(const std::string& contents, bool for_working_t
   });
 }
 
-Build Workspace::prepare(const Revision& revision, Config config, std::string name,
+Build Workspace::prepare(const Revision& revision, const Harness& harness, std::string name,
                          const Monitor& monitor) {
   const bool for_working_tree = !revision;
-  Build build{.name = std::move(name), .config = std::move(config)};
+  Build build{.name = std::move(name), .config = harness.config()};
   build.commit = for_working_tree ? source_.resolve("HEAD") : *revision;
   build.dirty = for_working_tree && !source_.changed_paths(Repository::Untracked::include).empty();
-  const std::string contents =
-      build.dirty ? working_tree_contents : build.commit + '\n' + build.config.build;
+  const bool borrows = !harness.belongs_to(revision);
+  if (borrows) build.harness_from = harness.origin();
+  const Overlay ignored = borrows ? Overlay{} : harness.ignored_files();
+  const Overlay& overlay = borrows ? harness.files() : ignored;
+  build.overlay = overlay.paths();
+  const std::string contents = build.dirty
+                                   ? working_tree_contents
+                                   : build.commit + overlay.digest() + '\n' + build.config.build;
   auto& [held_checkout, held_lease] = held_[contents];
   build.lease = held_lease.lock();
   if (build.lease) {
@@ -87,11 +92,10 @@ Build Workspace::prepare(const Revision& revision, Config config, std::string na
     // Until the build succeeds, the checkout must not pass for the commit.
     slot.set_contents(for_working_tree ? working_tree_contents : "unfinished");
     monitor.report({"checking out " + build.name});
-    if (build.dirty) {
-      copy_working_tree(source_, slot.checkout);
-    } else {
-      check_out(source_, build.commit, slot.checkout);
-    }
+    overlay.lay_over(slot.checkout, [&] {
+      build.dirty ? copy_working_tree(source_, slot.checkout)
+                  : check_out(source_, build.commit, slot.checkout);
+    });
     run_build(build, monitor);
   }
   slot.set_contents(contents);
@@ -107,15 +111,13 @@ void run_build(const Build& build, const Monitor& monitor) {
       Command::shell(build.config.build), build.directory, {}, monitor.stop, monitor.echo};
   const Outcome outcome = run_command(command, build.config.build_timeout, Output::is_log);
   if (!outcome.failure.empty()) {
-    throw Error{"the build of {} failed: `{}` {}{}", build.name, build.config.build,
-                outcome.failure, outcome.log.excerpt()};
+    throw Error{"the build of {} failed: `{}` {}{}{}",
+                build.name,
+                build.config.build,
+                outcome.failure,
+                outcome.log.excerpt(),
+                advice_on_failure(build)};
   }
-}
-
-std::optional<Config> config_at(const Repository& repository, const std::string& commit) {
-  const std::optional<std::string> text = repository.read_file(commit, config_file_name);
-  if (!text) return std::nullopt;
-  return parse_config(*text, fmt::format("{}:{}", short_hash(commit), config_file_name));
 }
 
 }  // namespace perfd

@@ -4,17 +4,13 @@
 #include <filesystem>
 #include <map>
 #include <memory>
-#include <optional>
 #include <string>
 
-#include "perfd/git/repository.hpp"
+#include "perfd/git/harness.hpp"
 #include "perfd/model/build.hpp"
 #include "perfd/support/monitor.hpp"
 
 namespace perfd {
-
-/// A commit's full hash, or nothing for the working tree.
-using Revision = std::optional<std::string>;
 
 /// Builds a repository's commits in checkouts of our own. A commit that is still there is not built
 /// again, unless the toolchain has changed. Once `capacity` checkouts exist, the one unused for
@@ -24,8 +20,9 @@ class Workspace {
   Workspace(Repository source, const std::filesystem::path& folder, std::size_t capacity);
 
   /// The working tree is built in a copy, so the user's own files and build are never touched.
-  /// `name` is for messages.
-  Build prepare(const Revision& revision, Config config, std::string name, const Monitor& monitor);
+  /// A harness that is not the revision's own is laid over it. `name` is for messages.
+  Build prepare(const Revision& revision, const Harness& harness, std::string name,
+                const Monitor& monitor);
 
  private:
   struct Slot;
@@ -41,8 +38,5 @@ class Workspace {
 
 /// Runs the `build` command, if there is one, in the build's folder.
 void run_build(const Build& build, const Monitor& monitor);
-
-/// The perf.toml of a commit, if it has one.
-std::optional<Config> config_at(const Repository& repository, const std::string& commit);
 
 }  // namespace perfd

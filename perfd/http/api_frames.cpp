@@ -85,8 +85,7 @@ Response get_diff(Service& service, const Request& request) {
 
   std::vector<Budget> budgets;
   for (WatchedProject& project : service.projects) {
-    if (project.settings().name == base.project)
-      budgets = project.configs().at(base.commit)->budgets;
+    if (project.settings().name == base.project) budgets = project.config_of(base.commit)->budgets;
   }
   const Run before = run_with_frames(service, std::to_string(base.id));
   const Run after = run_with_frames(service, std::to_string(head.id));

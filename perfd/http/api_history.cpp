@@ -64,7 +64,7 @@ struct Chart {
       lines = lines_of(db, entries, metric,
                        wants_one ? choose_one(db, request) : case_filter(request, entries.size()));
     });
-    if (!newest.empty()) config = project.configs().at(newest[0].commit.hash);
+    if (!newest.empty()) config = project.config_of(newest[0].commit.hash);
     const Quantity quantity = Metric::parse_label(metric, config->channels).quantity;
     json.update({{"unit", quantity.unit}, {"better", spelling(quantity.better)}});
   }

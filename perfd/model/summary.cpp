@@ -60,9 +60,8 @@ std::vector<std::string> warnings_for(const Run& run, const Records& cases) {
   std::vector<std::string> warnings;
   if (run.imported) warnings = run.imported->caveats;
   if (!run.harness_from.empty()) {
-    warnings.push_back(fmt::format("{} has no perf.toml, so it was measured with the harness of {}",
-                                   run.commit.empty() ? "the build" : short_hash(run.commit),
-                                   run.harness_from));
+    warnings.push_back(note_of_borrowing(run.commit.empty() ? "the build" : short_hash(run.commit),
+                                         run.harness_from));
   }
   if (run.game.debug) warnings.emplace_back("the game is an unoptimised build");
   if (!run.game.gpu_sync) warnings.emplace_back("frame times leave out the wait for the GPU");
@@ -143,6 +142,11 @@ std::string describe_machine(const Run& run) {
 
 std::vector<std::string> warnings_of(const Run& run) {
   return warnings_for(run, run.cases);
+}
+
+std::string note_of_borrowing(const std::string& build, const std::string& lender) {
+  return fmt::format("{} has no perf.toml, so it was measured with the harness of {}", build,
+                     lender);
 }
 
 }  // namespace perfd

@@ -57,5 +57,7 @@ std::string describe_machine(const Run& run);
 
 /// Reasons to distrust a run's numbers.
 std::vector<std::string> warnings_of(const Run& run);
+/// The warning that a build has no perf.toml, and was measured with the harness of `lender`.
+std::string note_of_borrowing(const std::string& build, const std::string& lender);
 
 }  // namespace perfd

@@ -61,6 +61,7 @@ ProjectSettings read_project(const TomlDocument& document, const std::string& na
   }
   project.suite = json.value("suite", project.suite);
   project.depth = json.value("depth", project.depth);
+  project.harness_from = json.value("harness_from", "");
   project.rounds = json.value("rounds", project.rounds);
   project.solo_rounds = json.value("solo_rounds", project.solo_rounds);
   project.max_rounds = json.value("max_rounds", project.max_rounds);

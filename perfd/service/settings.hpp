@@ -26,6 +26,8 @@ struct ProjectSettings {
   std::string suite = "default";
   /// How many of a branch's newest commits to measure.
   std::size_t depth = 50;
+  /// The revision whose harness measures commits with no perf.toml. Empty means today's.
+  std::string harness_from;
   /// In lockstep with the anchor, and alone for the raw times.
   std::size_t rounds = 5, solo_rounds = 2;
   /// Of one case in a comparison.

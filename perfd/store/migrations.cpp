@@ -367,6 +367,14 @@ CREATE TABLE landings (
   PRIMARY KEY (alert_id, hash)
 ) STRICT, WITHOUT ROWID;
 INSERT INTO landings SELECT id, landed_in FROM alerts;
+)sql",
+                                R"sql(
+-- borrowings.hpp explains this.
+CREATE TABLE borrowings (
+  job_id INTEGER PRIMARY KEY REFERENCES jobs,
+  harness TEXT NOT NULL,
+  withdrawn INTEGER NOT NULL
+) STRICT;
 )sql"};
 
 }  // namespace

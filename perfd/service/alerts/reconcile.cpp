@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "perfd/history/alert_life.hpp"
+#include "perfd/service/alerts/borrowed_results.hpp"
 #include "perfd/service/alerts/survey.hpp"
 #include "perfd/service/notify/notifier.hpp"
 #include "perfd/service/watch/anchor.hpp"
@@ -115,6 +116,7 @@ Agenda agenda_of(const Connection& db, const ServerSettings& settings, WatchedPr
 }  // namespace
 
 Timestamp reconcile(Store& store, const ServerSettings& settings, WatchedProject& project) {
+  renew_borrowed_results(store, project);
   // Most changes call for nothing, and a write would hold up uploads and wake every dashboard.
   Agenda agenda =
       store.read([&](const Connection& db) { return agenda_of(db, settings, project); });

@@ -181,10 +181,10 @@ class RecordReader {
     const auto entries = collect(std::views::values(results_));
     const auto hashes = collect(entries, [](const HistoryEntry& one) { return one.commit.hash; });
     std::vector<SharedConfig> configs = project_.configs().at(hashes);
+    const SharedConfig lent = project_.lender().config;
     std::set<std::string> metrics{usual_metric};
     for (std::size_t index = 0; index < entries.size(); ++index) {
-      // A commit from before the game had a perf.toml is played by the tip's.
-      if (configs[index]->text.empty()) configs[index] = project_.configs().at(branch_.tip);
+      if (configs[index]->text.empty()) configs[index] = lent;
       record_.results.push_back(
           {hashes[index], entries[index].position, entries[index].anchor, configs[index]});
     }

@@ -6,6 +6,7 @@
 #include "perfd/service/alerts/reconcile.hpp"
 #include "perfd/service/jobs/disk_space.hpp"
 #include "perfd/service/jobs/outcome.hpp"
+#include "perfd/store/borrowings.hpp"
 #include "perfd/support/collect.hpp"
 #include "perfd/support/spelling.hpp"
 #include "perfd/support/text.hpp"
@@ -97,7 +98,10 @@ std::optional<Dispatcher::Assignment> Dispatcher::start(Id id, const std::string
       ++project->changes;
       return std::nullopt;
     }
-    return Assignment{job, spec_for(db, *project, job)};
+    const Lender lender = project->lender();
+    if (job.kind == JobKind::measure && project->configs().at(job.head)->text.empty())
+      set_borrowing(db, {job.id, lender.digest});
+    return Assignment{job, spec_for(db, *project, job, lender)};
   });
 }
 

@@ -19,7 +19,7 @@ void for_each_field(auto& spec, auto visit) {
   visit("checkouts", spec.checkouts);
   visit("base", spec.base);
   visit("head", spec.head);
-  visit("tip", spec.tip);
+  visit("tip", spec.lender);
   visit("suite", spec.suite);
   visit("rounds", spec.rounds);
   visit("solo_rounds", spec.solo_rounds);

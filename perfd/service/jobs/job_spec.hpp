@@ -25,8 +25,8 @@ struct JobSpec {
   std::size_t checkouts = 2;
   /// For `measure`, the base is the anchor, if there is one.
   std::string base, head;
-  /// Whose perf.toml serves for commits from before the game had one.
-  std::string tip;
+  /// Whose harness serves for commits from before the game had a perf.toml.
+  std::string lender;
   std::string suite;
   std::size_t rounds = 1, solo_rounds = 1, max_rounds = usual_max_rounds;
   int time_limit_s = 0;

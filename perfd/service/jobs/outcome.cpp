@@ -201,7 +201,8 @@ Recording prepare_investigation(const ServerSettings& settings, const WatchedPro
 
 }  // namespace
 
-JobSpec spec_for(const Connection& db, const WatchedProject& project, const Job& job) {
+JobSpec spec_for(const Connection& db, const WatchedProject& project, const Job& job,
+                 const Lender& lender) {
   const ProjectSettings& settings = project.settings();
   const std::optional<Branch> branch = branch_for(db, project, job);
   const bool is_here = job.machine_class.empty();
@@ -212,7 +213,7 @@ JobSpec spec_for(const Connection& db, const WatchedProject& project, const Job&
                .checkouts = settings.checkouts,
                .base = job.kind == JobKind::measure && branch ? anchor_of(db, *branch) : job.base,
                .head = job.head,
-               .tip = branch ? branch->tip : "",
+               .lender = lender.commit,
                .suite = settings.suite,
                .rounds = settings.rounds,
                .solo_rounds = settings.solo_rounds,

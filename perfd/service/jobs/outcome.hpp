@@ -7,7 +7,8 @@
 namespace perfd {
 
 /// What a job is given, with the anchor chosen as of now.
-JobSpec spec_for(const Connection& db, const WatchedProject& project, const Job& job);
+JobSpec spec_for(const Connection& db, const WatchedProject& project, const Job& job,
+                 const Lender& lender);
 
 /// Does the slow part of taking a result in, and returns the rest: a step for the transaction that
 /// ends the job, which stores the runs, raises the alerts, and notes them in the job.

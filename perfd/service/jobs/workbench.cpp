@@ -52,19 +52,44 @@ Workbench::Workbench(const JobSpec& spec, Repository repository)
       search_deadline_{deadline_in(Seconds{spec.time_limit_s / 2.0})},
       profile_deadline_{deadline_in(Seconds{spec.time_limit_s * 0.7})} {}
 
-Config Workbench::config_of(const std::string& commit) const {
-  std::optional<Config> config = config_at(repository_, commit);
-  if (!config && !spec_.tip.empty()) config = config_at(repository_, spec_.tip);
-  if (!config) throw Error{"neither {} nor the branch's tip has a perf.toml", short_hash(commit)};
-  return *config;
+const std::optional<Harness>& Workbench::own_harness(const std::string& commit) {
+  if (harnesses_.contains(commit)) return harnesses_.at(commit);
+  std::optional<Harness> harness = commit.empty() ? std::nullopt : Harness::of(repository_, commit);
+  if (harness && commit != spec_.lender) {
+    try {
+      if (const auto& lent = own_harness(spec_.lender)) harness->complete_from(lent->config());
+    } catch (const Error&) {
+      // A mistake in the lender's perf.toml must not fail a commit that has its own.
+    }
+  }
+  return harnesses_[commit] = std::move(harness);
+}
+
+const Harness& Workbench::harness_of(const std::string& commit, const std::string& other) {
+  for (const std::string& owner : {commit, other, spec_.lender}) {
+    if (const std::optional<Harness>& harness = own_harness(owner)) return *harness;
+  }
+  throw Error{"{} has no perf.toml, and no followed branch has one to lend it", short_hash(commit)};
+}
+
+const Harness& Workbench::harness_of(const std::string& commit) {
+  return harness_of(commit, commit);
 }
 
 Build Workbench::build(const std::string& commit) {
-  return workspace_.prepare(commit, config_of(commit), short_hash(commit), testbed_.monitor);
+  return workspace_.prepare(commit, harness_of(commit), short_hash(commit), testbed_.monitor);
+}
+
+std::pair<Build, Build> Workbench::build(const Span& step, const Monitor& monitor) {
+  const auto built = [&](const std::string& commit, const std::string& other) {
+    return workspace_.prepare(commit, harness_of(commit, other), short_hash(commit), monitor);
+  };
+  return {built(step.base, step.head), built(step.head, step.base)};
 }
 
 Trial Workbench::compare_as_asked() {
-  Plan plan = plan_by(spec_.rules.base.empty() ? Span{spec_.base, spec_.base} : spec_.rules);
+  const std::string& judge = own_harness(spec_.base) ? spec_.base : spec_.head;
+  Plan plan = plan_by(spec_.rules.base.empty() ? Span{judge, judge} : spec_.rules);
   if (spec_.inquiry.kind == AlertKind::creep) {
     for (Budget& budget : plan.config.budgets) budget = budget.for_creep();
   }
@@ -82,10 +107,7 @@ std::optional<Profile> Workbench::profile(const Span& step, std::span<const Chan
     const TimeLimit for_builds{{}, profile_deadline_};
     Monitor monitor = testbed_.monitor;
     monitor.stop = for_builds.token();
-    const auto built = [&](const std::string& commit) {
-      return workspace_.prepare(commit, config_of(commit), short_hash(commit), monitor);
-    };
-    const Build base = built(step.base), head = built(step.head);
+    const auto [base, head] = build(step, monitor);
     const Seconds limit = std::min(time_for_a_profile, Seconds{spec_.time_limit_s / 10.0});
     return profile_failure(changes, {&base, head, plan_by(step), compare_sources, limit}, testbed_);
   } catch (const Error& error) {
@@ -122,9 +144,9 @@ std::vector<Change> Workbench::compare_narrowly(const Span& step, std::span<cons
   if (Clock::now() > search_deadline_) throw Error{"the bisection has run out of time"};
   announce("bisecting: " + describe(step));
   try {
-    const Build base = build(step.base);
+    const auto [base, head] = build(step, testbed_.monitor);
     std::vector<Change> changes = run_narrow_trial(
-        base, build(step.head), narrowed_to(plan_by({spec_.base, spec_.head}), checks), testbed_);
+        base, head, narrowed_to(plan_by({spec_.base, spec_.head}), checks), testbed_);
     write_log(fmt::format("{}: {}\n", describe(step), spelling(worst_of(changes))));
     return changes;
   } catch (const Error& error) {
@@ -137,13 +159,15 @@ double Workbench::weigh(const Span& step, const Change& check) {
   announce("weighing " + describe(step));
   Plan plan = narrowed_to(plan_by({spec_.head, spec_.head}), {&check, 1});
   plan.rule.min_rounds = std::min(rounds_to_weigh, spec_.max_rounds);
-  const Build base = build(step.base);
-  const RunPair runs = measure_rounds(base, build(step.head), plan, testbed_);
+  const auto [base, head] = build(step, testbed_.monitor);
+  const RunPair runs = measure_rounds(base, head, plan, testbed_);
   const std::vector<Change> changes = judge(runs.base, runs.head, plan.config.budgets);
   return changes.empty() ? 0 : changes.front().worsening();
 }
 
 void Workbench::play(const std::string& commit) {
+  // If it fails by a harness that its author never saw, its author has broken nothing.
+  if (!own_harness(commit) && !spec_.lender.empty()) return;
   announce("trying " + short_hash(commit));
   try {
     const Build game = build(commit);
@@ -154,12 +178,18 @@ void Workbench::play(const std::string& commit) {
   }
 }
 
-Plan Workbench::plan_by(const Span& rules) const {
-  const Config base = config_of(rules.base), head = config_of(rules.head);
+Plan Workbench::plan_by(const Span& rules) {
+  const Config& base = harness_of(rules.base, rules.head).config();
+  const Config& head = harness_of(rules.head, rules.base).config();
   Plan plan{base,
             base.suite(spec_.suite),
             {.max_rounds = spec_.max_rounds,
              .time_limit = Seconds{spec_.time_limit_s / comparisons_in_a_job}}};
+  if (!own_harness(rules.base) && !own_harness(rules.head)) {
+    // Both may be older than a scene or a channel of the perf.toml that they borrow.
+    for (Budget& budget : plan.config.budgets) budget.may_be_absent = true;
+    plan.scenes_may_be_absent = true;
+  }
   if (head.text == base.text) return plan;
 
   // A scene, a scope or a channel may arrive together with its budget.
@@ -176,8 +206,8 @@ Plan Workbench::plan_by(const Span& rules) const {
 }
 
 Trial Workbench::try_and_tell(const Span& step, const Plan& plan) {
-  const Build base = build(step.base);
-  Trial trial = run_trial(base, build(step.head), plan, testbed_);
+  const auto [base, head] = build(step, testbed_.monitor);
+  Trial trial = run_trial(base, head, plan, testbed_);
   write_log(fmt::format("{}: {}: {}\n", describe(step), spelling(trial.comparison.verdict),
                         headline(trial.comparison)));
   return trial;

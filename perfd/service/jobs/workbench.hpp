@@ -1,7 +1,9 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "perfd/driver/investigation.hpp"
 #include "perfd/git/workspace.hpp"
@@ -21,7 +23,8 @@ class Workbench final : public Examiner {
 
   const Repository& repository() const { return repository_; }
   const Testbed& testbed() const { return testbed_; }
-  Config config_of(const std::string& commit) const;
+  /// Its own, or else the lender's.
+  const Harness& harness_of(const std::string& commit);
   Build build(const std::string& commit);
 
   /// For `compare` and `verify`: the job's own two commits.
@@ -36,12 +39,18 @@ class Workbench final : public Examiner {
   void play(const std::string& commit) override;
 
  private:
-  Plan plan_by(const Span& rules) const;
+  const std::optional<Harness>& own_harness(const std::string& commit);
+  /// For a commit that is compared with `other`. As in a gate, it borrows from that if it can,
+  /// since two builds that play different harnesses say nothing of each other.
+  const Harness& harness_of(const std::string& commit, const std::string& other);
+  std::pair<Build, Build> build(const Span& step, const Monitor& monitor);
+  Plan plan_by(const Span& rules);
   Trial try_and_tell(const Span& step, const Plan& plan);
 
   const JobSpec& spec_;
   Repository repository_;
   Workspace workspace_;
+  std::map<std::string, std::optional<Harness>> harnesses_;
   Testbed testbed_;
   /// After it, a bisection keeps what it has found, and leaves the rest to another job.
   Clock::time_point search_deadline_;

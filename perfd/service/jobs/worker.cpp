@@ -77,7 +77,8 @@ JobResult measure(const JobSpec& spec, Workbench& bench) {
   // Alone first: if the two then fail together, the fault is the anchor's.
   Run run = measure_alone(head, suite, anchor ? spec.solo_rounds : spec.rounds, bench.testbed());
   std::optional<RunPair> pair;
-  const Plan plan{head.config, suite, {.min_rounds = spec.rounds}};
+  Plan plan{head.config, suite, {.min_rounds = spec.rounds}};
+  plan.scenes_may_be_absent = !head.harness_from.empty();
   if (anchor) {
     pair = unless_anchor_fails(
         spec, [&] { return measure_rounds(*anchor, head, plan, bench.testbed()); });
@@ -100,14 +101,14 @@ JobResult measure(const JobSpec& spec, Workbench& bench) {
   return result;
 }
 
-JobEvidence evidence_of(const JobSpec& spec, const Workbench& bench, const Trial& trial,
+JobEvidence evidence_of(const JobSpec& spec, Workbench& bench, const Trial& trial,
                         const std::optional<Profile>& profile = {}) {
   const Run &base = trial.runs.base, &head = trial.runs.head;
   if (base.cases.empty() || head.cases.empty())
     throw Error{"one of the two commits has no scene of the suite"};
   // It is kept as the verdict on these two commits, which the limits on creep have no part in.
   Comparison comparison = spec.inquiry.kind == AlertKind::creep
-                              ? compare(base, head, bench.config_of(head.commit).budgets)
+                              ? compare(base, head, bench.harness_of(head.commit).config().budgets)
                               : trial.comparison;
   attach(profile, comparison);
   const Report report{base, head, comparison};

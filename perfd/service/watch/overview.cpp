@@ -157,7 +157,7 @@ Json overview_document(const Connection& db, WatchedProject& project, const Surv
   if (!ends.empty()) json["since"] = ends[0].commit.hash;
   ends.push_back(newest);
   json["budgets"] =
-      budgets_json(db, project.configs().at(newest.commit.hash)->budgets, ends, survey.standing);
+      budgets_json(db, project.config_of(newest.commit.hash)->budgets, ends, survey.standing);
 
   const std::map<Case, Line> medians = lines_of(db, results, "frame_ms.median", any_case);
   for (const auto& [subject, line] : medians) {

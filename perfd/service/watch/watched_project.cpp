@@ -1,11 +1,14 @@
 #include "perfd/service/watch/watched_project.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <ranges>
 
 #include <fnmatch.h>
 
-#include "perfd/git/workspace.hpp"
+#include "perfd/git/harness.hpp"
 #include "perfd/service/jobs/job_spec.hpp"
+#include "perfd/support/collect.hpp"
 #include "perfd/support/text.hpp"
 
 namespace perfd {
@@ -46,6 +49,8 @@ WatchedProject::WatchedProject(ProjectSettings settings, const std::filesystem::
   if (settings_.branches.empty()) settings_.branches = {default_branch_};
   if (settings_.commit_url.empty()) settings_.commit_url = forge_commit_url(settings_.repository);
   if (settings_.name.empty()) settings_.name = default_name();
+  // Jobs go on even if no fetch succeeds.
+  find_lender(followed_tips());
 }
 
 std::string WatchedProject::default_name() const {
@@ -83,6 +88,16 @@ std::pair<std::size_t, bool> WatchedProject::rank_of(const std::string& branch) 
   return {rank_among(settings_.branches, branch), branch != default_branch_};
 }
 
+SharedConfig WatchedProject::config_of(const std::string& commit) {
+  SharedConfig own = configs_.at(commit);
+  return own->text.empty() ? lender().config : own;
+}
+
+Lender WatchedProject::lender() const {
+  const std::scoped_lock lock{mutex_};
+  return lender_;
+}
+
 Tags WatchedProject::tags() const {
   const std::scoped_lock lock{mutex_};
   return tags_;
@@ -106,13 +121,34 @@ void WatchedProject::read_tags() {
   store_.write([](Connection&) {});
 }
 
-void WatchedProject::follow() {
-  clone_.fetch();
-  read_tags();
+std::map<std::string, std::string> WatchedProject::followed_tips() const {
   std::map<std::string, std::string> tips = refs_in(clone_, "refs/heads");
   std::erase_if(tips, [&](const auto& tip) {
     return rank_among(settings_.branches, tip.first) == settings_.branches.size();
   });
+  return tips;
+}
+
+void WatchedProject::find_lender(const std::map<std::string, std::string>& tips) {
+  std::vector<std::string> names = collect(std::views::keys(tips));
+  std::ranges::stable_sort(names, std::bind_front(&WatchedProject::outranks, this));
+  std::vector<std::string> commits = collect(names, [&](auto& name) { return tips.at(name); });
+  if (!settings_.harness_from.empty()) {
+    const std::optional<std::string> named = clone_.find_commit(settings_.harness_from);
+    commits = named ? std::vector{*named} : std::vector<std::string>{};
+  }
+  if (commits == possible_lenders_) return;
+  Lender lender = choose_lender(clone_, commits, settings_.suite);
+  possible_lenders_ = std::move(commits);
+  const std::scoped_lock lock{mutex_};
+  if (std::exchange(lender_, lender).digest != lender.digest) ++changes;
+}
+
+void WatchedProject::follow() {
+  clone_.fetch();
+  read_tags();
+  const std::map<std::string, std::string> tips = followed_tips();
+  find_lender(tips);
   if (tips != recorded_tips_) {
     std::map<std::string, std::vector<Commit>> histories;
     for (const auto& [name, tip] : tips) {
@@ -140,6 +176,9 @@ void WatchedProject::follow() {
     ++changes;
   }
   if (tips.empty()) throw Error{"the repository has no branch \"{}\" yet", settings_.branches[0]};
+  if (!settings_.harness_from.empty() && lender().commit.empty())
+    throw Error{"harness_from is \"{}\", which is no commit with a perf.toml",
+                settings_.harness_from};
 }
 
 }  // namespace perfd

@@ -11,6 +11,7 @@
 
 #include "perfd/service/settings.hpp"
 #include "perfd/service/watch/config_cache.hpp"
+#include "perfd/service/watch/lender.hpp"
 #include "perfd/store/branches.hpp"
 
 namespace perfd {
@@ -38,7 +39,10 @@ class WatchedProject {
     return rank_of(one) < rank_of(other);
   }
   ConfigCache& configs() { return configs_; }
-  /// As of the last fetch.
+  /// What a commit is measured by: its own perf.toml, or else the lender's.
+  SharedConfig config_of(const std::string& commit);
+  /// Both are as of the last fetch.
+  Lender lender() const;
   Tags tags() const;
   /// A branch's oldest measured commit, as of the last reconciliation. Empty before that.
   std::string first_result(Id branch) const;
@@ -58,6 +62,9 @@ class WatchedProject {
  private:
   std::string default_name() const;
   void read_tags();
+  /// The commit of each followed branch, by its name.
+  std::map<std::string, std::string> followed_tips() const;
+  void find_lender(const std::map<std::string, std::string>& tips);
   /// Among those that one pattern matches, the repository's default branch comes first.
   std::pair<std::size_t, bool> rank_of(const std::string& branch) const;
 
@@ -68,6 +75,9 @@ class WatchedProject {
   ConfigCache configs_{clone_};
   mutable std::mutex mutex_;
   Tags tags_;
+  Lender lender_;
+  /// The commits that it was chosen among.
+  std::vector<std::string> possible_lenders_;
   std::map<Id, std::string> first_results_;
   std::optional<std::map<std::string, std::string>> recorded_tips_;
 };
