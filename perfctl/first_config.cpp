@@ -30,19 +30,6 @@ constexpr const char* scenes_text = R"(
 # args = "--level 3 --width $PERFD_WIDTH --height $PERFD_HEIGHT"
 )";
 
-std::string commands_text(const Config& config) {
-  std::string text = fmt::format(
-      "# How perfd builds, runs and judges this game. The commands run in this folder.\nname = "
-      "{}\n",
-      toml_string(abridged(config.name, 190)));
-  if (!config.build.empty()) text += fmt::format("build = {}\n", toml_string(config.build));
-  text += fmt::format("run = {}\n", toml_string(config.run));
-  if (config.transport == TransportKind::tcp) text += "transport = \"tcp\"\n";
-  if (config.wrap)
-    text += "# The game has no adapter, so perfd steps it from outside.\nwrap = true\n";
-  return text;
-}
-
 std::string suite_text(const Suite& suite, Seconds round_time) {
   std::string text = fmt::format(
       "\n# A round of every case took {:.1f} s here, and a gate takes 3 to 80 rounds.\n"
@@ -147,6 +134,19 @@ std::string counter_budgets_text(const Run& run, bool is_wrapped) {
 }
 
 }  // namespace
+
+std::string commands_text(const Config& config) {
+  std::string text = fmt::format(
+      "# How perfd builds, runs and judges this game. The commands run in this folder.\nname = "
+      "{}\n",
+      toml_string(abridged(config.name, 190)));
+  if (!config.build.empty()) text += fmt::format("build = {}\n", toml_string(config.build));
+  text += fmt::format("run = {}\n", toml_string(config.run));
+  if (config.transport == TransportKind::tcp) text += "transport = \"tcp\"\n";
+  if (config.wrap)
+    text += "# The game has no adapter, so perfd steps it from outside.\nwrap = true\n";
+  return text;
+}
 
 std::string first_config_text(const Config& config, const Suite& suite, const RunPair& runs) {
   return commands_text(config) + suite_text(suite, runs.round_time) +

@@ -27,9 +27,8 @@ struct InitOptions {
 /// For a game that neither drew nor greeted under the wrapper. It may still have an adapter: one
 /// that needs the user's home folder, say, or a machine that has no display to wrap it on.
 void require_greeting(const Build& build, const FirstLook& look, const Testbed& testbed) {
-  const auto is_blamed = [cause = first_line(look.trouble, std::string::npos)](const char* words) {
-    return cause.find(words) != std::string::npos;
-  };
+  const std::string cause = first_line(look.trouble, std::string::npos);
+  const auto is_blamed = [&](const char* words) { return cause.find(words) != std::string::npos; };
   const std::string silence = fmt::format(
       "{}\nIt does not greet either. If it has an adapter that is slow to start, add --no-wrap.",
       look.trouble);
@@ -44,7 +43,8 @@ void require_greeting(const Build& build, const FirstLook& look, const Testbed& 
   } catch (const TimedOut&) {
     throw Error{"{}", silence};
   } catch (const Error& error) {
-    throw Error{"{}\nNor does it greet without the wrapper: {}", look.trouble, error.what()};
+    // One log is enough.
+    throw Error{"{}\nNor does it greet without the wrapper: {}", cause, error.what()};
   }
 }
 
@@ -57,6 +57,23 @@ bool needs_wrapper(Build build, const InitOptions& options, const Testbed& testb
   const FirstLook look = take_first_look(build, {}, testbed);
   if (!look.greets && !look.draws) require_greeting(build, look, testbed);
   return look.needs_wrapper();
+}
+
+/// Fits a suite to the game, and compares the game with itself over that. Names it, if need be.
+std::pair<Suite, RunPair> try_out(Build& build, Size size, const Testbed& testbed) {
+  Config& config = build.config;
+  const bool is_named = !config.name.empty();
+  if (!is_named) config.name = build.directory.filename();
+  try {
+    const auto [game_name, suite, rounds] = fit_suite(build, size, testbed);
+    if (!is_named && !game_name.empty()) config.name = game_name;
+    return {suite, measure_rounds(build, build, {config, suite, {rounds}}, testbed)};
+  } catch (const Error& error) {
+    if (!config.wrap) throw;
+    // The wrapper's advice, such as to record a way past a menu, needs a file to start from.
+    throw Error{"{}\nNo perf.toml was written. To go on by hand, start one with these lines:\n\n{}",
+                error.what(), commands_text(config)};
+  }
 }
 
 std::string next_steps(const Config& config, const RunPair& runs) {
@@ -92,10 +109,7 @@ Exit init(const InitOptions& options) {
   Config& config = build.config;
   config.wrap = needs_wrapper(build, options, testbed);
   if (config.wrap) config.scenes[only_scene] = {};
-  const auto [game_name, suite, rounds] = fit_suite(build, size, testbed);
-  if (config.name.empty()) config.name = game_name;
-  if (config.name.empty()) config.name = folder.filename();
-  const RunPair runs = measure_rounds(build, build, {config, suite, {rounds}}, testbed);
+  const auto [suite, runs] = try_out(build, size, testbed);
 
   const Config written = parse_config(first_config_text(config, suite, runs));
   write_file(file, written.text);

@@ -56,7 +56,7 @@ class Player:
         self.repo = repo
         self.draft = repo.path / f"perf/{stem}.input.new"
         self.perfctl = repo.start("record", scene, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-        assert any(line.startswith("Play for") for line in self.perfctl.stdout)
+        assert any(line.startswith("recording: frame") for line in self.perfctl.stdout)
         # With no window manager, the keys go to the window under the pointer.
         self.do("move 50 60", "mousemove", 50, 60)
 
@@ -80,7 +80,8 @@ class Player:
 
 def test_init_wraps_a_game_that_does_not_greet(desktop):
     repo = desktop()
-    output = repo.perfctl("init", "--force", "--run", square("--size 96x64 --save home")).stdout
+    game = square("--size 96x64 --save home --particles 1 --base-work 0")
+    output = repo.perfctl("init", "--force", "--run", game).stdout
     assert "same picture in every round" in output and "perfctl record" in output
     written = written_config(repo)
     assert written["wrap"] and "scenes" not in written
@@ -94,16 +95,23 @@ def test_init_wraps_a_game_that_does_not_greet(desktop):
 
 def test_init_gives_the_wrappers_reason_for_a_game_that_ends_at_once(desktop):
     repo = desktop()
-    assert "cannot go on: --bad" in repo.error("init", "--force", "--run", square("--bad"))
+    assert repo.error("init", "--force", "--run", square("--bad")).count("go on: --bad") == 1
 
 
-def test_init_needs_no_display_for_a_game_with_an_adapter(repo):
+def test_init_says_how_to_go_on_with_a_game_that_waits_for_a_player(desktop):
+    error = desktop().error("init", "--force", "--wrap", "--run", square("--wait-at 3"))
+    assert "wait for a person" in error
+    assert tomllib.loads(error.split("these lines:")[1])["wrap"]
+
+
+def test_init_plays_a_game_with_an_adapter_where_there_is_no_xvfb(repo):
     (repo.scratch / "bin").mkdir()
     for program in ("git", "sh"):
         os.symlink(shutil.which(program), repo.scratch / "bin" / program)
     repo.env["PATH"] = str(repo.scratch / "bin")
-    repo.perfctl("init", "--force", "--run", f"{sys.executable} -S game.py")
-    assert "wrap" not in written_config(repo)
+    repo.write(script={"fault_at": "step", "fault": "crash"})
+    error = repo.error("init", "--force", "--run", f"{sys.executable} -S game.py")
+    assert "while playing" in error and "Xvfb" not in error
 
 
 def test_what_is_played_becomes_a_scene_that_replays(desktop):
