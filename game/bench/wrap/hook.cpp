@@ -83,8 +83,9 @@ void* find_real(const char* name) {
   if (found != nullptr && !is_of_graphics(name)) return found;
   if (found == nullptr) found = find_in_any_library(name);
   const std::string_view text = name;
-  if (found != nullptr || !text.starts_with("gl") || text.starts_with("glX")) return pinned(found);
-  // No library need export OpenGL itself.
+  if (found != nullptr || !text.starts_with("gl") || text.starts_with("glXGetProcAddress"))
+    return pinned(found);
+  // No library need export OpenGL itself, or an extension.
   for (const char* getter : {"glXGetProcAddressARB", "eglGetProcAddress"}) {
     if (void* const get = find_real(getter))
       return reinterpret_cast<void* (*)(const char*)>(get)(name);

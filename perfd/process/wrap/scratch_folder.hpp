@@ -1,27 +1,16 @@
 #pragma once
 
-#include <cerrno>
-#include <cstdlib>
-#include <cstring>
 #include <filesystem>
 
-#include "perfd/support/error.hpp"
+#include "perfd/process/descriptor.hpp"
 
 namespace perfd {
 
 /// An empty folder that only we can enter, removed with this object and all that is in it.
 class ScratchFolder {
  public:
-  explicit ScratchFolder(const std::filesystem::path& parent) {
-    std::string name = absolute(parent) / "perfd-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr)
-      throw Error{"cannot make {}: {}", name, std::strerror(errno)};
-    path_ = name;
-  }
-  ~ScratchFolder() {
-    std::error_code left_behind;
-    remove_all(path_, left_behind);
-  }
+  explicit ScratchFolder(const std::filesystem::path& parent);
+  ~ScratchFolder();
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder& operator=(const ScratchFolder&) = delete;
 
@@ -29,6 +18,10 @@ class ScratchFolder {
 
  private:
   std::filesystem::path path_;
+  Descriptor lock_;
 };
+
+/// Removes those that this user's programs left behind when they were killed.
+void sweep_scratch_folders(const std::filesystem::path& parent);
 
 }  // namespace perfd

@@ -80,6 +80,7 @@ void write_input(const fs::path& file, const std::vector<InputEvent>& events) {
 }  // namespace
 
 Wrapper::Wrapper() {
+  sweep_scratch_folders(folder_.path().parent_path());
   // LD_PRELOAD splits at spaces, and the library's own path may have some.
   fs::create_symlink(installed_library(), folder_.path() / wrapper_file_name);
   for (const char* name : {"marks", "shaders"}) fs::create_directory(folder_.path() / name);

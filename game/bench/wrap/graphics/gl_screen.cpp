@@ -104,10 +104,18 @@ class EglScreen final : public GlScreen {
   }
 };
 
+void end_gl_frame(Screen& screen, const auto& swap) {
+  end_frame(screen, [&] {
+    swap();
+    // A driver may only queue the swap, and the next frame would then pay for it.
+    if (is_wrapped()) screen.finish();
+  });
+}
+
 EGLBoolean end_egl_frame(const auto& swap) {
   static auto& screen = *new EglScreen;
   EGLBoolean result = EGL_FALSE;
-  end_frame(screen, [&] { result = swap(); });
+  end_gl_frame(screen, [&] { result = swap(); });
   return result;
 }
 
@@ -115,7 +123,7 @@ EGLBoolean end_egl_frame(const auto& swap) {
 
 HOOK(void, glXSwapBuffers, Display* display, GLXDrawable drawable) {
   static auto& screen = *new GlxScreen;
-  end_frame(screen, [&] { real(display, drawable); });
+  end_gl_frame(screen, [&] { real(display, drawable); });
 }
 
 HOOK(EGLBoolean, eglSwapBuffers, EGLDisplay display, EGLSurface surface) {
@@ -129,6 +137,19 @@ HOOK(EGLBoolean, eglSwapBuffersWithDamageKHR, EGLDisplay display, EGLSurface sur
 
 HOOK(EGLBoolean, eglSwapBuffersWithDamageEXT, EGLDisplay display, EGLSurface surface, Word, Word) {
   return end_egl_frame([&] { return REAL(eglSwapBuffers)(display, surface); });
+}
+
+// Not every driver lets a variable overrule the game's wish for vsync.
+HOOK(EGLBoolean, eglSwapInterval, EGLDisplay display, EGLint frames) {
+  return real(display, is_wrapped() ? 0 : frames);
+}
+
+HOOK(void, glXSwapIntervalEXT, Display* display, GLXDrawable drawable, int frames) {
+  real(display, drawable, is_wrapped() ? 0 : frames);
+}
+
+HOOK(int, glXSwapIntervalSGI, int frames) {
+  return is_wrapped() ? 0 : real(frames);
 }
 
 #define HOOK_GET_PROC_ADDRESS(getter)            \

@@ -1,6 +1,8 @@
 // The ways to wait for a descriptor, which event loops also use to sleep.
 #include <algorithm>
+#include <map>
 #include <span>
+#include <string>
 
 #include <poll.h>
 #include <sys/select.h>
@@ -85,16 +87,14 @@ HOOK(int, select, int count, fd_set* reading, fd_set* writing, fd_set* failing, 
   for (int descriptor = 0; reading != nullptr && descriptor < count; ++descriptor)
     wait.includes_display |= FD_ISSET(descriptor, reading) && is_display(descriptor);
 
-  // Each call empties the sets.
-  const std::array sets{reading, writing, failing};
-  std::array<fd_set, 3> asked{};
-  for (std::size_t index = 0; index < sets.size(); ++index) {
-    if (sets[index] != nullptr) asked[index] = *sets[index];
+  // Each call empties the sets. A caller's may be no longer than `count` needs.
+  const std::size_t bytes = sizeof(fd_mask) * ((count + NFDBITS - 1) / NFDBITS);
+  std::map<fd_set*, std::string> asked;
+  for (fd_set* set : {reading, writing, failing}) {
+    if (set != nullptr) asked[set].assign(reinterpret_cast<const char*>(set), bytes);
   }
   const int ready = wait_for(wait, [&](Time length) {
-    for (std::size_t index = 0; index < sets.size(); ++index) {
-      if (sets[index] != nullptr) *sets[index] = asked[index];
-    }
+    for (const auto& [set, bits] : asked) bits.copy(reinterpret_cast<char*>(set), bytes);
     const timespec limit = to_timespec(length);
     return pselect(count, reading, writing, failing, length == never ? nullptr : &limit, nullptr);
   });

@@ -20,6 +20,8 @@ struct Windows {
   std::mutex mutex;
   /// All that the game has mapped, and those of them that are children of the root.
   std::set<xcb_window_t> mapped, top_levels;
+  /// As they were when they were mapped. Going to full screen lifts a window's limits.
+  std::set<xcb_window_t> resizable;
   bool has_new = false;
 };
 
@@ -53,26 +55,39 @@ xcb_window_t largest_on_show(const auto& candidates) {
   return largest.second;
 }
 
+bool may_take_case_size(xcb_window_t window, xcb_window_t root) {
+  const std::optional<SizeHints> hints = size_hints_of(window);
+  const Extent wanted{launch().width, launch().height};
+  const auto is_within = [](Extent inner, Extent outer) {
+    return inner.width <= outer.width && inner.height <= outer.height;
+  };
+  // A game that fills the screen sets no limits, and yet expects to stay as it is.
+  return hints && ((hints->flags & PMinSize) == 0 || is_within(hints->least, wanted)) &&
+         ((hints->flags & PMaxSize) == 0 || is_within(wanted, hints->most)) &&
+         size_of_window(window) != size_of_window(root);
+}
+
 /// `sync` makes sure that the server has heard of the window.
 void before_mapping(xcb_window_t window, const void* caller, const auto& sync) {
   if (this_thread.system_depth > 0 || is_system_code(caller)) return;
   const SystemWork ours;
-  bool is_top_level = false;
-  if (is_wrapped()) {
-    sync();
-    const auto tree = ASK(xcb_query_tree, window);
-    is_top_level = tree && tree->parent == tree->root;
+  if (is_wrapped()) sync();
+  const auto tree = is_wrapped() ? ASK(xcb_query_tree, window) : nullptr;
+  const bool is_top_level = tree && tree->parent == tree->root;
+  {
+    const std::scoped_lock lock{windows().mutex};
+    windows().mapped.insert(window);
+    if (!is_top_level) return;
+    windows().top_levels.insert(window);
+    windows().has_new = true;
+    if (may_take_case_size(window, tree->root)) windows().resizable.insert(window);
   }
-  if (is_top_level && !launch().is_played_by_hand) {
+  if (!launch().is_played_by_hand) {
     constexpr std::uint32_t yes = 1;
     TELL(xcb_change_window_attributes, window, XCB_CW_OVERRIDE_REDIRECT, &yes);
-    round_trip(own_connection());
   }
-  if (is_top_level) fit_window(window);
-  const std::scoped_lock lock{windows().mutex};
-  windows().mapped.insert(window);
-  if (is_top_level) windows().top_levels.insert(window);
-  windows().has_new |= is_top_level;
+  fit_window(window);
+  round_trip(own_connection());
 }
 
 /// A window manager takes its time, and the game is not to see that.
@@ -120,13 +135,8 @@ bool has_new_window() {
 void fit_window(xcb_window_t window) {
   std::optional<SizeHints> hints = size_hints_of(window);
   if (!hints) return;
+  if (const std::scoped_lock lock{windows().mutex}; !windows().resizable.contains(window)) return;
   const Extent wanted{launch().width, launch().height};
-  const auto is_within = [](Extent inner, Extent outer) {
-    return inner.width <= outer.width && inner.height <= outer.height;
-  };
-  if (((hints->flags & PMinSize) != 0 && !is_within(hints->least, wanted)) ||
-      ((hints->flags & PMaxSize) != 0 && !is_within(wanted, hints->most)))
-    return;
   if (launch().is_played_by_hand) {
     // Or a window manager would pick another size, at which the recording would mean something
     // else.
