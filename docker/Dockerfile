@@ -9,7 +9,8 @@ FROM ${BASE}
 COPY --from=build /source/build/perfd_*.deb /tmp/
 # A mounted repository belongs to another user, and git would refuse to read it.
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends /tmp/perfd_*.deb curl libegl-mesa0 libgl1-mesa-dri \
+    && apt-get install -y --no-install-recommends /tmp/perfd_*.deb \
+        curl libegl-mesa0 libgl1-mesa-dri libglx-mesa0 xvfb \
     && rm -rf /var/lib/apt/lists/* /tmp/perfd_*.deb \
     && git config --system safe.directory '*'
 USER perfd
