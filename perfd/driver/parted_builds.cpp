@@ -8,6 +8,7 @@
 #include "perfd/explain/divergences.hpp"
 #include "perfd/support/error.hpp"
 #include "perfd/verdict/judge.hpp"
+#include "perfd/verdict/other_work.hpp"
 
 namespace perfd {
 namespace {
@@ -53,12 +54,13 @@ bool locate_parting(const MeasuredBuild& base, const MeasuredBuild& head, const 
   }
 }
 
-/// Those of a wrapped game in which a budget on a change has not been met.
-std::set<Case> cases_at_stake(const Run& base, const Run& head, std::span<const Budget> budgets) {
+/// Those of a wrapped game whose verdict a parting could change.
+std::set<Case> cases_at_stake(const Run& base, const Run& head, const Plan& plan) {
   std::set<Case> cases;
   if (!base.wrapped) return cases;
-  for (const Change& change : judge(base, head, budgets)) {
-    if (change.verdict != Verdict::pass && change.budget->is_relative())
+  for (const Change& change : judge(base, head, plan.config.budgets)) {
+    // A search for culprits has no use for gains.
+    if (may_rest_on_other_work(change) && !(plan.counts_other_work && change.is_gain()))
       cases.insert(change.cases.begin(), change.cases.end());
   }
   return cases;
@@ -77,7 +79,7 @@ bool locate_partings(const MeasuredBuild& base, const MeasuredBuild& head, const
   });
   if (divergences.empty()) return false;
 
-  const std::set<Case> at_stake = cases_at_stake(base.run, head.run, plan.config.budgets);
+  const std::set<Case> at_stake = cases_at_stake(base.run, head.run, plan);
   bool bears_on_a_verdict = false;
   for (const Divergence& one : divergences) {
     if (!at_stake.contains(one.subject)) continue;

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "perfd/model/picture.hpp"
 #include "perfd/support/text.hpp"
 #include "perfd/verdict/checker.hpp"
 
@@ -70,27 +71,50 @@ std::string describe_earlier(const Change& earlier, int frames) {
 
 void judge_earlier_frames(Change& change, const Parting& parting, const Run& base, const Run& head,
                           const ErrorRates& rates) {
-  Change::OtherWork& work =
-      change.other_work.emplace(Change::OtherWork{parting.frame, frames_before(parting), 0, true});
+  const bool is_loss = change.verdict == Verdict::fail;
+  Change::OtherWork work{parting.frame, frames_before(parting), 0, true};
   std::string comparison = "no measured frame comes before it";
   if (work.frames_before > 0) {
     const Run before = cut_short(base, change.cases, work.frames_before);
     const Run after = cut_short(head, change.cases, work.frames_before);
     const Change earlier = Checker{before, after, rates}.apply(*change.budget, change.cases);
+    const bool may_fail = earlier.worsening() > earlier.allowed.value_or(0);
+    if (!is_loss && !may_fail) return;
     work.delta_before = earlier.delta;
     work.may_explain_it = earlier.verdict != Verdict::fail;
     comparison = describe_earlier(earlier, work.frames_before);
     // A large loss fails in a few rounds, and the earlier frames' smaller one may need more.
-    const bool may_fail = earlier.worsening() > earlier.allowed.value_or(0) &&
-                          earlier.rounds < most_rounds_for_earlier_frames;
-    if (may_fail && !change.wants) change.wants = earlier.wants;
+    if (may_fail && earlier.rounds < most_rounds_for_earlier_frames && !change.wants)
+      change.wants = earlier.wants;
+    // Lighter frames have hidden it, so theirs are not the figures to show.
+    if (!is_loss && !work.may_explain_it) change = earlier;
   }
+  change.other_work = work;
   change.note = fmt::format("the builds did different work from frame {}, and {}{}", parting.frame,
                             comparison, work.may_explain_it ? what_to_do : "");
   if (work.may_explain_it) change.verdict = Verdict::inconclusive;
 }
 
+/// As when the head shows an error, or stays in a menu, where the base plays.
+bool has_left_the_scene(const Change& change, const Run& base, const Run& head) {
+  const CaseRecord &before = base.cases.at(change.cases[0]),
+                   &after = head.cases.at(change.cases[0]);
+  constexpr int unlike_colour = 32;
+  return change.metric.is_frame_time() && *change.head < *change.base / 2 &&
+         before.is_deterministic() && !before.picture.empty() && !after.picture.empty() &&
+         changed_fraction(before.picture, after.picture, unlike_colour) > 0.5;
+}
+
 }  // namespace
+
+bool may_rest_on_other_work(const Change& change) {
+  const bool is_of_frames = change.metric.is_of_frames() || change.metric.is_per_ladder();
+  if (!change.budget->is_relative() || !is_of_frames || !change.base || !change.head) return false;
+  // Short of that, lighter frames could hide a loss only by being just as much lighter.
+  const bool is_large_gain = change.metric.is_timed() && change.allowed &&
+                             -change.worsening() > *change.allowed && change.moved;
+  return change.verdict != Verdict::pass || is_large_gain;
+}
 
 bool ends_otherwise_by_chance(const Run& base, const Run& head, const Case& subject) {
   const CaseRecord &before = base.cases.at(subject), &after = head.cases.at(subject);
@@ -115,19 +139,23 @@ void withhold_for_other_work(std::span<Change> changes, const Run& base, const R
   // An adapter sets its own scene up, so what that scene costs is the game's to answer for.
   if (!base.wrapped || !head.wrapped) return;
   for (Change& change : changes) {
-    const bool is_of_frames = change.metric.is_of_frames() || change.metric.is_per_ladder();
-    if (change.verdict != Verdict::fail || !change.budget->is_relative() || !is_of_frames ||
-        !change.base || !change.head)
-      continue;
-    if (const Parting* parting = start_of_other_work(change, base, head))
+    if (change.verdict == Verdict::inconclusive || !may_rest_on_other_work(change)) continue;
+    if (const Parting* parting = start_of_other_work(change, base, head)) {
       judge_earlier_frames(change, *parting, base, head, rates);
+    } else if (has_left_the_scene(change, base, head)) {
+      change.verdict = Verdict::inconclusive;
+      change.note = fmt::format(
+          "the head ends on quite another picture in under half the time, as "
+          "if it had not reached the scene{}",
+          what_to_do);
+    }
   }
 }
 
 void count_other_work(std::span<Change> changes) {
   for (Change& change : changes) {
-    if (!change.rests_on_other_work() || !change.note.ends_with(what_to_do)) continue;
-    change.verdict = Verdict::fail;
+    if (!change.note.ends_with(what_to_do)) continue;
+    change.verdict = change.worsening() > 0 ? Verdict::fail : Verdict::pass;
     change.note.resize(change.note.size() - what_to_do.size());
   }
 }

@@ -4,6 +4,7 @@
 
 #include "perfd/explain/compare.hpp"
 #include "perfd/formats/run_file.hpp"
+#include "perfd/model/picture.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/runs.hpp"
 
@@ -55,11 +56,37 @@ TEST(OtherWork, ExcusesNoChangeOfLooksNoLimitAndNoAdapter) {
   EXPECT_EQ(Detour{.from_frame = 1}.judged().verdict, Verdict::fail);
   EXPECT_EQ(Detour{.wrapped = false}.judged().verdict, Verdict::fail);
   EXPECT_EQ(Detour{}.judged("max = 5").verdict, Verdict::fail);
-  EXPECT_EQ(Detour{.after_ms = 2}.judged().verdict, Verdict::pass);
 
   Detour same_work;
   std::iota(same_work.draw_calls.begin(), same_work.draw_calls.end(), 1);
   EXPECT_EQ(same_work.judged().verdict, Verdict::fail);
+}
+
+TEST(OtherWork, LighterFramesNeitherHideALossNorEarnAPass) {
+  EXPECT_EQ(Detour{.after_ms = 2}.judged().verdict, Verdict::pass);
+  EXPECT_EQ((Detour{.from_frame = 10, .after_ms = 4}.judged().verdict), Verdict::pass);
+
+  const Change hidden = Detour{.before_ms = 4.4, .after_ms = 2}.judged();
+  EXPECT_EQ(hidden.verdict, Verdict::fail);
+  EXPECT_NEAR(hidden.delta, 0.425, 1e-9);
+
+  Change unearned = Detour{.from_frame = 10, .after_ms = 3}.judged();
+  EXPECT_EQ(unearned.verdict, Verdict::inconclusive);
+  count_other_work({&unearned, 1});
+  EXPECT_EQ(unearned.verdict, Verdict::pass);
+}
+
+TEST(OtherWork, AHeadThatNeverReachesTheSceneDoesNotPass) {
+  const auto verdict = [](double after_ms, std::uint8_t grey) {
+    const Detour detour{.from_frame = 0, .after_ms = after_ms};
+    auto base = detour.run(false), head = detour.run(true);
+    base.cases.at(horde()).picture = Picture{{1, 1}, {0, 0, 0}}.to_png();
+    head.cases.at(horde()).picture = Picture{{1, 1}, {grey, grey, grey}}.to_png();
+    return compare(base, head, budgets("metric = 'frame_ms.mean'\nmax_increase = '3%'")).verdict;
+  };
+  EXPECT_EQ(verdict(1, 200), Verdict::inconclusive);
+  EXPECT_EQ(verdict(1, 10), Verdict::pass);
+  EXPECT_EQ(verdict(3, 200), Verdict::pass);
 }
 
 TEST(OtherWork, ASearchForCulpritsCountsIt) {

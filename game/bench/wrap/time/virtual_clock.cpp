@@ -202,7 +202,7 @@ void Sleep::wait_for_time() {
     stood = has_moved || is_between_frames ? Time{} : stood + slice;
     if (stood < length || (stood - patience < length && !is_lead_stuck())) continue;
     local.reached = deadline_;
-    touch(name_of(this_thread) + " slept by the real clock, since the game was waiting for it");
+    touch(name_of(this_thread) + " slept by the real clock, while the game showed no frame");
     break;
   }
   const std::scoped_lock lock{threads().mutex};
