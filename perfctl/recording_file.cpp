@@ -24,6 +24,9 @@ RecordingFile::RecordingFile(std::filesystem::path path)
     failure.assign(errno, std::generic_category());
   if (!failure && is_directory(path_)) failure = make_error_code(std::errc::is_a_directory);
   if (failure) throw Error{"cannot write {}: {}", path_.string(), failure.message()};
+  // A draft that was left behind is somebody's play.
+  for (int copy = 2; exists(draft_path_); ++copy)
+    draft_path_ = fmt::format("{}.new{}", path_.string(), copy);
 }
 
 bool RecordingFile::was_chosen_earlier(int skip_frames) const {

@@ -121,7 +121,7 @@ std::vector<std::string> warnings_about(const Recording& recording, const Case& 
                                         const Suite& suite, FrameRange measured) {
   std::vector<std::string> warnings;
   if (!recording.failure.empty())
-    warnings.push_back("the recording ended in a failure: " + recording.failure);
+    warnings.emplace_back("the game failed; what you played until then is kept");
   const FrameRange play = frames_in_play(recording);
   const int needed = measured_frames(0, suite.settings).last;
   if (play.size() < needed) {
@@ -218,6 +218,7 @@ Exit record(const RecordOptions& options) {
     entered = enter_scene(folder, load_config(folder), entry);
   }
 
+  if (!recording.failure.empty()) print_note(recording.failure);
   const FrameRange measured = measured_frames(entry.skip_frames, suite.settings);
   tell(fmt::format("Wrote {}: {} in {} ({}).\n", entry.input,
                    counted(recording.input.size(), "event"),
