@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "perfctl/console.hpp"
 #include "perfctl/first_config.hpp"
 #include "perfctl/first_suite.hpp"
@@ -28,18 +26,15 @@ struct InitOptions {
 /// that needs the user's home folder, say, or a machine that has no display to wrap it on.
 void require_greeting(const Build& build, const FirstLook& look, const Testbed& testbed) {
   const std::string cause = first_line(look.trouble, std::string::npos);
-  const auto is_blamed = [&](const char* words) { return cause.find(words) != std::string::npos; };
   const std::string silence = fmt::format(
       "{}\nIt does not greet either. If it has an adapter that is slow to start, add --no-wrap.",
       look.trouble);
-  if (is_blamed("has shown no frame")) throw Error{"{}", silence};
+  if (look.stood_idle) throw Error{"{}", silence};
 
   // Without an adapter, such a game would play on in silence for the whole of timeout_s.
-  const bool is_out_of_reach =
-      std::ranges::any_of(std::array{"statically", "32-bit", "setuid", "LD_PRELOAD"}, is_blamed);
   try {
     const Game game{
-        build, {}, testbed, {.patience = is_out_of_reach ? Seconds{5} : Seconds::max()}};
+        build, {}, testbed, {.patience = look.is_out_of_reach ? Seconds{5} : Seconds::max()}};
   } catch (const TimedOut&) {
     throw Error{"{}", silence};
   } catch (const Error& error) {

@@ -43,12 +43,11 @@ auto Game::explaining_errors(Work work) {
     return work();
   } catch (const Cancelled&) {
     throw;
-  } catch (const Error& error) {
+  } catch (Error& error) {
     log_.append(pending_);
-    const std::string text = fmt::format("{}, while {}: {}{}{}", build_.name, activity_,
-                                         error.what(), log_.excerpt(), advice_on_failure(build_));
-    if (dynamic_cast<const TimedOut*>(&error) != nullptr) throw TimedOut{"{}", text};
-    throw Error{"{}", text};
+    // In place, so that it keeps its kind.
+    error = Error{"{}, while {}: {}{}", build_.name, activity_, error.what(), log_.excerpt()};
+    throw;
   }
 }
 
@@ -316,7 +315,9 @@ std::string Game::await_reply() {
 std::optional<std::string> Game::await_reply(Clock::time_point deadline) {
   for (std::size_t received = 0;;) {
     const Event event = process_.transport->next_event(deadline);
-    if (event.is_exit()) throw Error{"the game {} before it replied", event.text};
+    if (event.is_exit())
+      throw GameEnded{Error{"the game {} before it replied", event.text},
+                      event.kind == Event::failed};
     if (event.kind == Event::timed_out) return std::nullopt;
     received += event.text.size();
     if (received > max_output_mib_per_reply << 20U) {
@@ -329,8 +330,28 @@ std::optional<std::string> Game::await_reply(Clock::time_point deadline) {
       continue;
     }
     pending_ += event.text;
-    if (auto reply = take_reply()) return reply;
+    std::optional<std::string> reply = take_reply();
+    if (!reply) continue;
+    if (const auto frame = build_.config.wrap ? protocol::read_farewell(*reply) : std::nullopt)
+      throw ending_in(*frame);
+    return reply;
   }
+}
+
+GameEnded Game::ending_in(int frame) {
+  // It is on its way out, but its launcher script need not be.
+  constexpr Seconds longest_exit{2};
+  const Clock::time_point deadline = deadline_in(longest_exit);
+  Event event = process_.transport->next_event(deadline);
+  for (; !event.is_exit() && event.kind != Event::timed_out;
+       event = process_.transport->next_event(deadline))
+    log_.append(event.text);
+  if (event.kind == Event::failed)
+    return {Error{"the game {} in frame {}", event.text, frame}, true};
+  return {Error{"the game ended by itself in frame {}; have it play on, or lower `skip_frames`, "
+                "`warmup_frames` or `frames`",
+                frame},
+          false};
 }
 
 TimedOut Game::silence() const {

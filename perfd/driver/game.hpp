@@ -18,6 +18,13 @@ struct TimedOut : Error {
   using Error::Error;
 };
 
+/// It exited when it should have replied.
+struct GameEnded : Error {
+  GameEnded(const Error& how, bool with_failure) : Error{how}, has_failed{with_failure} {}
+
+  bool has_failed;
+};
+
 struct GameOptions {
   /// Whether it is stopped while it is not being asked anything.
   bool suspends = false;
@@ -100,6 +107,8 @@ class Game {
   /// Nothing if the deadline comes first.
   std::optional<std::string> await_reply(Clock::time_point deadline);
   TimedOut silence() const;
+  /// After a wrapped game has said that it is exiting.
+  GameEnded ending_in(int frame);
   /// Takes the next reply out of `pending_`, moving what stands before it to the log.
   std::optional<std::string> take_reply();
   void suspend_if_allowed();

@@ -6,28 +6,6 @@
 #include "perfd/support/text.hpp"
 
 namespace perfd {
-namespace {
-
-/// The log that follows the first line is the game's own, and may say anything.
-bool says(const Error& error, std::string_view words) {
-  return first_line(error.what(), std::string::npos).find(words) != std::string::npos;
-}
-
-/// Empty if `error` only tells that the game was quit.
-std::string failure_behind(const Error& error, Game& game) {
-  if (says(error, "exited with status 0")) return "";
-  if (!says(error, "the game ended")) return error.what();
-  // The wrapper says so while the game is still exiting. Asking again finds out how that went.
-  try {
-    game.play_by_hand();
-  } catch (const Error& exit) {
-    const bool has_failed = says(exit, "exited with status") || says(exit, "was killed by");
-    if (has_failed && !says(exit, "exited with status 0")) return exit.what();
-  }
-  return "";
-}
-
-}  // namespace
 
 std::optional<int> Recording::first_press() const {
   const auto press = std::ranges::find_if(input, [](const InputEvent& event) {
@@ -55,7 +33,8 @@ Recording record_play(Game& game, const RecordingOptions& options, const Monitor
                                                counted(recording.input.size(), "event"))});
     }
   } catch (const Error& error) {
-    recording.failure = failure_behind(error, game);
+    const auto* const end = dynamic_cast<const GameEnded*>(&error);
+    if (end == nullptr || end->has_failed) recording.failure = error.what();
     recording.ending = Recording::Ending::game_exited;
   }
   return recording;

@@ -10,6 +10,7 @@
 
 #include "perfd/model/build.hpp"
 #include "perfd/model/stacks.hpp"
+#include "perfd/support/error.hpp"
 #include "perfd/support/monitor.hpp"
 
 namespace perfd {
@@ -113,6 +114,16 @@ class CoreClaim {
   virtual std::vector<int> cores(double memory_each_kb) = 0;
   /// Confines the calling thread, and whatever it launches, while it does the work.
   virtual void run_on(int core, const std::function<void()>& work) const = 0;
+};
+
+/// The wrapper cannot get into the program that would draw.
+struct CannotBeWrapped : Error {
+  using Error::Error;
+};
+
+/// A wrapped game has stopped loading, and has not drawn.
+struct ShowsNoFrame : Error {
+  using Error::Error;
 };
 
 /// What a game that speaks no protocol has to be told as it starts.

@@ -33,6 +33,8 @@ FirstLook take_first_look(const Build& build, Settings settings, const Testbed& 
     throw;
   } catch (const Error& error) {
     look.trouble = error.what();
+    look.stood_idle = dynamic_cast<const ShowsNoFrame*>(&error) != nullptr;
+    look.is_out_of_reach = dynamic_cast<const CannotBeWrapped*>(&error) != nullptr;
   }
   look.greets = game.has_greeted_unasked();
   return look;

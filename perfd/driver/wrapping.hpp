@@ -10,6 +10,8 @@ struct FirstLook {
   bool draws = false;
   /// Why the wrapper could not play it, if it could not.
   std::string trouble;
+  /// Two kinds of that: it ran and showed nothing, or the wrapper could not get into it.
+  bool stood_idle = false, is_out_of_reach = false;
 
   bool needs_wrapper() const { return draws && !greets; }
 };

@@ -149,6 +149,11 @@ HandPlayed read_hand_played(std::string_view step_reply) {
   return played;
 }
 
+std::optional<int> read_farewell(std::string_view reply) {
+  if (!reply.starts_with(R"({"ended":)")) return std::nullopt;
+  return parse_json(reply).at("ended");
+}
+
 Capture read_capture_reply(std::string_view reply) {
   static const Schema schema{schemas::protocol, "capture_reply"};
   return read_reply(reply, schema, [](const Json& json) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -67,6 +68,8 @@ Size read_setup_reply(std::string_view reply);
 /// Fills in only the channels and scopes.
 Round read_step_reply(std::string_view reply, std::size_t frames);
 HandPlayed read_hand_played(std::string_view step_reply);
+/// The wrapper's last words, in place of any reply: the frame in which the game began to exit.
+std::optional<int> read_farewell(std::string_view reply);
 Capture read_capture_reply(std::string_view reply);
 std::vector<ScriptStack> read_profile_reply(std::string_view reply, Resource resource);
 

@@ -145,12 +145,12 @@ void Conversation::await_step(Screen& screen) {
   }
 }
 
-void Conversation::send_error(const std::string& why) {
-  send({{"error", why}});
+void Conversation::say_farewell(int frame) {
+  send({{"ended", frame}});
 }
 
 void Conversation::fail(const std::string& why) {
-  send_error(why);
+  send({{"error", why}});
   _exit(1);
 }
 

@@ -21,7 +21,8 @@ class Conversation {
   void add_frame(const FrameFigures& frame, const Screen& screen);
   /// Answers other requests until a frame is wanted. Ends the process if none is.
   void await_step(Screen& screen);
-  void send_error(const std::string& why);
+  /// The game is exiting.
+  void say_farewell(int frame);
   [[noreturn]] void fail(const std::string& why);
 
  private:

@@ -66,12 +66,7 @@ class Stepper {
     }
   }
 
-  void say_ended() {
-    conversation_.send_error(fmt::format(
-        "the game ended by itself in frame {}; have it play on, or lower `skip_frames`, "
-        "`warmup_frames` or `frames`",
-        number.load()));
-  }
+  void say_farewell() { conversation_.say_farewell(number); }
 
  private:
   /// Showing is off the clock: it is the display's work, and not the game's.
@@ -107,7 +102,7 @@ void step_with(const auto& work) {
 }
 
 [[gnu::destructor]] void say_if_ended_early() {
-  if (stepper != nullptr && !is_dismissed) stepper->say_ended();
+  if (stepper != nullptr && !is_dismissed) stepper->say_farewell();
 }
 
 }  // namespace

@@ -50,10 +50,10 @@ void Watchdog::require_loading(Seconds passed) {
       has_wrapped_game ? std::nullopt : find_obstacle(tree_);
   if (obstacle || has_wrapped_game) obstacle_ = obstacle;
   obstructed_ = obstacle ? obstructed_ + passed : Seconds{};
-  if (obstructed_ >= std::min(longest_launcher, patience_)) throw Error{"{}", *obstacle};
+  if (obstructed_ >= std::min(longest_launcher, patience_)) throw CannotBeWrapped{"{}", *obstacle};
 
   if (!has_stood_too_long(passed, has_grown)) return;
-  throw Error{
+  throw ShowsNoFrame{
       "the game has shown no frame, and has loaded nothing for {:g} s (frame_timeout_s in "
       "perf.toml); {}",
       patience_.count(), why_no_frame()};
@@ -85,21 +85,21 @@ std::string Watchdog::why_no_frame() const {
          "whole images sent to X as SDL does";
 }
 
-Error Watchdog::explain_early_end(std::string_view how) const {
+void Watchdog::explain_early_end(std::string_view how) const {
   std::optional<std::string> obstacle = obstacle_;
   // It may have come and gone between two looks.
   std::istringstream words{command_.arguments.back()};
   for (std::string word; !obstacle && words >> word;)
     obstacle = why_not_preloadable(command_.directory / word);
-  if (obstacle) return Error{"{}; it {}", *obstacle, how};
+  if (obstacle) throw CannotBeWrapped{"{}; it {}", *obstacle, how};
 
   const std::string& script = command_.arguments.back();
   const bool names_home =
       script.find("~/") != std::string::npos || script.find("$HOME") != std::string::npos;
-  return Error{"the game {} before it showed a frame{}", how,
-               names_home ? "; a wrapped game has an empty home folder of its own, so ~ and $HOME "
-                            "do not lead to yours"
-                          : ""};
+  throw Error{"the game {} before it showed a frame{}", how,
+              names_home ? "; a wrapped game has an empty home folder of its own, so ~ and $HOME "
+                           "do not lead to yours"
+                         : ""};
 }
 
 }  // namespace perfd

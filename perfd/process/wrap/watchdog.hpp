@@ -22,7 +22,7 @@ class Watchdog {
   void reset() { stood_ = {}; }
 
   /// For a game that has ended with no frame shown. `how` is such as `exited with status 3`.
-  Error explain_early_end(std::string_view how) const;
+  [[noreturn]] void explain_early_end(std::string_view how) const;
 
  private:
   /// Whether its patience is up. Time in which the machine kept the game waiting does not count.

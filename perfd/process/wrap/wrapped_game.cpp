@@ -23,7 +23,7 @@ bool WrappedGame::write(std::string_view bytes) {
 Transport::Event WrappedGame::next_event(Clock::time_point deadline) {
   for (;;) {
     const Event event = game_.next_event(std::min(deadline, next_look_));
-    if (event.is_exit() && !has_connected()) throw watchdog_.explain_early_end(event.text);
+    if (event.is_exit() && !has_connected()) watchdog_.explain_early_end(event.text);
     if (event.kind != Event::timed_out || Clock::now() >= deadline) return event;
     has_connected() ? watchdog_.require_work(look_interval)
                     : watchdog_.require_loading(look_interval);

@@ -8,6 +8,18 @@
 #include "game/bench/wrap/x11/input.hpp"
 
 namespace perfd::wrap {
+namespace {
+
+/// With no window, the place is relative. Returns whether the real pointer is to follow.
+bool warp_to(Window window, Point place) {
+  const Point origin = window == None ? devices().pointer : Point{};
+  place = {origin.x + place.x, origin.y + place.y};
+  warp_pointer(place);
+  if (launch().is_played_by_hand) expect_warp(place);
+  return launch().is_played_by_hand;
+}
+
+}  // namespace
 
 HOOK(int, XQueryPointer, Display* display, Window window, Window* root, Window* child, int* root_x,
      int* root_y, int* x, int* y, unsigned* state) {
@@ -38,14 +50,14 @@ HOOK(int, XGetInputFocus, Display* display, Window* window, int* fallback) {
 
 HOOK(int, XWarpPointer, Display* display, Window from, Window to, int from_x, int from_y,
      unsigned width, unsigned height, int x, int y) {
-  if (is_game(CALLER)) {
-    const Point origin = to == None ? devices().pointer : Point{};
-    const Point place{origin.x + x, origin.y + y};
-    warp_pointer(place);
-    if (!launch().is_played_by_hand) return True;
-    expect_warp(place);
-  }
+  if (is_game(CALLER) && !warp_to(to, {x, y})) return True;
   return real(display, from, to, from_x, from_y, width, height, x, y);
+}
+
+HOOK(int, XIWarpPointer, Display* display, int device, Window from, Window to, double from_x,
+     double from_y, unsigned width, unsigned height, double x, double y) {
+  if (is_game(CALLER) && !warp_to(to, {static_cast<int>(x), static_cast<int>(y)})) return Success;
+  return real(display, device, from, to, from_x, from_y, width, height, x, y);
 }
 
 // The game is told that it went well, so that it behaves the same whatever the desktop thinks.
@@ -58,6 +70,7 @@ HOOK(int, XWarpPointer, Display* display, Window from, Window to, int from_x, in
   }
 HOOK_PRETEND(XGrabPointer, GrabSuccess, launch().is_played_by_hand)
 HOOK_PRETEND(XGrabKeyboard, GrabSuccess, launch().is_played_by_hand)
+HOOK_PRETEND(XIGrabDevice, GrabSuccess, false)
 HOOK_PRETEND(XSetInputFocus, True, false)
 // A round must not change the monitor's mode or its colours, nor stop the keyboard's repeating.
 HOOK_PRETEND(XRRSetCrtcConfig, Success, false)
