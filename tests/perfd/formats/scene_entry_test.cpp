@@ -37,8 +37,8 @@ TEST(SceneEntry, JoinsTheSuitesListIfItHasOne) {
            {"[\n  'a'  # one, first\n]", "[\n  'a',  # one, first\n  \"boss\"\n]"},
            {"[\n  'a',\n]", "[\n  'a',\n  \"boss\",\n]"},
            {"['boss']", "['boss']"}}) {
-    const std::string start = scenes + "[suites.default]\nscenes = ";
-    EXPECT_EQ(with_boss(start + before), start + after);
+    const std::string opening = scenes + "[suites.default]\nscenes = ";
+    EXPECT_EQ(with_boss(opening + before), opening + after);
   }
 }
 
