@@ -50,7 +50,8 @@ std::optional<Harness> Harness::of(const Repository& repository, const Revision&
 
 std::optional<Harness> Harness::of_folder(const fs::path& folder) {
   if (!fs::exists(folder / config_file_name)) return std::nullopt;
-  return Harness{load_config(folder), abridged(folder.string(), 200), fs::absolute(folder)};
+  const fs::path path = fs::canonical(folder);
+  return Harness{load_config(folder), abridged(path.string(), 200), path};
 }
 
 void Harness::complete_from(const Config& later) {
