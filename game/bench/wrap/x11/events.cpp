@@ -91,8 +91,12 @@ bool admit(xcb_generic_event_t& event) {
       displays().heard.erase(as<xcb_unmap_notify_event_t>(event).window);
       return true;
     }
+    // What only a window manager says would be missing from the replay.
+    case XCB_CONFIGURE_NOTIFY:
+      return !was_sent;
     case XCB_CLIENT_MESSAGE:
-      return !launch().is_played_by_hand || !hear_closing(as<xcb_client_message_event_t>(event));
+      return !launch().is_played_by_hand ||
+             !hear_window_manager(as<xcb_client_message_event_t>(event));
     default:
       return true;
   }

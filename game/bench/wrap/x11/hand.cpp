@@ -46,6 +46,11 @@ Hand& hand() {
   return only;
 }
 
+xcb_atom_t atom(std::string_view name) {
+  const auto reply = ASK(xcb_intern_atom, false, name.size(), name.data());
+  return reply ? reply->atom : xcb_atom_t{XCB_NONE};
+}
+
 /// Whether it changes anything.
 bool apply_to(Devices& devices, InputEvent& event) {
   if (event.kind == InputKind::move) {
@@ -93,12 +98,12 @@ void hear_focus_lost(const xcb_focus_out_event_t& event) {
   hand().has_lost_focus |= has_left;
 }
 
-bool hear_closing(const xcb_client_message_event_t& event) {
-  constexpr std::string_view name = "WM_DELETE_WINDOW";
-  static const auto closing = ASK(xcb_intern_atom, false, name.size(), name.data());
-  if (!closing || event.format != 32 || event.data.data32[0] != closing->atom) return false;
+bool hear_window_manager(const xcb_client_message_event_t& event) {
+  static const xcb_atom_t closing = atom("WM_DELETE_WINDOW"), focusing = atom("WM_TAKE_FOCUS");
+  const xcb_atom_t message = event.format == 32 ? event.data.data32[0] : xcb_atom_t{XCB_NONE};
   const std::scoped_lock lock{hand().mutex};
-  return hand().is_closed = true;
+  hand().is_closed |= message == closing;
+  return message == closing || message == focusing;
 }
 
 void expect_warp(Point place) {

@@ -14,8 +14,8 @@ namespace perfd::wrap {
 /// A key, a button, a move or a crossing.
 void hear_input(const xcb_key_press_event_t& event);
 void hear_focus_lost(const xcb_focus_out_event_t& event);
-/// Whether it is the window manager's request to close the window.
-bool hear_closing(const xcb_client_message_event_t& event);
+/// Whether it offers the focus, or asks to close the window.
+bool hear_window_manager(const xcb_client_message_event_t& event);
 /// The real pointer is about to jump there, at the game's wish.
 void expect_warp(Point place);
 /// The real pointer's first move is reckoned from `pointer`.
