@@ -94,7 +94,6 @@ std::string Game::await_greeting() {
 }
 
 void Game::start_wrapped(const Case& subject) {
-  const WrappedScene& scene = build_.config.scenes.at(subject.scene);
   activity_ = fmt::format("starting `{}`", command_for(build_.config, subject.scene));
   // Once more for each program on the way to the game, such as a splash screen, that draws.
   constexpr int most_starts = 3;
@@ -115,9 +114,13 @@ void Game::start_wrapped(const Case& subject) {
       throw Error{"another program draws each time that it starts, so none can be wrapped"};
   }
   is_fresh_ = true;
-  activity_ = "skipping the first frames of " + to_string(subject);
-  step(is_played_by_hand_ ? 0 : scene.skip_frames);
+}
+
+void Game::skip_frames(const Case& subject) {
+  if (!build_.config.wrap || is_played_by_hand_) return;
+  step(build_.config.scenes.at(subject.scene).skip_frames);
   read_steps();
+  round_.channels.clear();
 }
 
 bool Game::has_leftovers() {
@@ -130,7 +133,6 @@ bool Game::has_leftovers() {
 
 void Game::set_up(const Case& subject) {
   explaining_errors([&] {
-    round_ = {};
     if (build_.config.wrap) start_wrapped(subject);
     activity_ = "setting up " + to_string(subject);
     round_ = {};
@@ -138,6 +140,7 @@ void Game::set_up(const Case& subject) {
     process_.probes->reset_peak_memory();
     const std::string request = protocol::setup_request(subject, settings_);
     const Clock::time_point asked = Clock::now();
+    skip_frames(subject);
     const std::string reply = ask(request);
     round_.setup_ms = milliseconds(Clock::now() - asked);
     round_.framebuffer = protocol::read_setup_reply(reply);
@@ -195,7 +198,10 @@ Round Game::finish_case(std::string* picture) {
     // A build that plays alone is timed as a player would feel it.
     if (has_taken_turns_) remove_cpu_waits(round_, meter_->frames(), build_.config.channels);
   });
-  round_.state_hash = capture(picture).state_hash;
+  const protocol::Capture last = capture(picture);
+  round_.state_hash = last.state_hash;
+  // A wrapped game's window is its own to change.
+  if (build_.config.wrap && last.size) round_.framebuffer = *last.size;
   return std::move(round_);
 }
 

@@ -96,6 +96,7 @@ class Game {
 
   void start();
   void start_wrapped(const Case& subject);
+  void skip_frames(const Case& subject);
   std::string await_greeting();
   void record_frame(std::optional<int> cpu);
   void step(std::size_t frames);

@@ -157,7 +157,10 @@ std::optional<int> read_farewell(std::string_view reply) {
 Capture read_capture_reply(std::string_view reply) {
   static const Schema schema{schemas::protocol, "capture_reply"};
   return read_reply(reply, schema, [](const Json& json) {
-    return Capture{json.value("state_hash", ""), json.value("image", false), read_touches(json)};
+    Capture capture{json.value("state_hash", ""), json.value("image", false), read_touches(json)};
+    const Json width = json.value("width", Json{}), height = json.value("height", Json{});
+    if (width.is_number_integer() && height.is_number_integer()) capture.size = {width, height};
+    return capture;
   });
 }
 

@@ -35,6 +35,8 @@ struct Capture {
   bool has_image = false;
   /// The latest first.
   std::vector<Touch> touched;
+  /// Of the picture. Only the wrapper gives it.
+  std::optional<Size> size;
 };
 
 /// One frame of a wrapped game that a person plays.

@@ -63,6 +63,8 @@ Json capture(Screen& screen, const std::string& path) {
   const Pixels pixels = screen.read_pixels();
   if (pixels.colours.empty()) return reply;
   reply["state_hash"] = hash_of(pixels);
+  reply["width"] = pixels.size.width;
+  reply["height"] = pixels.size.height;
   reply["image"] = !path.empty() && write_ppm(path, pixels);
   return reply;
 }
