@@ -228,7 +228,8 @@ protocol::HandPlayed Game::play_by_hand() {
 }
 
 void Game::quit() {
-  if (!process_.transport) return;
+  // The wrapper has no gentler way to end a game than that in which we let go of it.
+  if (build_.config.wrap) return;
   explaining_errors([&] {
     activity_ = "quitting";
     process_.transport->write(protocol::quit_request() + '\n');
@@ -236,8 +237,7 @@ void Game::quit() {
     process_.control->resume();
     for (const Clock::time_point deadline = deadline_in(build_.config.timeout);;) {
       const auto [kind, text] = process_.transport->next_event(deadline);
-      // The wrapper ends a game abruptly, of which its launcher script may think what it likes.
-      if (kind == Event::succeeded || build_.config.wrap) return;
+      if (kind == Event::succeeded) return;
       if (kind == Event::failed) throw Error{"the game {}", text};
       if (kind == Event::timed_out)
         throw Error{"the game did not exit within {:g} s", build_.config.timeout.count()};

@@ -85,7 +85,7 @@ Process::Process(const Command& command) : stop_{command.stop}, buffer_(std::siz
     become_supervisor({argument_pointers.data(), environment_pointers.data(),
                        command.directory.c_str(), input_far_end_.get(), output.get(),
                        error_output.get(), supervisor_socket.get(), command.has_fixed_addresses,
-                       command.gains_no_privileges});
+                       command.gains_no_privileges, command.includes_background});
   }
 }
 

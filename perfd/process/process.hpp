@@ -31,6 +31,8 @@ struct Command {
   bool has_fixed_addresses = false;
   /// Whether a setuid or setgid program runs as any other does, and so heeds LD_PRELOAD.
   bool gains_no_privileges = false;
+  /// Whether it goes on until all that it has left in the background has ended too.
+  bool includes_background = false;
 
   static std::vector<std::string> shell(const std::string& script) { return {"sh", "-c", script}; }
 };

@@ -49,18 +49,22 @@ void keep_only_own_descriptors(const SupervisorSetup& setup) {
 }
 
 /// Returns when the command has ended, the driver is gone, or someone asks the supervisor to stop.
-int wait_for_the_end(pid_t command) {
+int wait_for_the_end(pid_t command, bool includes_background) {
   sigset_t watched;
   sigemptyset(&watched);
   for (const int number : {SIGCHLD, SIGTERM, SIGINT, SIGHUP}) sigaddset(&watched, number);
   std::array<pollfd, 2> sources{
       {{driver_socket, POLLIN, 0}, {signalfd(-1, &watched, 0), POLLIN, 0}}};
 
-  for (;;) {
+  for (bool has_succeeded = false;;) {
     int status = 0;
-    for (pid_t ended = 0; (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
-      if (ended == command) return status;
+    pid_t ended = 0;
+    while ((ended = waitpid(-1, &status, WNOHANG)) > 0) {
+      if (ended == command && (status != 0 || !includes_background)) return status;
+      has_succeeded |= ended == command;
     }
+    // None is left.
+    if (ended < 0 && has_succeeded) return status;
     if (poll(sources.data(), sources.size(), -1) <= 0) continue;
     signalfd_siginfo received{};
     if (sources[0].revents != 0 || read(sources[1].fd, &received, sizeof received) < 0 ||
@@ -104,7 +108,7 @@ void become_supervisor(const SupervisorSetup& setup) noexcept {
   if (command == 0) become_command(setup);
   int status = W_EXITCODE(could_not_start, 0);
   if (command > 0) {
-    status = wait_for_the_end(command);
+    status = wait_for_the_end(command, setup.includes_background);
     kill(-command, SIGKILL);
   }
   // As each generation dies, its orphans become our children.

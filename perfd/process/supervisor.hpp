@@ -14,7 +14,7 @@ struct SupervisorSetup {
   int input, output, error_output;
   /// Receives the command's wait status, as an int, once every descendant is gone.
   int driver_socket;
-  bool has_fixed_addresses, gains_no_privileges;
+  bool has_fixed_addresses, gains_no_privileges, includes_background;
 };
 
 /// Call in a new child process.

@@ -12,6 +12,7 @@ class TcpTransport final : public Transport {
   TcpTransport(Command command, const std::string& variable);
 
   bool has_connected() const override { return !listener_.is_open(); }
+  bool has_hung_up() const { return has_connected() && !connection_.is_open(); }
   bool write(std::string_view bytes) override;
   void close_input() override;
   Event next_event(Clock::time_point deadline) override;

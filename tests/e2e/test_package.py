@@ -3,6 +3,7 @@ import json
 import subprocess
 
 from harness import ROOT
+from wrapped import square, wrapped_repo
 
 
 def test_the_deb_holds_programs_that_work_from_anywhere(tmp_path):
@@ -24,6 +25,12 @@ def test_the_deb_holds_programs_that_work_from_anywhere(tmp_path):
                             cwd=tmp_path, text=True, capture_output=True, check=True)
     assert str(usr / "share/lanternfall/assets/colors.toml") in played.stderr
     assert json.loads(run(usr / "bin/perfctl", "show", "a.run.json", "--format", "json"))["cases"]
+
+    preloaded = tmp_path / "preloaded"
+    repo = wrapped_repo(tmp_path, f"echo $LD_PRELOAD >{preloaded}; {square()}")
+    subprocess.run([usr / "bin/perfctl", "run", "--rounds", "1"], cwd=repo.path, env=repo.env,
+                   check=True)
+    assert preloaded.read_text() == f"{usr}/lib/perfd/libperfd-wrap.so\n"
 
     run("cmake", "-S", usr / "share/perfd/example", "-B", "example", f"-DCMAKE_PREFIX_PATH={usr}",
         "-DCMAKE_DISABLE_FIND_PACKAGE_nlohmann_json=ON", "--no-warn-unused-cli")

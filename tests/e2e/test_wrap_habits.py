@@ -10,7 +10,8 @@ from wrapped import (PLAYER_COLOURS, by_scene, hashes, picture, read_log, run_ca
                      values, wrapped_config, wrapped_repo)
 
 
-@pytest.mark.parametrize("habit", ["--loader", "--limiter spin", "--limiter none", "--read-stdin"])
+@pytest.mark.parametrize("habit", [
+    "--loader", "--limiter spin", "--limiter none", "--read-stdin", "--worker", "--render-thread"])
 def test_a_game_repeats_in_spite_of(tmp_path, habit):
     [case] = run_cases(wrapped_repo(tmp_path, square(habit)), rounds=3)
     assert len(hashes(case)) == 1
@@ -18,7 +19,7 @@ def test_a_game_repeats_in_spite_of(tmp_path, habit):
     assert picture(case).find(PLAYER_COLOURS[0]) == (40, 40)
 
 
-@pytest.mark.parametrize("source", ["thread", "random_device", "urandom", "getrandom"])
+@pytest.mark.parametrize("source", ["thread", "random_device", "urandom", "getrandom", "getpid"])
 def test_randomness_follows_the_seed(tmp_path, source):
     repo = wrapped_repo(tmp_path, square(f"--random {source}"), suite="seed = 1")
     [first] = run_cases(repo)
@@ -43,6 +44,27 @@ def test_a_limiters_sleep_is_skipped_and_counted(tmp_path):
     cases = by_scene(run_cases(repo, rounds=1))
     assert {round(ms, 1) for ms in values(cases["limited"], "slept_ms")} == {16.7}
     assert values(cases["free"], "slept_ms") == {0}
+
+
+@pytest.mark.parametrize("call", ["epoll", "pselect"])
+def test_an_event_loops_wait_is_a_sleep_too(tmp_path, call):
+    [case] = run_cases(wrapped_repo(tmp_path, square(f"--limiter {call}")), rounds=1)
+    assert {int(ms) for ms in values(case, "slept_ms")} == {16}
+
+
+def test_a_librarys_pointer_may_be_named_like_a_function_of_opengl(tmp_path):
+    loader = """
+        #include <dlfcn.h>
+        void* glDrawElements;
+        __attribute__((constructor)) static void load(void) {
+          glDrawElements = dlsym(dlopen("libGL.so.1", RTLD_NOW), "glDrawElements");
+        }
+    """
+    run = f'LD_PRELOAD="$LD_PRELOAD:./loader.so" {square(way="glx_loaded")}'
+    repo = wrapped_repo(tmp_path, run, {"loader.c": loader},
+                        top='build = "cc -shared -fPIC loader.c -o loader.so"')
+    [case] = run_cases(repo, rounds=1)
+    assert values(case, "draw_calls") == {23}
 
 
 def test_the_time_that_a_joined_thread_slept_has_passed_for_the_main_one(tmp_path):

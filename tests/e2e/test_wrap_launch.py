@@ -1,4 +1,6 @@
 """How a wrapped game is started, and what is said about one that cannot be wrapped."""
+import os
+import shutil
 import struct
 import subprocess
 import time
@@ -26,6 +28,21 @@ def test_a_launcher_script_keeps_the_real_clock_and_may_take_the_output(tmp_path
     before, after = map(float, (tmp_path / "times").read_text().split())
     assert started <= before and before + 0.2 <= after <= time.time()
     assert len(hashes(case)) == 1 and values(case, "draw_calls") == {8}
+
+
+def test_a_launcher_may_leave_the_game_in_the_background(tmp_path):
+    [case] = run_cases(wrapped_repo(tmp_path, "sh play.sh", {"play.sh": square() + " &"}))
+    assert len(hashes(case)) == 1
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file to another group")
+def test_a_game_that_is_setgid_for_its_high_scores_is_wrapped(tmp_path):
+    game = tmp_path / "game"
+    shutil.copy(BIN / "square_glx", game)
+    os.chown(game, -1, 65534)
+    game.chmod(0o2755)
+    [case] = run_cases(wrapped_repo(tmp_path, str(game)), rounds=1)
+    assert values(case, "draw_calls") == {23}
 
 
 def test_the_command_is_told_its_case(tmp_path):
@@ -114,7 +131,8 @@ def test_a_static_program_is_named(tmp_path, run):
     (square("--wrong-flag"), "cannot go on: --wrong-flag"),
     (square("--quit-after 0"), "before it showed a frame"),
     (square("--quit-after 7"), "ended by itself in frame 7"),
-    (square("--quit-after 7 --exit-status 3", "sdl_surface"), "ended by itself in frame 7"),
+    (square("--quit-after 7 --exit-status 3", "sdl_surface"), "exited with status 3 in frame 7"),
+    (square("--quit-after 7 --then-exec 'sleep 1000'"), "become another program"),
     *[(square("--wait-at 5", way), "wait for a person")
       for way in ("glx", "vulkan", "sdl_surface")],
 ], ids=lambda text: text.removeprefix(str(BIN)))

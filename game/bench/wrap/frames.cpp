@@ -1,6 +1,7 @@
 #include "game/bench/wrap/frames.hpp"
 
-#include <optional>
+#include <thread>
+#include <utility>
 
 #include <fmt/core.h>
 #include <pthread.h>
@@ -40,7 +41,10 @@ class Stepper {
     enlist_this_thread();
     threads().lead = &this_thread;
     meter_.end_drawing();
-    screen.finish();
+    {
+      const LeadHeld for_the_gpu;
+      screen.finish();
+    }
     await_rest();
     hand_over(show);
     shown_at_ = std::max(virtual_now(), shown_at_ + tick);
@@ -63,6 +67,10 @@ class Stepper {
           "it shows no frame after frame {}, and seems to wait for a person; get past that with "
           "`perfctl record`, or with the scene's `args`",
           number - 1));
+    } else if (const Time step = now - std::exchange(looked_at_, now); now > shown_at_ + 1s) {
+      // Or a loader that waits for something real would have no time before that.
+      const OffClock waiting;
+      std::this_thread::sleep_for(std::min<Time>(step, 1s) / 16);
     }
   }
 
@@ -72,7 +80,7 @@ class Stepper {
   /// Showing is off the clock: it is the display's work, and not the game's.
   void hand_over(const std::function<void()>& show) {
     {
-      const BetweenFrames held;
+      const LeadHeld held;
       if (number > 0) conversation_.add_frame(meter_.end_frame(), *screen_);
       conversation_.await_step(*screen_);
       show();
@@ -86,7 +94,7 @@ class Stepper {
   Screen* screen_;
   Conversation conversation_;
   Meter meter_;
-  Time shown_at_{}, idled_at_{};
+  Time shown_at_{}, idled_at_{}, looked_at_{};
   bool is_idle_ = false;
 };
 

@@ -9,6 +9,7 @@
 #include <link.h>
 
 #include "game/bench/wrap/caller.hpp"
+#include "game/bench/wrap/variables.hpp"
 
 namespace perfd::wrap {
 namespace {
@@ -26,6 +27,14 @@ void* try_symbol(void* library, const char* name) {
   return found;
 }
 
+/// A game may have a pointer that is named like the function that it holds.
+bool is_variable(void* address) {
+  Dl_info info{};
+  void* symbol = nullptr;
+  return dladdr1(address, &info, &symbol, RTLD_DL_SYMENT) != 0 && symbol != nullptr &&
+         ELF64_ST_TYPE(static_cast<const ElfW(Sym)*>(symbol)->st_info) == STT_OBJECT;
+}
+
 /// A library that was opened with RTLD_LOCAL, or for one that was, is in no search order.
 void* find_in_any_library(const char* name) {
   std::vector<std::string> paths;
@@ -39,7 +48,7 @@ void* find_in_any_library(const char* name) {
     void* const library = path.empty() ? nullptr : dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD);
     if (library == nullptr) continue;
     void* const found = try_symbol(library, name);
-    if (found != nullptr && !is_wrapper_code(found)) return found;
+    if (found != nullptr && !is_wrapper_code(found) && !is_variable(found)) return found;
     dlclose(library);
   }
   return nullptr;
@@ -52,11 +61,6 @@ void* pinned(void* function) {
   return function;
 }
 
-bool is_of_graphics(std::string_view name) {
-  constexpr std::array prefixes{"gl", "egl", "vk", "X", "xcb_"};
-  return std::ranges::any_of(prefixes, [&](const char* one) { return name.starts_with(one); });
-}
-
 void* find_own(const char* name) {
   static void* const wrapper =
       dlopen(library_at(reinterpret_cast<void*>(&find_own)), RTLD_LAZY | RTLD_NOLOAD);
@@ -65,6 +69,7 @@ void* find_own(const char* name) {
 }
 
 [[gnu::noinline]] void* look_up_hooked(void* library, const char* name, const void* caller) {
+  give_back_variables();
   void* const found = real_dlsym(library, name);
   // A game that asks whether it has some library must not be told so on our account.
   if (is_wrapper_code(found))
@@ -77,11 +82,16 @@ void* find_own(const char* name) {
 
 }  // namespace
 
+bool is_of_graphics(std::string_view name) {
+  constexpr std::array prefixes{"gl", "egl", "vk", "X", "xcb_"};
+  return std::ranges::any_of(prefixes, [&](const char* one) { return name.starts_with(one); });
+}
+
 void* find_real(const char* name) {
   // This much allocates nothing, and so can find malloc.
   void* found = try_symbol(RTLD_NEXT, name);
   if (found != nullptr && !is_of_graphics(name)) return found;
-  if (found == nullptr) found = find_in_any_library(name);
+  if (found == nullptr || is_variable(found)) found = find_in_any_library(name);
   const std::string_view text = name;
   if (found != nullptr || !text.starts_with("gl") || text.starts_with("glXGetProcAddress"))
     return pinned(found);
@@ -95,15 +105,19 @@ void* find_real(const char* name) {
 
 void* substitute(const char* name, void* found, const void* caller) {
   // A loader that looks up its driver's functions would get its own back.
-  if (found == nullptr || is_system_code(caller)) return found;
+  if (is_system_code(caller)) return found;
   void* const own = find_own(name);
-  return own != nullptr ? own : found;
+  if (own == nullptr) return found;
+  give_back_variables();
+  return found != nullptr ? own : nullptr;
 }
 
 HOOK(void*, dlsym, void* library, const char* name) {
   // What the real one finds depends on who calls it, so that has to stay our caller: these are
   // jumps.
-  if (library == RTLD_NEXT || find_own(name) == nullptr) return real_dlsym(library, name);
+  const bool needs_no_help =
+      library == RTLD_NEXT || (library == RTLD_DEFAULT && !is_of_graphics(name));
+  if (needs_no_help || find_own(name) == nullptr) return real_dlsym(library, name);
   return look_up_hooked(library, name, CALLER);
 }
 

@@ -12,8 +12,12 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 namespace perfd::wrap {
+
+/// Whether the name is like those of OpenGL, EGL, Vulkan and X, which games often look up.
+bool is_of_graphics(std::string_view name);
 
 /// The function of that name that is not ours, however the game loaded it. Null if there is none.
 void* find_real(const char* name);

@@ -1,11 +1,10 @@
 #include "game/bench/wrap/program.hpp"
 
-#include <array>
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
-#include <string_view>
+#include <fstream>
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -18,7 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constinit Launch asked;
+constinit Launch this_launch;
 /// Kept from the start, since a program may rewrite its arguments or change its folder.
 constinit const char* mark_path = nullptr;
 
@@ -32,19 +31,18 @@ int port_of(const char* address) {
   return colon != nullptr ? std::atoi(colon + 1) : 0;
 }
 
-/// The same in every checkout and at every size, but not for a script's interpreter running another
-/// script, or usually for the game's program run as its server.
+/// The program, its first argument and its options, without folders, numbers or values. That is the
+/// same in every checkout and at every size, but not for an interpreter running another script, or
+/// for the game run as its own server.
 std::string identity() {
-  std::array<char, 8192> buffer{};
-  const int file = open("/proc/self/cmdline", O_RDONLY | O_CLOEXEC);
-  const ssize_t length = read(file, buffer.data(), buffer.size() - 2);
-  close(file);
-  const auto count = std::count(buffer.data(), buffer.data() + std::max<ssize_t>(length, 0), '\0');
-  const fs::path first_argument = buffer.data() + std::strlen(buffer.data()) + 1;
-  std::error_code absent;
-  return fmt::format(
-      "{:.100}-{}-{:.100}", program_name(), count,
-      is_regular_file(first_argument, absent) ? first_argument.filename().c_str() : "");
+  std::ifstream arguments{"/proc/self/cmdline"};
+  std::string text = program_name(), argument;
+  for (int index = 0; std::getline(arguments, argument, '\0'); ++index) {
+    if (index == 1 || argument.starts_with('-'))
+      text += ' ' + fs::path{argument.substr(0, argument.find('='))}.filename().string();
+  }
+  std::erase_if(text, [](char letter) { return '0' <= letter && letter <= '9'; });
+  return fmt::format("{:016x}", std::hash<std::string>{}(text));
 }
 
 [[gnu::constructor]] void decide_before_main() {
@@ -54,23 +52,23 @@ std::string identity() {
 }  // namespace
 
 const Launch& launch() {
-  return asked;
+  return this_launch;
 }
 
 Role decide_role() {
   // Deciding calls hooks, which ask again.
   role = Role::bystander;
   const int error = errno;
-  asked = {.width = std::atoi(variable("PERFD_WIDTH")),
-           .height = std::atoi(variable("PERFD_HEIGHT")),
-           .seed = std::atoi(variable("PERFD_SEED")),
-           .is_played_by_hand = *variable("PERFD_WRAP_BY_HAND") == '1',
-           .port = port_of(variable("PERFD_WRAP_CONNECT")),
-           .marks = variable("PERFD_WRAP_MARKS"),
-           .input = variable("PERFD_WRAP_INPUT"),
-           .home = variable("HOME")};
-  if (asked.port != 0) {
-    mark_path = strdup((fs::path{asked.marks} / identity()).c_str());
+  this_launch = {.width = std::atoi(variable("PERFD_WIDTH")),
+                 .height = std::atoi(variable("PERFD_HEIGHT")),
+                 .seed = std::atoi(variable("PERFD_SEED")),
+                 .is_played_by_hand = *variable("PERFD_WRAP_BY_HAND") == '1',
+                 .port = port_of(variable("PERFD_WRAP_CONNECT")),
+                 .marks = variable("PERFD_WRAP_MARKS"),
+                 .input = variable("PERFD_WRAP_INPUT"),
+                 .home = variable("HOME")};
+  if (this_launch.port != 0) {
+    mark_path = strdup((fs::path{this_launch.marks} / identity()).c_str());
     if (access(mark_path, F_OK) == 0) {
       enlist_first_thread();
       role = Role::game;

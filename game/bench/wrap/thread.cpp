@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "game/bench/wrap/caller.hpp"
+#include "game/bench/wrap/frames.hpp"
 #include "game/bench/wrap/hook.hpp"
 #include "game/bench/wrap/proc.hpp"
 #include "game/bench/wrap/time/rest.hpp"
@@ -110,6 +111,8 @@ HOOK(int, pthread_create, pthread_t* thread, const pthread_attr_t* attributes,
   const int error = real(thread, attributes, run_thread, start.get());
   if (error == 0) std::ignore = start.release();
   if (error != 0 && !is_of_system) --threads().starting;
+  // A mixer or a timer that starts with the game gets to its first sleep before the game goes on.
+  if (!is_of_system && is_lead() && !has_shown_frame()) await_rest(std::chrono::milliseconds{2});
   return error;
 }
 

@@ -33,6 +33,9 @@ struct Thread {
   Tally allocations, allocated_bytes, draw_calls, yields;
   /// Names its stream of random numbers. It follows from who started it, and after how many others.
   std::uint64_t lineage = 0, children = 0;
+  /// Above 0 while it waits for what will soon come, such as the X server's answer. That is not
+  /// rest.
+  std::atomic<int> short_waits = 0;
 
   // The rest is guarded by `Threads::mutex`.
   pid_t id = 0;

@@ -80,9 +80,8 @@ std::string Watchdog::why_no_frame() const {
            "the "
            "terminal, or the wrong program";
   return "it may wait for a person in a dialog or a launcher, which its arguments can usually "
-         "skip, "
-         "or draw in a way that the wrapper does not see, which is anything but OpenGL, Vulkan, or "
-         "whole images sent to X as SDL does";
+         "skip, or draw in a way that the wrapper does not see: it sees double-buffered OpenGL, "
+         "Vulkan, and images sent to X as SDL does, but not widgets or SDL's dummy driver";
 }
 
 void Watchdog::explain_early_end(std::string_view how) const {

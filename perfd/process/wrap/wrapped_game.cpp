@@ -25,8 +25,16 @@ Transport::Event WrappedGame::next_event(Clock::time_point deadline) {
     const Event event = game_.next_event(std::min(deadline, next_look_));
     if (event.is_exit() && !has_connected()) watchdog_.explain_early_end(event.text);
     if (event.kind != Event::timed_out || Clock::now() >= deadline) return event;
-    has_connected() ? watchdog_.require_work(look_interval)
-                    : watchdog_.require_loading(look_interval);
+    if (!has_connected()) {
+      watchdog_.require_loading(look_interval);
+    } else if (!game_.has_hung_up()) {
+      watchdog_.require_work(look_interval);
+    } else if (constexpr int looks_for_exit = 4; ++looks_since_hang_up_ > looks_for_exit) {
+      // By now, an exit would have told more.
+      throw Error{
+          "the process that drew has ended or become another program, while its command runs on; "
+          "if it was a launcher or a splash screen, start the game itself"};
+    }
     next_look_ = deadline_in(look_interval);
   }
 }

@@ -26,6 +26,7 @@ class WrappedGame final : public Transport {
   TcpTransport game_;
   Watchdog watchdog_;
   Clock::time_point next_look_;
+  int looks_since_hang_up_ = 0;
 };
 
 }  // namespace perfd

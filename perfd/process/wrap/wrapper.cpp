@@ -16,34 +16,39 @@ using Environment = std::map<std::string, std::string>;
 
 /// A suite's `env` may overrule these.
 Environment steady_surroundings() {
-  return {// No vsync.
-          {"vblank_mode", "0"},
-          {"__GL_SYNC_TO_VBLANK", "0"},
-          // Sound that is mixed, on the virtual clock, and played to nobody.
-          {"SDL_AUDIODRIVER", "dummy"},
-          {"ALSOFT_DRIVERS", "null"},
-          {"ALSA_CONFIG_PATH", "/dev/null"},
-          {"PULSE_SERVER", "unix:/dev/null"},
-          {"JACK_NO_START_SERVER", "1"},
-          // X, and its core input events.
-          {"SDL_VIDEODRIVER", "x11"},
-          {"GDK_BACKEND", "x11"},
-          {"QT_QPA_PLATFORM", "xcb"},
-          {"XDG_SESSION_TYPE", "x11"},
-          {"SDL_MOUSE_RELATIVE_MODE_WARP", "1"},
-          {"GDK_CORE_DEVICE_EVENTS", "1"},
-          {"QT_XCB_NO_XI2", "1"},
-          // Or a game that draws in memory would be timed with an upload to OpenGL.
-          {"SDL_FRAMEBUFFER_ACCELERATION", "0"},
-          // Nothing of the user's desktop, language or place.
-          {"DBUS_SESSION_BUS_ADDRESS", "disabled:"},
-          {"XMODIFIERS", "@im=none"},
-          {"LC_ALL", "C.UTF-8"},
-          {"LANG", "C.UTF-8"},
-          {"LANGUAGE", "C"},
-          {"TZ", "UTC"},
-          // AddressSanitizer would refuse to come after us.
-          {"ASAN_OPTIONS", "verify_asan_link_order=0:" + environment_variable("ASAN_OPTIONS")}};
+  return {
+      // No vsync, and no remark on that in the game's log.
+      {"vblank_mode", "0"},
+      {"MESA_DEBUG", "silent"},
+      {"__GL_SYNC_TO_VBLANK", "0"},
+      // Sound that is mixed, on the virtual clock, and played to nobody.
+      {"SDL_AUDIODRIVER", "dummy"},
+      {"ALSOFT_DRIVERS", "null"},
+      {"ALSA_CONFIG_PATH", "/dev/null"},
+      {"PULSE_SERVER", "unix:/dev/null"},
+      {"JACK_NO_START_SERVER", "1"},
+      // X, and its core input events.
+      {"SDL_VIDEODRIVER", "x11"},
+      {"GDK_BACKEND", "x11"},
+      {"QT_QPA_PLATFORM", "xcb"},
+      {"XDG_SESSION_TYPE", "x11"},
+      {"SDL_MOUSE_RELATIVE_MODE_WARP", "1"},
+      {"GDK_CORE_DEVICE_EVENTS", "1"},
+      {"QT_XCB_NO_XI2", "1"},
+      // Or a game that draws in memory would be timed with an upload to OpenGL.
+      {"SDL_FRAMEBUFFER_ACCELERATION", "0"},
+      // Nothing of the user's desktop, language or place.
+      {"DBUS_SESSION_BUS_ADDRESS", "disabled:"},
+      {"XMODIFIERS", "@im=none"},
+      {"LC_ALL", "C.UTF-8"},
+      {"LANG", "C.UTF-8"},
+      {"LANGUAGE", "C"},
+      {"TZ", "UTC"},
+      // Packages from `pip install --user` are part of the program, and no saved game.
+      {"PYTHONUSERBASE",
+       environment_variable("PYTHONUSERBASE", (environment_variable("HOME") + "/.local").c_str())},
+      // AddressSanitizer would refuse to come after us.
+      {"ASAN_OPTIONS", "verify_asan_link_order=0:" + environment_variable("ASAN_OPTIONS")}};
 }
 
 Environment private_home(const fs::path& home) {
@@ -79,10 +84,20 @@ void write_input(const fs::path& file, const std::vector<InputEvent>& events) {
 
 }  // namespace
 
-Wrapper::Wrapper() {
+Wrapper::Wrapper() : library_{installed_library()} {
   sweep_scratch_folders(folder_.path().parent_path());
-  // LD_PRELOAD splits at spaces, and the library's own path may have some.
-  fs::create_symlink(installed_library(), folder_.path() / wrapper_file_name);
+  const auto is_splittable = [](const fs::path& path) {
+    return path.string().find_first_of(" :") != std::string::npos;
+  };
+  // LD_PRELOAD has no way to quote.
+  if (is_splittable(library_)) {
+    fs::create_symlink(library_, folder_.path() / wrapper_file_name);
+    library_ = folder_.path() / wrapper_file_name;
+  }
+  if (is_splittable(library_))
+    throw Error{
+        "the wrapper cannot be loaded from a path with a space or a colon; move it, or set TMPDIR "
+        "to a folder with neither"};
   for (const char* name : {"marks", "shaders"}) fs::create_directory(folder_.path() / name);
 }
 
@@ -108,19 +123,18 @@ GameProcess Wrapper::launch(const Build& build, const Settings& settings,
   }
 
   const std::string shaders = folder_.path() / "shaders";
-  Environment environment{
-      {"PERFD_SCENE", scene},
-      {"PERFD_WIDTH", std::to_string(size.width)},
-      {"PERFD_HEIGHT", std::to_string(size.height)},
-      {"PERFD_ENTITIES", entities ? std::to_string(*entities) : ""},
-      {"PERFD_SEED", std::to_string(settings.seed)},
-      {"PERFD_WRAP_MARKS", folder_.path() / "marks"},
-      {"PERFD_WRAP_INPUT", own->path() / "input"},
-      {"PERFD_WRAP_BY_HAND", launch.is_played_by_hand ? "1" : "0"},
-      {"LD_PRELOAD",
-       fmt::format("{} {}", (folder_.path() / wrapper_file_name).string(),
-                   settings.env.contains("LD_PRELOAD") ? settings.env.at("LD_PRELOAD")
-                                                       : environment_variable("LD_PRELOAD"))}};
+  Environment environment{{"PERFD_SCENE", scene},
+                          {"PERFD_WIDTH", std::to_string(size.width)},
+                          {"PERFD_HEIGHT", std::to_string(size.height)},
+                          {"PERFD_ENTITIES", entities ? std::to_string(*entities) : ""},
+                          {"PERFD_SEED", std::to_string(settings.seed)},
+                          {"PERFD_WRAP_MARKS", folder_.path() / "marks"},
+                          {"PERFD_WRAP_INPUT", own->path() / "input"},
+                          {"PERFD_WRAP_BY_HAND", launch.is_played_by_hand ? "1" : "0"},
+                          {"LD_PRELOAD", fmt::format("{} {}", library_.string(),
+                                                     settings.env.contains("LD_PRELOAD")
+                                                         ? settings.env.at("LD_PRELOAD")
+                                                         : environment_variable("LD_PRELOAD"))}};
   // Where two have the same name, the earlier stays.
   environment.merge(Environment{settings.env});
   environment.merge(private_home(own->path() / "home"));
@@ -137,7 +151,8 @@ GameProcess Wrapper::launch(const Build& build, const Settings& settings,
                         .withheld = {"WAYLAND_DISPLAY", "PERFD_BENCH"},
                         .has_fixed_addresses = true,
                         // Distributions make games setgid, to share their high scores.
-                        .gains_no_privileges = true};
+                        .gains_no_privileges = true,
+                        .includes_background = true};
   const auto game =
       std::make_shared<WrappedGame>(command, std::move(own), build.config.frame_timeout);
   const auto tree = std::make_shared<ProcessTree>(game->supervisor());

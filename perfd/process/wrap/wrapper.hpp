@@ -24,6 +24,7 @@ class Wrapper {
  private:
   std::map<std::string, std::string> display_for(Size window, std::stop_token stop);
 
+  std::filesystem::path library_;
   ScratchFolder folder_{std::filesystem::temp_directory_path()};
   std::mutex mutex_;
   /// By the size of their screens.

@@ -43,4 +43,19 @@ HOOK_DRAW(glMultiDrawElements)
 HOOK_DRAW(glMultiDrawElementsBaseVertex)
 HOOK_DRAW(glMultiDrawElementsIndirect)
 
+// It compiles in these too, and its `new` would pass for the game's.
+#define HOOK_DRIVER_WORK(name)  \
+  HOOK(void, name, Word a) {    \
+    const SystemWork compiling; \
+    real(a);                    \
+  }
+HOOK_DRIVER_WORK(glCompileShader)
+HOOK_DRIVER_WORK(glLinkProgram)
+HOOK_DRIVER_WORK(glUseProgram)
+HOOK_DRIVER_WORK(glDeleteProgram)
+HOOK_DRIVER_WORK(glClear)
+HOOK_DRIVER_WORK(glEnd)
+HOOK_DRIVER_WORK(glFlush)
+HOOK_DRIVER_WORK(glFinish)
+
 }  // namespace perfd::wrap

@@ -9,6 +9,7 @@
 
 #include "game/bench/wrap/caller.hpp"
 #include "game/bench/wrap/frames.hpp"
+#include "game/bench/wrap/x11/windows.hpp"
 
 namespace perfd::wrap {
 namespace {
@@ -122,6 +123,9 @@ EGLBoolean end_egl_frame(const auto& swap) {
 }  // namespace
 
 HOOK(void, glXSwapBuffers, Display* display, GLXDrawable drawable) {
+  // GLFW swaps once as it makes its window, long before the game has loaded.
+  static constinit std::atomic<bool> has_swapped = false;
+  if (!has_swapped.exchange(true) && !has_any_window()) return real(display, drawable);
   static auto& screen = *new GlxScreen;
   end_gl_frame(screen, [&] { real(display, drawable); });
 }

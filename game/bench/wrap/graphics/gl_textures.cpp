@@ -54,6 +54,14 @@ struct Textures {
   std::mutex mutex;
   /// The bytes of each image, by texture, and then by face and level.
   std::map<GLuint, std::map<std::pair<GLenum, int>, std::int64_t>> images;
+  /// The context in which each was last given an image.
+  std::map<GLuint, void*> owners;
+
+  void erase(GLuint texture) {
+    for (const auto& [image, bytes] : images[texture]) texture_bytes -= bytes;
+    images.erase(texture);
+    owners.erase(texture);
+  }
 };
 
 Textures& textures() {
@@ -61,9 +69,27 @@ Textures& textures() {
   return known;
 }
 
+void* current_context() {
+  using Getter = void* (*)();
+  static const std::array getters{reinterpret_cast<Getter>(find_real("glXGetCurrentContext")),
+                                  reinterpret_cast<Getter>(find_real("eglGetCurrentContext"))};
+  for (const Getter get : getters) {
+    if (void* const context = get != nullptr ? get() : nullptr) return context;
+  }
+  return nullptr;
+}
+
+void forget_textures_of(void* context) {
+  const std::scoped_lock lock{textures().mutex};
+  for (const auto& [texture, owner] : std::map{textures().owners}) {
+    if (owner == context) textures().erase(texture);
+  }
+}
+
 void set_image(GLuint texture, GLenum face, int level, std::int64_t bytes) {
   if (texture == 0 || !is_wrapped()) return;
   const std::scoped_lock lock{textures().mutex};
+  textures().owners[texture] = current_context();
   texture_bytes += bytes - std::exchange(textures().images[texture][{face, level}], bytes);
 }
 
@@ -141,10 +167,18 @@ HOOK(void, glDeleteTextures, int count, const GLuint* names) {
   real(count, names);
   const std::scoped_lock lock{textures().mutex};
   for (const GLuint name : std::span{names, static_cast<std::size_t>(std::max(count, 0))}) {
-    const auto gone = textures().images.extract(name);
-    if (gone.empty()) continue;
-    for (const auto& [image, bytes] : gone.mapped()) texture_bytes -= bytes;
+    textures().erase(name);
   }
+}
+
+HOOK(void, glXDestroyContext, void* display, void* context) {
+  forget_textures_of(context);
+  real(display, context);
+}
+
+HOOK(unsigned, eglDestroyContext, void* display, void* context) {
+  forget_textures_of(context);
+  return real(display, context);
 }
 
 }  // namespace perfd::wrap

@@ -81,6 +81,15 @@ HOOK(VkResult, vkQueueSubmit2, VkQueue queue, std::uint32_t count, const VkSubmi
   return real(queue, count, batches, fence);
 }
 
+// A driver's `new` would pass for the game's.
+#define HOOK_COMPILING(name)                                             \
+  HOOK(VkResult, name, Word a, Word b, Word c, Word d, Word e, Word f) { \
+    const SystemWork compiling;                                          \
+    return real(a, b, c, d, e, f);                                       \
+  }
+HOOK_COMPILING(vkCreateGraphicsPipelines)
+HOOK_COMPILING(vkCreateComputePipelines)
+
 HOOK(VkResult, vkCreateImage, VkDevice device, const VkImageCreateInfo* info,
      const VkAllocationCallbacks* allocator, VkImage* image) {
   const VkResult result = real(device, info, allocator, image);

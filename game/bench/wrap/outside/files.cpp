@@ -15,13 +15,17 @@
 #include "game/bench/wrap/hook.hpp"
 #include "game/bench/wrap/outside/random.hpp"
 #include "game/bench/wrap/outside/touches.hpp"
+#include "game/bench/wrap/time/stopwatch.hpp"
 
 namespace perfd::wrap {
 namespace {
 
 int open_random_file() {
-  // Enough for a number at each frame of an hour.
-  std::vector<char> bytes(std::size_t{1} << 20U);
+  const OffClock ours;
+  // A game that keeps it open has a number for each frame of an hour. Others open it again and
+  // again.
+  static constinit std::atomic<int> opened = 0;
+  std::vector<char> bytes(std::size_t{1} << (++opened <= 4 ? 20U : 13U));
   fill_random(bytes.data(), bytes.size());
   const int file = memfd_create("random", MFD_CLOEXEC);
   return pwrite(file, bytes.data(), bytes.size(), 0) < 0 ? -1 : file;
@@ -106,6 +110,13 @@ HOOK(passwd*, getpwuid, uid_t id) {
 
 HOOK(passwd*, getpwnam, const char* name) {
   return with_private_home(real(name));
+}
+
+HOOK(int, getpwnam_r, const char* name, passwd* entry, char* buffer, std::size_t size,
+     passwd** found) {
+  const int error = real(name, entry, buffer, size, found);
+  with_private_home(*found);
+  return error;
 }
 
 HOOK(int, getpwuid_r, uid_t id, passwd* entry, char* buffer, std::size_t size, passwd** found) {

@@ -2,7 +2,6 @@
 #include "game/bench/wrap/outside/random.hpp"
 
 #include <cstring>
-#include <utility>
 
 #include "game/bench/wrap/caller.hpp"
 #include "game/bench/wrap/hook.hpp"
@@ -12,7 +11,8 @@ namespace perfd::wrap {
 namespace {
 
 constinit thread_local std::uint64_t numbers_drawn = 0;
-constinit thread_local bool has_read_process_id = false;
+/// The code that last asked for it.
+constinit thread_local const void* read_process_id_at = nullptr;
 
 /// SplitMix64's finaliser.
 std::uint64_t mixed(std::uint64_t value) {
@@ -28,7 +28,9 @@ std::uint64_t next_random() {
 
 /// `srand(time(0) ^ getpid())` is an old habit, and the id cannot be faked: files are named by it.
 unsigned steady_seed(unsigned seed, const void* caller) {
-  return is_game(caller) && std::exchange(has_read_process_id, false) ? next_random() : seed;
+  constexpr Word one_statement = 128;
+  const Word distance = reinterpret_cast<Word>(caller) - reinterpret_cast<Word>(read_process_id_at);
+  return distance < one_statement ? next_random() : seed;
 }
 
 }  // namespace
@@ -71,7 +73,7 @@ HOOK(unsigned, _ZNSt13random_device9_M_getvalEv, void* device) {
 
 HOOK(pid_t, getpid) {
   if (is_game(CALLER)) {
-    has_read_process_id = true;
+    read_process_id_at = CALLER;
     touch("asked for its process id");
   }
   return real();

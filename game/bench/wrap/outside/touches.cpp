@@ -13,6 +13,8 @@ namespace {
 
 constexpr std::size_t most_touches = 16;
 
+constinit std::atomic<int> asked_outside_in = -1;
+
 struct TouchLog {
   std::mutex mutex;
   std::deque<Touch> touches;
@@ -49,6 +51,14 @@ void touch(std::string what) {
   touches.push_front({frame_number(), std::move(what)});
   if (touches.size() > most_touches) touches.pop_back();
   errno = error;
+}
+
+void note_asking_outside() {
+  asked_outside_in = frame_number();
+}
+
+bool has_asked_outside() {
+  return asked_outside_in == frame_number();
 }
 
 std::vector<Touch> latest_touches() {

@@ -14,6 +14,11 @@ struct Touch {
 
 void touch(std::string what);
 
+/// The game has started a process, or connected to one.
+void note_asking_outside();
+/// Whether it has since its last frame.
+bool has_asked_outside();
+
 /// The latest first. The other threads that have run since the last call are among them.
 std::vector<Touch> latest_touches();
 

@@ -5,22 +5,32 @@
 
 namespace perfd::wrap {
 
-#define HOOK_TOUCH(name, what)                                       \
+namespace {
+
+void ask_outside(const char* what) {
+  touch(what);
+  note_asking_outside();
+}
+
+}  // namespace
+
+#define HOOK_NOTED(name, note)                                       \
   HOOK(Word, name, Word a, Word b, Word c, Word d, Word e, Word f) { \
-    if (is_game(CALLER)) touch(what);                                \
+    if (is_game(CALLER)) note;                                       \
     return real(a, b, c, d, e, f);                                   \
   }
+#define HOOK_TOUCH(name, what) HOOK_NOTED(name, touch(what))
 
-HOOK_TOUCH(connect, "connected to a socket")
+HOOK_NOTED(connect, ask_outside("connected to a socket"))
+HOOK_NOTED(fork, ask_outside("started a process"))
+HOOK_NOTED(system, ask_outside("ran a command"))
+HOOK_NOTED(popen, ask_outside("ran a command"))
+HOOK_NOTED(posix_spawn, ask_outside("started a process"))
+HOOK_NOTED(posix_spawnp, ask_outside("started a process"))
 HOOK_TOUCH(recv, "read from a socket")
 HOOK_TOUCH(recvfrom, "read from a socket")
 HOOK_TOUCH(recvmsg, "read from a socket")
 HOOK_TOUCH(getaddrinfo, "looked up a host")
-HOOK_TOUCH(fork, "started a process")
-HOOK_TOUCH(system, "ran a command")
-HOOK_TOUCH(popen, "ran a command")
-HOOK_TOUCH(posix_spawn, "started a process")
-HOOK_TOUCH(posix_spawnp, "started a process")
 HOOK_TOUCH(getppid, "asked for its parent's process id")
 HOOK_TOUCH(getrusage, "asked what it has used (getrusage)")
 HOOK_TOUCH(sysinfo, "asked for the machine's load and memory (sysinfo)")

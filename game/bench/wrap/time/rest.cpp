@@ -7,6 +7,7 @@
 #include <sys/syscall.h>
 
 #include "game/bench/wrap/caller.hpp"
+#include "game/bench/wrap/frames.hpp"
 #include "game/bench/wrap/outside/touches.hpp"
 #include "game/bench/wrap/proc.hpp"
 #include "game/bench/wrap/time/stopwatch.hpp"
@@ -16,7 +17,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constinit std::atomic<bool> is_awaiting = false;
+constinit std::atomic<int> awaiting = 0;
 
 sem_t& announcements() {
   static sem_t semaphore{};
@@ -26,6 +27,7 @@ sem_t& announcements() {
 
 bool is_busy(Thread& thread) {
   if (&thread == &this_thread || thread.is_asleep || thread.is_restless) return false;
+  if (thread.short_waits > 0) return true;
   if (thread.stat_file < 0) thread.stat_file = open_task_file(thread.id, "stat");
   return is_at_work(read_task_file(thread.stat_file));
 }
@@ -52,20 +54,27 @@ bool do_all_rest() {
 /// Tells a thread that spins from one that loads, which allocates as it goes.
 class SpinDetector {
  public:
+  Time cpu_time_so_far() const { return real_time(CLOCK_PROCESS_CPUTIME_ID) - began_; }
+
   bool has_seen_enough() {
     constexpr std::uint64_t most_yields = 256;
+    // About five seconds' worth, for a short wait that has proved long.
+    constexpr int most_looks = 2500;
     constexpr Time most_without_allocating = 1s, most_in_all = 20s;
     const Time cpu_time = real_time(CLOCK_PROCESS_CPUTIME_ID);
     const std::uint64_t allocations = total_of(&Thread::allocations);
     if (std::exchange(allocations_, allocations) != allocations) {
       allocated_at_ = cpu_time;
+      looks_since_allocating_ = 0;
       yields_ = total_of(&Thread::yields);
     }
     return total_of(&Thread::yields) > yields_ + most_yields ||
-           cpu_time - allocated_at_ > most_without_allocating || cpu_time - began_ > most_in_all;
+           cpu_time - allocated_at_ > most_without_allocating || cpu_time - began_ > most_in_all ||
+           ++looks_since_allocating_ > most_looks;
   }
 
  private:
+  int looks_since_allocating_ = 0;
   Time began_ = real_time(CLOCK_PROCESS_CPUTIME_ID), allocated_at_ = began_;
   std::uint64_t allocations_ = total_of(&Thread::allocations), yields_ = total_of(&Thread::yields);
 };
@@ -81,20 +90,26 @@ void give_up_on_busy_threads() {
 
 }  // namespace
 
-void await_rest() {
+void await_rest(Time most_cpu_time) {
   const SystemWork ours;
   if (do_all_rest()) return;
   SpinDetector spinning;
-  is_awaiting = true;
-  for (const Time began = real_time(); !do_all_rest();) {
+  const ShortWait for_the_others;
+  ++awaiting;
+  for (const Time began = real_time(); is_lead() && !do_all_rest();) {
     await_post(announcements(), std::clamp<Time>((real_time() - began) / 16, 10us, 2ms));
+    if (spinning.cpu_time_so_far() > most_cpu_time) break;
     if (spinning.has_seen_enough()) give_up_on_busy_threads();
   }
-  is_awaiting = false;
+  --awaiting;
+}
+
+ShortWait wait_of_system(const void* caller) {
+  return ShortWait{!has_shown_frame() && is_system_code(caller) ? 1 : 0};
 }
 
 void announce_rest() {
-  if (is_awaiting) REAL(sem_post)(&announcements());
+  if (awaiting > 0) REAL(sem_post)(&announcements());
 }
 
 bool is_lead_stuck() {

@@ -5,6 +5,7 @@
 
 #include "game/bench/wrap/caller.hpp"
 #include "game/bench/wrap/time/clocks.hpp"
+#include "game/bench/wrap/time/rest.hpp"
 #include "game/bench/wrap/time/stopwatch.hpp"
 #include "game/bench/wrap/time/virtual_clock.hpp"
 
@@ -95,8 +96,9 @@ HOOK(int, pthread_cond_timedwait, pthread_cond_t* condition, pthread_mutex_t* mu
 }
 
 HOOK(int, pthread_cond_wait, pthread_cond_t* condition, pthread_mutex_t* mutex) {
-  return waits_for_timer(condition, CALLER) ? wait_on(condition, mutex, never)
-                                            : real(condition, mutex);
+  if (waits_for_timer(condition, CALLER)) return wait_on(condition, mutex, never);
+  const ShortWait perhaps = wait_of_system(CALLER);
+  return real(condition, mutex);
 }
 
 HOOK(int, pthread_cond_signal, pthread_cond_t* condition) {

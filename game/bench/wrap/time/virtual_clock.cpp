@@ -16,7 +16,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constinit std::atomic<Time> lead_time{}, slept{};
-constinit std::atomic<bool> is_catching_up = false, is_between_frames = false;
+constinit std::atomic<bool> is_catching_up = false, is_lead_held = false;
 constinit std::atomic<int> waiters_on_objects = 0;
 constinit std::array<std::atomic<const void*>, 16> timer_objects{};
 
@@ -27,6 +27,11 @@ struct LocalTime {
   Time reached{};
   /// The lead's time when that happened.
   Time woken_at = never;
+
+  /// The last frame in which a sleep had to be cut short.
+  int cut_short_in = -2;
+  /// Whether short ones were, in two frames running. It is a worker that polls for jobs, then.
+  bool is_polling = false;
 
   /// Looks at the clock since it last moved, or since the thread last drew.
   int reads = 0;
@@ -119,12 +124,12 @@ Time total_slept() {
   return slept;
 }
 
-BetweenFrames::BetweenFrames() {
-  is_between_frames = true;
+LeadHeld::LeadHeld() {
+  is_lead_held = true;
 }
 
-BetweenFrames::~BetweenFrames() {
-  is_between_frames = false;
+LeadHeld::~LeadHeld() {
+  is_lead_held = false;
 }
 
 Sleep::Sleep(Time deadline, const void* object) : deadline_{deadline}, object_{object} {
@@ -178,14 +183,21 @@ void Sleep::pass_time() {
       std::this_thread::sleep_for(200us);
     }
   }
+  if (object_ == nullptr && has_asked_outside()) {
+    // It may be polling for the answer, and would give up before that could come.
+    const OffClock waiting;
+    std::this_thread::sleep_for(target - now);
+  }
   slept = slept.load() + (target - lead_time.load());
   advance_clock(target);
   note_lead_slept();
 }
 
 void Sleep::wait_for_time() {
-  constexpr Time patience = 300ms;
   const Time length = deadline_ - virtual_now();
+  const bool is_short = length <= 5ms, polls = is_short && local.is_polling;
+  // The lead may spin as it waits, but more often it is at work, and a mixer should not run ahead.
+  const Time patience = polls ? 0ms : is_short ? 300ms : 2s;
   {
     const std::scoped_lock lock{threads().mutex};
     if (this_thread.is_signalled || deadline_ <= lead_time.load()) return;
@@ -196,12 +208,15 @@ void Sleep::wait_for_time() {
   // The lead may be waiting for this very thread. If the clock stands for as long as the sleep
   // would really have taken, this thread goes on ahead of it.
   Time stood{}, seen = lead_time;
-  const Time slice = std::clamp<Time>(length, 2ms, 50ms);
+  const Time slice = polls ? length : std::clamp<Time>(length, 2ms, 50ms);
   while (!await_post(this_thread.alarm, slice)) {
     const bool has_moved = std::exchange(seen, lead_time.load()) != lead_time.load();
-    stood = has_moved || is_between_frames ? Time{} : stood + slice;
+    stood = has_moved || is_lead_held ? Time{} : stood + slice;
     if (stood < length || (stood - patience < length && !is_lead_stuck())) continue;
     local.reached = deadline_;
+    const int frames_since = frame_number() - std::exchange(local.cut_short_in, frame_number());
+    local.is_polling |= is_short && frames_since == 1;
+    if (frames_since == 0) break;
     touch(name_of(this_thread) + " slept by the real clock, while the game showed no frame");
     break;
   }

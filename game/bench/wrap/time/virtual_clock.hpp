@@ -21,13 +21,13 @@ void advance_clock(Time target);
 /// All that the lead has slept.
 Time total_slept();
 
-/// While it lives the lead stands between two frames, however long that takes by the real clock.
-class BetweenFrames {
+/// While it lives, the lead waits for the GPU or the driver, and so for no other thread.
+class LeadHeld {
  public:
-  BetweenFrames();
-  ~BetweenFrames();
-  BetweenFrames(const BetweenFrames&) = delete;
-  BetweenFrames& operator=(const BetweenFrames&) = delete;
+  LeadHeld();
+  ~LeadHeld();
+  LeadHeld(const LeadHeld&) = delete;
+  LeadHeld& operator=(const LeadHeld&) = delete;
 };
 
 /// One sleep of this thread's. Given an object, such as a condition variable, it also ends at the

@@ -5,6 +5,7 @@
 
 #include "game/bench/wrap/caller.hpp"
 #include "game/bench/wrap/frames.hpp"
+#include "game/bench/wrap/time/rest.hpp"
 #include "game/bench/wrap/time/stopwatch.hpp"
 #include "game/bench/wrap/time/virtual_clock.hpp"
 #include "game/bench/wrap/x11/connection.hpp"
@@ -155,10 +156,12 @@ HOOK(xcb_generic_event_t*, xcb_poll_for_queued_event, xcb_connection_t* connecti
 }
 
 HOOK(xcb_generic_event_t*, xcb_wait_for_event, xcb_connection_t* connection) {
-  if (!has_shown_frame() || !is_lead() || this_thread.system_depth > 0)
+  if (!has_shown_frame() || !is_lead() || this_thread.system_depth > 0) {
+    const ShortWait not_for_events{-1};
     return next_admitted(connection, real);
-  await_display();
+  }
   for (;; sleep_for(tick)) {
+    await_display();
     xcb_generic_event_t* const event = next_admitted(connection, REAL(xcb_poll_for_event));
     if (event != nullptr || REAL(xcb_connection_has_error)(connection) != 0) return event;
   }

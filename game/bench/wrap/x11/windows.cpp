@@ -112,6 +112,11 @@ auto map_window(xcb_window_t window, const void* caller, const auto& sync, const
 
 }  // namespace
 
+bool has_any_window() {
+  const std::scoped_lock lock{windows().mutex};
+  return !windows().mapped.empty();
+}
+
 bool is_game_window(unsigned long drawable) {
   const std::scoped_lock lock{windows().mutex};
   return windows().mapped.contains(drawable);

@@ -10,6 +10,8 @@
 
 namespace perfd::wrap {
 
+/// Whether the game has ever mapped one.
+bool has_any_window();
 bool is_game_window(unsigned long drawable);
 Extent size_of_window(xcb_window_t window);
 

@@ -9,7 +9,9 @@
 
 #include <fcntl.h>
 #include <pwd.h>
+#include <sys/epoll.h>
 #include <sys/random.h>
+#include <sys/select.h>
 #include <unistd.h>
 
 namespace square {
@@ -51,7 +53,13 @@ std::uint64_t first_bytes_of(const char* path) {
   return bytes;
 }
 
+[[gnu::noinline]] int rand_from_process_id() {
+  std::srand(static_cast<unsigned>(std::time(nullptr) ^ getpid()));
+  return std::rand();
+}
+
 std::uint64_t random_from(const std::string& source) {
+  if (source == "getpid") return rand_from_process_id();
   if (source == "random_device") return std::random_device{}();
   if (source == "urandom") return first_bytes_of("/dev/urandom");
   std::uint64_t value = 0;
@@ -81,6 +89,16 @@ void join_a_sleeper() {
   }}.join();
 }
 
+void have_a_job_done() {
+  static std::atomic<bool> has_started = false, has_job = false;
+  if (!has_started.exchange(true)) {
+    std::thread{[] {
+      for (;; usleep(1000)) has_job = false;
+    }}.detach();
+  }
+  for (has_job = true; has_job;) continue;
+}
+
 void read_console(World& world) {
   for (int letter = std::getchar(); letter != EOF && letter != '\n'; letter = std::getchar())
     world.stir_in(letter);
@@ -108,6 +126,7 @@ void indulge_habits(const Options& options, int frame, World& world) {
   if (frame >= options.work_from) find_paths(options.work);
   spawn_litter(options.allocations);
   if (options.sleeper && frame == 2) join_a_sleeper();
+  if (options.worker) have_a_job_done();
   if (options.read_stdin) read_console(world);
   if (!options.random.empty()) world.stir_in(random_from(options.random));
   if (frame >= options.detour_from) world.stir_in(1);
@@ -123,11 +142,19 @@ double now_s() {
 }
 
 void limit_frame_rate(const Options& options, double deadline_s) {
+  const auto left_us = static_cast<int>((deadline_s - now_s()) * 1e6);
+  if (left_us <= 0) return;
   if (options.limiter == "spin") {
     while (now_s() < deadline_s) continue;
   } else if (options.limiter == "sleep") {
-    const double left_s = deadline_s - now_s();
-    if (left_s > 0) usleep(static_cast<useconds_t>(left_s * 1e6));
+    usleep(left_us);
+  } else if (options.limiter == "pselect") {
+    const timespec left{0, 1000L * left_us};
+    pselect(0, nullptr, nullptr, nullptr, &left, nullptr);
+  } else if (options.limiter == "epoll") {
+    static const int nothing = epoll_create1(0);
+    epoll_event event{};
+    epoll_wait(nothing, &event, 1, left_us / 1000);
   }
 }
 

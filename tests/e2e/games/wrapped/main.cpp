@@ -1,4 +1,6 @@
+#include <atomic>
 #include <cstdio>
+#include <thread>
 #include <utility>
 
 #include <unistd.h>
@@ -46,11 +48,21 @@ void play(const Options& options) {
   }
 }
 
+void play_on_render_thread(const Options& options) {
+  std::atomic<bool> is_over = false;
+  const std::jthread renderer{[&] {
+    play(options);
+    is_over = true;
+  }};
+  while (!is_over) usleep(10'000);
+}
+
 }  // namespace
 }  // namespace square
 
 int main(int argc, char** argv) {
   const square::Options options = square::parse_options(argc, argv);
-  square::play(options);
+  options.render_thread ? square::play_on_render_thread(options) : square::play(options);
+  if (!options.then_exec.empty()) execlp("sh", "sh", "-c", options.then_exec.c_str(), nullptr);
   return options.exit_status;
 }

@@ -55,7 +55,9 @@ Options parse_options(int argc, char** argv) {
         take("--allocations", options.allocations) || take("--texture-kb", options.texture_kb) ||
         take("--quit-after", options.quit_after) || take("--exit-status", options.exit_status) ||
         take("--never-draw", options.never_draw) || take("--wait-at", options.wait_at) ||
-        take("--read-stdin", options.read_stdin) || take("--still", options.still);
+        take("--read-stdin", options.read_stdin) || take("--still", options.still) ||
+        take("--worker", options.worker) || take("--render-thread", options.render_thread) ||
+        take("--then-exec", options.then_exec);
     require(is_known, flag);
   }
   if (const char* work = std::getenv("SQUARE_WORK")) options.work += std::atoi(work);

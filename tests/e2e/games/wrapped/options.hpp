@@ -20,7 +20,7 @@ struct Options {
   bool resizable = false;
   /// A frame has three draw calls, and one for each particle.
   int particles = 20;
-  /// How it holds itself to 60 frames a second: "sleep", "spin" or "none".
+  /// How it holds itself to 60 frames a second: "sleep", "epoll", "pselect", "spin" or "none".
   std::string limiter = "sleep";
   /// A file that gets a line for each frame: its number, the time in ms, the player's x and y, and
   /// the clicks so far.
@@ -30,7 +30,12 @@ struct Options {
   bool loader = false;
   /// In frame 2, joins a thread that waits for half a second of the clock.
   bool sleeper = false;
-  /// Where each frame gets more randomness: "thread", "random_device", "urandom" or "getrandom".
+  /// Gives each frame's job to a thread that looks for one every millisecond, and spins meanwhile.
+  bool worker = false;
+  /// Plays on a second thread, while the first only sleeps.
+  bool render_thread = false;
+  /// Where each frame gets more randomness: "thread", "random_device", "urandom", "getrandom", or
+  /// "getpid", by way of `srand`.
   std::string random;
   /// Counts its plays in `.square-save`, in the folder that "home" or "passwd" names.
   std::string save;
@@ -54,6 +59,8 @@ struct Options {
   /// How many frames it shows.
   int quit_after = never;
   int exit_status = 0;
+  /// A command that it turns into, in place of exiting.
+  std::string then_exec;
   /// Opens its window, and then only sleeps.
   bool never_draw = false;
   /// The frame before which it blocks until a key is pressed.
