@@ -23,7 +23,7 @@ std::string new_authority() {
 }  // namespace
 
 PrivateDisplay::PrivateDisplay(Size screen, const std::filesystem::path& folder,
-                               std::stop_token stop) {
+                               const std::stop_token& stop) {
   const std::string stem = folder / ("display-" + to_string(screen));
   environment_["XAUTHORITY"] = stem + ".cookie";
   write_file(environment_["XAUTHORITY"], new_authority());

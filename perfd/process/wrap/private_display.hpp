@@ -13,7 +13,7 @@ namespace perfd {
 class PrivateDisplay {
  public:
   /// Its files go in `folder`. Throws if Xvfb is missing, or does not start.
-  PrivateDisplay(Size screen, const std::filesystem::path& folder, std::stop_token stop);
+  PrivateDisplay(Size screen, const std::filesystem::path& folder, const std::stop_token& stop);
 
   /// What a client needs to reach it.
   const std::map<std::string, std::string>& environment() const { return environment_; }

@@ -101,7 +101,7 @@ Wrapper::Wrapper() : library_{installed_library()} {
   for (const char* name : {"marks", "shaders"}) fs::create_directory(folder_.path() / name);
 }
 
-Environment Wrapper::display_for(Size window, std::stop_token stop) {
+Environment Wrapper::display_for(Size window, const std::stop_token& stop) {
   if (!environment_variable("DISPLAY").empty()) {
     // It would otherwise be looked for in the private home.
     const std::string usual = environment_variable("HOME") + "/.Xauthority";

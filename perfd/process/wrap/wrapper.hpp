@@ -22,7 +22,7 @@ class Wrapper {
                      std::stop_token stop);
 
  private:
-  std::map<std::string, std::string> display_for(Size window, std::stop_token stop);
+  std::map<std::string, std::string> display_for(Size window, const std::stop_token& stop);
 
   std::filesystem::path library_;
   ScratchFolder folder_{std::filesystem::temp_directory_path()};

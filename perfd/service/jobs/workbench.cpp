@@ -58,7 +58,7 @@ const std::optional<Harness>& Workbench::own_harness(const std::string& commit) 
   if (harness && commit != spec_.lender) {
     try {
       if (const auto& lent = own_harness(spec_.lender)) harness->complete_from(lent->config());
-    } catch (const Error&) {
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
       // A mistake in the lender's perf.toml must not fail a commit that has its own.
     }
   }

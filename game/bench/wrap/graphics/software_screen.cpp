@@ -41,7 +41,8 @@ class SoftwareScreen final : public Screen {
       paint(blit);
       really_put();
     }
-    const bool is_whole = Extent(blit.width, blit.height) == canvas_.size;
+    const bool is_whole =
+        Extent{static_cast<int>(blit.width), static_cast<int>(blit.height)} == canvas_.size;
     // A game that sends its frame in parts looks at its input between one frame and the next.
     is_due_ |= is_whole || has_polled_since_frame();
     if (is_whole) whole_frames_ += 1;

@@ -16,7 +16,7 @@ void ask_outside(const char* what) {
 
 #define HOOK_NOTED(name, note)                                       \
   HOOK(Word, name, Word a, Word b, Word c, Word d, Word e, Word f) { \
-    if (is_game(CALLER)) note;                                       \
+    if (is_game(CALLER)) (note);                                     \
     return real(a, b, c, d, e, f);                                   \
   }
 #define HOOK_TOUCH(name, what) HOOK_NOTED(name, touch(what))
