@@ -13,7 +13,7 @@
 #include "perfd/process/cores.hpp"
 #include "perfd/process/process_tree.hpp"
 #include "perfd/process/sampling/profiler.hpp"
-#include "perfd/process/tcp_transport.hpp"
+#include "perfd/process/socket_transport.hpp"
 #include "perfd/process/wrap/wrapper.hpp"
 
 namespace perfd {
@@ -39,7 +39,8 @@ class LocalLauncher final : public Launcher {
       return GameProcess{transport, tree, tree};
     };
     return build.config.transport == TransportKind::tcp
-               ? with_tree(std::make_shared<TcpTransport>(command, "PERFD_CONNECT"))
+               ? with_tree(std::make_shared<SocketTransport>(command, "PERFD_CONNECT",
+                                                             Listener::on_loopback()))
                : with_tree(std::make_shared<Process>(command));
   }
 

@@ -13,7 +13,7 @@ from gate_rig import Rig
 from love_profile import virtual_display
 
 FRAME_MS, TARGET = 2, 0.02
-METRICS = "frame_ms.median", "frame_ms.mean", "cpu_ms.mean"
+METRICS = "frame_ms.median", "cpu_ms.mean"
 
 
 class Comparison:
@@ -27,7 +27,8 @@ class Comparison:
         (folder / "perf.toml").write_text(
             f'name = "busy"\nrun = {json.dumps(run)}\nwrap = {json.dumps(wrap)}\n'
             f'[suites.default]\nsizes = ["160x120"]\nwarmup_frames = 60\nframes = {frames}\n'
-            f'[[budgets]]\nmetric = "frame_ms.median"\nmax_increase = "{TARGET:.0%}"\n')
+            + "".join(f'[[budgets]]\nmetric = "{metric}"\nmax_increase = "{TARGET:.0%}"\n'
+                      for metric in METRICS))
         return folder
 
     def changes(self, steps: int, frames: int, wrap: bool, rounds: int = 40) -> dict[str, Any]:
@@ -65,10 +66,11 @@ def main(programs: str, scratch: str, frames: str = "1000") -> int:
         print_rows("timing itself too", comparison.changes(steps, int(frames), wrap=False))
         wrapped = comparison.changes(steps, int(frames), wrap=True)
         print_rows("wrapped", wrapped)
-    most = wrapped["frame_ms.median"]["interval"][1]
-    print(f"\nThe wrapper adds at most {most:+.2%} to the median frame. The target is under "
-          f"{TARGET:.0%}.\nOnly cpu_ms includes the swap, and the talk with the driver.")
-    return 0 if most < TARGET else 1
+    frame, cpu = (wrapped[metric]["interval"][1] for metric in METRICS)
+    print(f"\nThe wrapper changes the frame by at most {frame:+.2%}. The target is under "
+          f"{TARGET:.0%}.\nCPU time, which includes the talk with the driver between frames, "
+          f"changes by at most {cpu:+.2%}.")
+    return 0 if frame < TARGET else 1
 
 
 if __name__ == "__main__":

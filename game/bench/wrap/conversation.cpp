@@ -1,10 +1,9 @@
 #include "game/bench/wrap/conversation.hpp"
 
 #include <fmt/format.h>
-#include <netinet/in.h>
-#include <netinet/tcp.h>
 #include <nlohmann/json.hpp>
 #include <sys/socket.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 #include "game/bench/wrap/outside/touches.hpp"
@@ -85,12 +84,13 @@ std::string hand_fields() {
 }  // namespace
 
 bool Conversation::greet(Screen& screen) {
-  socket_ = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-  const sockaddr_in driver{AF_INET, htons(launch().port), {htonl(INADDR_LOOPBACK)}};
-  if (connect(socket_, reinterpret_cast<const sockaddr*>(&driver), sizeof driver) != 0)
-    return false;
-  constexpr int on = 1;
-  setsockopt(socket_, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+  socket_ = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  sockaddr_un driver{AF_UNIX};
+  // An abstract name follows a zero.
+  const std::size_t letters =
+      std::string_view{launch().driver}.copy(&driver.sun_path[1], sizeof driver.sun_path - 1);
+  const socklen_t length = offsetof(sockaddr_un, sun_path) + 1 + letters;
+  if (connect(socket_, reinterpret_cast<const sockaddr*>(&driver), length) != 0) return false;
   requests_ = fdopen(socket_, "r");
   send({{"protocol", 1},
         {"game", program_name().substr(0, 60)},

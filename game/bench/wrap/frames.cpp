@@ -118,7 +118,7 @@ void step_with(const auto& work) {
 void end_frame(Screen& screen, const std::function<void()>& show) {
   is_wrapped();
   // One way of showing may be built on another.
-  if (launch().port == 0 || is_dismissed || is_ending_frame) return show();
+  if (!launch().has_driver() || is_dismissed || is_ending_frame) return show();
   step_with([&] {
     if (stepper == nullptr) stepper = new Stepper{screen};
     is_dismissed ? show() : stepper->end_shown_frame(screen, show);

@@ -26,11 +26,6 @@ const char* variable(const char* name) {
   return value != nullptr ? strdup(value) : "";
 }
 
-int port_of(const char* address) {
-  const char* const colon = std::strchr(address, ':');
-  return colon != nullptr ? std::atoi(colon + 1) : 0;
-}
-
 /// The program, its first argument and its options, without folders, numbers or values. That is the
 /// same in every checkout and at every size, but not for an interpreter running another script, or
 /// for the game run as its own server.
@@ -63,11 +58,11 @@ Role decide_role() {
                  .height = std::atoi(variable("PERFD_HEIGHT")),
                  .seed = std::atoi(variable("PERFD_SEED")),
                  .is_played_by_hand = *variable("PERFD_WRAP_BY_HAND") == '1',
-                 .port = port_of(variable("PERFD_WRAP_CONNECT")),
+                 .driver = variable("PERFD_WRAP_CONNECT"),
                  .marks = variable("PERFD_WRAP_MARKS"),
                  .input = variable("PERFD_WRAP_INPUT"),
                  .home = variable("HOME")};
-  if (this_launch.port != 0) {
+  if (this_launch.has_driver()) {
     mark_path = strdup((fs::path{this_launch.marks} / identity()).c_str());
     if (access(mark_path, F_OK) == 0) {
       enlist_first_thread();

@@ -12,12 +12,14 @@ namespace perfd::wrap {
 struct Launch {
   int width = 0, height = 0, seed = 0;
   bool is_played_by_hand = false;
-  /// The port on which the driver listens. 0 if there is none.
-  int port = 0;
-  /// Paths. They live as long as the process.
+  /// The name of the socket on which the driver listens, and then paths. They live as long as the
+  /// process.
+  const char* driver = "";
   const char* marks = "";
   const char* input = "";
   const char* home = "";
+
+  bool has_driver() const { return *driver != '\0'; }
 };
 
 const Launch& launch();

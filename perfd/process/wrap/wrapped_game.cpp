@@ -10,7 +10,7 @@ constexpr Seconds look_interval{0.25};
 WrappedGame::WrappedGame(const Command& command, std::unique_ptr<ScratchFolder> files,
                          Seconds frame_timeout)
     : files_{std::move(files)},
-      game_{command, "PERFD_WRAP_CONNECT"},
+      game_{command, "PERFD_WRAP_CONNECT", Listener::on_this_machine()},
       watchdog_{command, game_.supervisor(), frame_timeout},
       next_look_{deadline_in(look_interval)} {}
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "perfd/process/tcp_transport.hpp"
+#include "perfd/process/socket_transport.hpp"
 #include "perfd/process/wrap/scratch_folder.hpp"
 #include "perfd/process/wrap/watchdog.hpp"
 
@@ -23,7 +23,7 @@ class WrappedGame final : public Transport {
 
  private:
   std::unique_ptr<ScratchFolder> files_;
-  TcpTransport game_;
+  SocketTransport game_;
   Watchdog watchdog_;
   Clock::time_point next_look_;
   int looks_since_hang_up_ = 0;

@@ -73,7 +73,7 @@ FILE* open_stream(const char* path, const char* mode, const void* caller, const 
 /// In a game's first start too, before it is known for one: it may save before it draws.
 passwd* with_private_home(passwd* user) {
   is_wrapped();
-  if (user != nullptr && launch().port != 0 && user->pw_uid == getuid())
+  if (user != nullptr && launch().has_driver() && user->pw_uid == getuid())
     user->pw_dir = const_cast<char*>(launch().home);
   return user;
 }
