@@ -29,6 +29,14 @@ def test_randomness_follows_the_seed(tmp_path, source):
     assert len(hashes(first)) == 1 and hashes(first) != hashes(second)
 
 
+def test_perls_hashes_keep_their_order(tmp_path):
+    script = "my %letters = map { $_ => 1 } 'a' .. 'z'; print keys %letters, qq(\\n);"
+    repo = wrapped_repo(tmp_path, f"perl order.pl >>orders; {square()}", {"order.pl": script})
+    run_cases(repo)
+    orders = (repo.path / "orders").read_text().split()
+    assert len(orders) > 1 and len(set(orders)) == 1
+
+
 def test_the_picture_moves_and_skipped_frames_are_played(tmp_path):
     scenes = scene("now", "") + scene("later", "", skip_frames=5)
     repo = wrapped_repo(tmp_path, square(), tables=scenes, frames=10)

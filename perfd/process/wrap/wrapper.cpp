@@ -44,6 +44,8 @@ Environment steady_surroundings() {
       {"LANG", "C.UTF-8"},
       {"LANGUAGE", "C"},
       {"TZ", "UTC"},
+      // Perl orders its hashes anew in each process, whatever randomness it is given.
+      {"PERL_HASH_SEED", "0"},
       // Packages from `pip install --user` are part of the program, and no saved game.
       {"PYTHONUSERBASE",
        environment_variable("PYTHONUSERBASE", (environment_variable("HOME") + "/.local").c_str())},

@@ -33,8 +33,9 @@ int open_random_file() {
 
 /// Such as a library's own data, or a save in the private home folder.
 bool is_the_same_each_time(std::string_view path, bool writes) {
-  return path.starts_with(launch().home) || path == "/dev/null" ||
-         (!writes && (path.starts_with("/usr/") || path.starts_with("/etc/")));
+  const bool is_installed =
+      path.starts_with("/usr/") || path.starts_with("/etc/") || path.starts_with("/var/cache/");
+  return path.starts_with(launch().home) || path == "/dev/null" || (is_installed && !writes);
 }
 
 /// A descriptor to use in place of the file, or -1 if the game is not to have it.
