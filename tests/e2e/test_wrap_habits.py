@@ -60,6 +60,12 @@ def test_an_event_loops_wait_is_a_sleep_too(tmp_path, call):
     assert {int(ms) for ms in values(case, "slept_ms")} == {16}
 
 
+def repo_with_library(scratch, source):
+    run = f'LD_PRELOAD="$LD_PRELOAD:./library.so" {square(way="glx_loaded")}'
+    return wrapped_repo(scratch, run, {"library.c": source},
+                        top='build = "cc -shared -fPIC library.c -o library.so -lX11"')
+
+
 def test_a_librarys_pointer_may_be_named_like_a_function_of_opengl(tmp_path):
     loader = """
         #include <dlfcn.h>
@@ -68,11 +74,35 @@ def test_a_librarys_pointer_may_be_named_like_a_function_of_opengl(tmp_path):
           glDrawElements = dlsym(dlopen("libGL.so.1", RTLD_NOW), "glDrawElements");
         }
     """
-    run = f'LD_PRELOAD="$LD_PRELOAD:./loader.so" {square(way="glx_loaded")}'
-    repo = wrapped_repo(tmp_path, run, {"loader.c": loader},
-                        top='build = "cc -shared -fPIC loader.c -o loader.so"')
-    [case] = run_cases(repo, rounds=1)
+    [case] = run_cases(repo_with_library(tmp_path, loader), rounds=1)
     assert values(case, "draw_calls") == {23}
+
+
+def test_the_clock_stands_while_another_thread_waits_for_the_display(tmp_path):
+    repo = repo_with_library(tmp_path, """
+        #include <X11/Xlib.h>
+        #include <pthread.h>
+        #include <stdio.h>
+        #include <sys/time.h>
+        #include <unistd.h>
+        static void* ask(void* unused) {
+          Display* display = XOpenDisplay(0);
+          usleep(100000);
+          struct timeval before, after;
+          gettimeofday(&before, 0);
+          for (int asked = 0; asked < 2000; ++asked) XSync(display, False);
+          gettimeofday(&after, 0);
+          FILE* file = fopen("clock", "w");
+          fputs(timercmp(&before, &after, !=) ? "moved" : "stood", file);
+          fclose(file);
+          return unused;
+        }
+        __attribute__((constructor)) static void start(void) {
+          pthread_create(&(pthread_t){0}, 0, ask, 0);
+        }
+    """)
+    run_cases(repo, rounds=1)
+    assert (repo.path / "clock").read_text() == "stood"
 
 
 def test_the_time_that_a_joined_thread_slept_has_passed_for_the_main_one(tmp_path):

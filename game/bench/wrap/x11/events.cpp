@@ -155,6 +155,16 @@ HOOK(xcb_generic_event_t*, xcb_poll_for_queued_event, xcb_connection_t* connecti
   return next_admitted(connection, real);
 }
 
+// A thread that waits for the server's answer is not at rest, and the clock must stand for it.
+#define HOOK_AWAITING_REPLY(name)            \
+  HOOK(Word, name, Word a, Word b, Word c) { \
+    const ShortWait for_the_server;          \
+    return real(a, b, c);                    \
+  }
+HOOK_AWAITING_REPLY(xcb_wait_for_reply)
+HOOK_AWAITING_REPLY(xcb_wait_for_reply64)
+HOOK_AWAITING_REPLY(xcb_request_check)
+
 HOOK(xcb_generic_event_t*, xcb_wait_for_event, xcb_connection_t* connection) {
   if (!has_shown_frame() || !is_lead() || this_thread.system_depth > 0) {
     const ShortWait not_for_events{-1};
