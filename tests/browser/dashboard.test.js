@@ -103,9 +103,12 @@ describe("the dashboard", () => {
     commit("Start");
     git("tag", "v1");
     await see("In budget");
+    // They land together, or a poll could find the broken one at the tip, and raise an alert for it.
+    git("checkout", "--quiet", "--detach");
     commit("Break the build", {}, `build = "echo '${LAST_WORDS}'; false"\n${CONFIG}`);
     commit("Mend the build");
     commit(CULPRIT, { ai_ms: 2, shade: 255 });
+    git("checkout", "--quiet", "-B", "main");
     await see("1 open alert");
     await see("Over budget");
   });
