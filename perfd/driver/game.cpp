@@ -46,7 +46,8 @@ auto Game::explaining_errors(Work work) {
   } catch (Error& error) {
     log_.append(pending_);
     // In place, so that it keeps its kind.
-    error = Error{"{}, while {}: {}{}", build_.name, activity_, error.what(), log_.excerpt()};
+    error = Error{"{}, while {}: {}{}{}", build_.name,    activity_,
+                  error.what(),           log_.excerpt(), advice_on_failure(build_)};
     throw;
   }
 }

@@ -140,7 +140,9 @@ def test_whole_rounds_never_run_two_games_at_once(repo):
 
 def test_whole_rounds_hold_while_a_limit_waits_for_the_base_to_be_surely_past_it(repo):
     limit = '[[budgets]]\nmetric = "level.mean"\nmax = 10\n'
-    repo.commit(files={"perf.toml": config(budgets=limit)}, script={"counters": {"level": [9, 12]}})
+    # The two sides share a checkout, and so its count of launches. Either may go first in a round.
+    repo.commit(files={"perf.toml": config(budgets=limit)},
+                script={"counters": {"level": [9, 9, 12, 12]}})
     repo.perfctl("gate", "--whole-rounds", "--max-rounds", 4, "--scene", "pause", status=3)
     lives = [event["op"] for event in repo.journal() if event["op"] in ("start", "quit")]
     assert set(zip(lives[::2], lives[1::2])) == {("start", "quit")}
