@@ -112,7 +112,10 @@ def test_a_token_is_good_for_one_job_and_a_restart_picks_the_job_up(repo, lab, c
     turnstile.nodes(1)
     wait_until(lambda: "building on handheld-1" in server.get("jobs/1/log")["text"])
     token = ticket_of(cluster, server, 1)["token"]
-    assert not list(cluster.folder.glob("*/nomad/alloc/*/work/local/ticket.json"))
+    # Only this job's folder: one that an earlier test stopped may never have read its ticket.
+    [allocation] = cluster.api(f"job/{server.get('jobs/1')['nomad_job']}/allocations")
+    [task_folder] = cluster.folder.glob(f"*/nomad/alloc/{allocation['ID']}/work/local")
+    assert not (task_folder / "ticket.json").exists()
     start = json.dumps({"worker": "another"}).encode()
     for route, body, secret in [("runs", None, token), ("runs", b"{}", token),
                                 ("jobs/2/start", start, token), ("jobs/1/start", start, TOKEN)]:
