@@ -60,10 +60,10 @@ def test_an_event_loops_wait_is_a_sleep_too(tmp_path, call):
     assert {int(ms) for ms in values(case, "slept_ms")} == {16}
 
 
-def repo_with_library(scratch, source):
+def repo_with_library(scratch, source, links="-lX11"):
     run = f'LD_PRELOAD="$LD_PRELOAD:./library.so" {square(way="glx_loaded")}'
     return wrapped_repo(scratch, run, {"library.c": source},
-                        top='build = "cc -shared -fPIC library.c -o library.so -lX11"')
+                        top=f'build = "cc -shared -fPIC library.c -o library.so {links}"')
 
 
 def test_a_librarys_pointer_may_be_named_like_a_function_of_opengl(tmp_path):
@@ -76,6 +76,32 @@ def test_a_librarys_pointer_may_be_named_like_a_function_of_opengl(tmp_path):
     """
     [case] = run_cases(repo_with_library(tmp_path, loader), rounds=1)
     assert values(case, "draw_calls") == {23}
+
+
+def test_a_texture_is_counted_until_it_or_its_context_is_gone(tmp_path):
+    repo = repo_with_library(tmp_path, """
+        #include <GL/glx.h>
+        static void make_texture(GLuint name, int side) {
+          glBindTexture(GL_TEXTURE_2D, name);
+          glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, side, side, 0, GL_RGBA, GL_UNSIGNED_BYTE, 0);
+        }
+        __attribute__((constructor)) static void load(void) {
+          Display* display = XOpenDisplay(0);
+          XVisualInfo* visual = glXChooseVisual(display, 0, (int[]){GLX_RGBA, GLX_DOUBLEBUFFER, 0});
+          GLXContext kept = glXCreateContext(display, visual, 0, True);
+          GLXContext lost = glXCreateContext(display, visual, 0, True);
+          glXMakeCurrent(display, DefaultRootWindow(display), kept);
+          make_texture(101, 16);
+          make_texture(102, 32);
+          glDeleteTextures(1, (GLuint[]){102});
+          glXMakeCurrent(display, DefaultRootWindow(display), lost);
+          make_texture(103, 64);
+          glXMakeCurrent(display, None, 0);
+          glXDestroyContext(display, lost);
+        }
+    """, "-lX11 -lGL")
+    [case] = run_cases(repo, rounds=1)
+    assert values(case, "texture_kb") == {1}
 
 
 def test_the_clock_stands_while_another_thread_waits_for_the_display(tmp_path):

@@ -50,18 +50,20 @@ GLuint bound_to(GLenum target) {
   return target == GL_TEXTURE_RECTANGLE ? gl_integer(GL_TEXTURE_BINDING_RECTANGLE) : 0;
 }
 
+struct Texture {
+  /// The context in which it was last given an image.
+  void* owner = nullptr;
+  /// The bytes of each image, by face and level.
+  std::map<std::pair<GLenum, int>, std::int64_t> images;
+
+  void uncount() const {
+    for (const auto& [image, bytes] : images) texture_bytes -= bytes;
+  }
+};
+
 struct Textures {
   std::mutex mutex;
-  /// The bytes of each image, by texture, and then by face and level.
-  std::map<GLuint, std::map<std::pair<GLenum, int>, std::int64_t>> images;
-  /// The context in which each was last given an image.
-  std::map<GLuint, void*> owners;
-
-  void erase(GLuint texture) {
-    for (const auto& [image, bytes] : images[texture]) texture_bytes -= bytes;
-    images.erase(texture);
-    owners.erase(texture);
-  }
+  std::map<GLuint, Texture> by_name;
 };
 
 Textures& textures() {
@@ -81,16 +83,19 @@ void* current_context() {
 
 void forget_textures_of(void* context) {
   const std::scoped_lock lock{textures().mutex};
-  for (const auto& [texture, owner] : std::map{textures().owners}) {
-    if (owner == context) textures().erase(texture);
-  }
+  std::erase_if(textures().by_name, [&](const auto& named) {
+    if (named.second.owner != context) return false;
+    named.second.uncount();
+    return true;
+  });
 }
 
 void set_image(GLuint texture, GLenum face, int level, std::int64_t bytes) {
   if (texture == 0 || !is_wrapped()) return;
   const std::scoped_lock lock{textures().mutex};
-  textures().owners[texture] = current_context();
-  texture_bytes += bytes - std::exchange(textures().images[texture][{face, level}], bytes);
+  auto& [owner, images] = textures().by_name[texture];
+  owner = current_context();
+  texture_bytes += bytes - std::exchange(images[{face, level}], bytes);
 }
 
 std::int64_t bytes_of(GLenum format, std::int64_t width, int height, int depth) {
@@ -154,10 +159,10 @@ HOOK(void, glGenerateMipmap, GLenum target) {
   real(target);
   const GLuint texture = bound_to(target);
   const std::scoped_lock lock{textures().mutex};
-  const auto known = textures().images.find(texture);
-  if (known == textures().images.end()) return;
+  const auto known = textures().by_name.find(texture);
+  if (known == textures().by_name.end()) return;
   // All the smaller levels of a face come to a third of it, unless they are there already.
-  for (auto& faces = known->second; const auto& [image, bytes] : faces) {
+  for (auto& faces = known->second.images; const auto& [image, bytes] : faces) {
     if (image.second == 0 && faces.try_emplace({image.first, 1}, bytes / 3).second)
       texture_bytes += bytes / 3;
   }
@@ -167,7 +172,7 @@ HOOK(void, glDeleteTextures, int count, const GLuint* names) {
   real(count, names);
   const std::scoped_lock lock{textures().mutex};
   for (const GLuint name : std::span{names, static_cast<std::size_t>(std::max(count, 0))}) {
-    textures().erase(name);
+    if (const auto gone = textures().by_name.extract(name)) gone.mapped().uncount();
   }
 }
 
