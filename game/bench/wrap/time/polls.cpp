@@ -63,9 +63,17 @@ int wait_for(std::span<pollfd> sources, Time timeout, const sigset_t* signals) {
 }
 
 int wait_for(int count, std::array<fd_set*, 3> sets, Time timeout, const sigset_t* signals) {
+  const auto poll_for = [&](Time length) {
+    const timespec limit = to_timespec(length);
+    return REAL(pselect)(count, sets[0], sets[1], sets[2], length == never ? nullptr : &limit,
+                         signals);
+  };
+  // Games look like this in every frame, and one look needs no copy of the sets.
+  if (timeout <= 0ns) return poll_for(0ns);
+
   const fd_set* const reading = sets[0];
   Wait wait{timeout, count > 0};
-  for (int descriptor = 0; reading != nullptr && descriptor < count && timeout > 0ns; ++descriptor)
+  for (int descriptor = 0; reading != nullptr && descriptor < count; ++descriptor)
     wait.includes_display |= FD_ISSET(descriptor, reading) && is_display(descriptor);
 
   // Each call empties the sets. A caller's may be no longer than `count` needs.
@@ -76,14 +84,15 @@ int wait_for(int count, std::array<fd_set*, 3> sets, Time timeout, const sigset_
   }
   return wait_for(wait, [&](Time length) {
     for (const auto& [set, bits] : asked) bits.copy(reinterpret_cast<char*>(set), bytes);
-    const timespec limit = to_timespec(length);
-    return REAL(pselect)(count, sets[0], sets[1], sets[2], length == never ? nullptr : &limit,
-                         signals);
+    return poll_for(length);
   });
 }
 
-int to_milliseconds(Time timeout) {
-  return timeout == never ? -1 : static_cast<int>(timeout / 1ms);
+int wait_for(int set, epoll_event* events, int most, Time timeout, const sigset_t* signals) {
+  return wait_for({timeout, true}, [&](Time length) {
+    const int limit = length == never ? -1 : static_cast<int>(length / 1ms);
+    return REAL(epoll_pwait)(set, events, most, limit, signals);
+  });
 }
 
 Time from_milliseconds(int timeout) {
@@ -126,16 +135,13 @@ HOOK(int, pselect, int count, fd_set* reading, fd_set* writing, fd_set* failing,
 
 HOOK(int, epoll_wait, int set, epoll_event* events, int most, int timeout) {
   if (!is_game(CALLER)) return real(set, events, most, timeout);
-  return wait_for({from_milliseconds(timeout), true},
-                  [&](Time length) { return real(set, events, most, to_milliseconds(length)); });
+  return wait_for(set, events, most, from_milliseconds(timeout), nullptr);
 }
 
 HOOK(int, epoll_pwait, int set, epoll_event* events, int most, int timeout,
      const sigset_t* signals) {
   if (!is_game(CALLER)) return real(set, events, most, timeout, signals);
-  return wait_for({from_milliseconds(timeout), true}, [&](Time length) {
-    return real(set, events, most, to_milliseconds(length), signals);
-  });
+  return wait_for(set, events, most, from_milliseconds(timeout), signals);
 }
 
 }  // namespace perfd::wrap
