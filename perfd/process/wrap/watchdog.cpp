@@ -77,8 +77,7 @@ void Watchdog::require_work(Seconds passed) {
 std::string Watchdog::why_no_frame() const {
   if (!tree_.may_draw())
     return "it has loaded no library for windows or graphics, so it may be a server, a game for "
-           "the "
-           "terminal, or the wrong program";
+           "the terminal, or the wrong program";
   return "it may wait for a person in a dialog or a launcher, which its arguments can usually "
          "skip, or draw in a way that the wrapper does not see: it sees double-buffered OpenGL, "
          "Vulkan, and images sent to X as SDL does, but not widgets or SDL's dummy driver";

@@ -216,8 +216,8 @@ void Sleep::wait_for_time() {
     local.reached = deadline_;
     const int frames_since = frame_number() - std::exchange(local.cut_short_in, frame_number());
     local.is_polling |= is_short && frames_since == 1;
-    if (frames_since == 0) break;
-    touch(name_of(this_thread) + " slept by the real clock, while the game showed no frame");
+    if (frames_since != 0)
+      touch(name_of(this_thread) + " slept by the real clock, while the game showed no frame");
     break;
   }
   const std::scoped_lock lock{threads().mutex};
