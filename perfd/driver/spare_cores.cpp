@@ -11,8 +11,7 @@ bool was_crowded(const FrameClocks& turn) {
 
 /// The waits of a single thread are known exactly, and are simply taken out.
 bool used_threads(const FrameClocks& turn) {
-  constexpr double least_ms = 0.2;
-  return turn.helpers_ms > std::max(least_ms, 0.1 * turn.cpu_ms);
+  return turn.helpers_ms > std::max(least_helpers_ms, 0.1 * turn.cpu_ms);
 }
 
 }  // namespace

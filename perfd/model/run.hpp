@@ -25,6 +25,10 @@ inline constexpr std::array<std::string_view, 3> phases{"update", "draw", "prese
 /// The channel that the driver adds: the CPU time of all a game's threads and processes.
 inline constexpr const char* cpu_channel = "cpu_ms";
 
+/// Threads that run for less in a frame are not at work. A shell that only waits for the game is
+/// woken at each turn too, which can be a fifth of a tiny frame's CPU time.
+inline constexpr double least_helpers_ms = 0.2;
+
 /// What one game process recorded of one case. All its series are equally long.
 struct Round {
   NamedSeries channels;

@@ -35,6 +35,15 @@ Pace finest_pace(const Run& base, const Run& head, const Metric& metric,
   return is_absent ? Pace::lockstep : pace;
 }
 
+bool has_one_thread(std::span<const Round> rounds) {
+  const auto is_unhelped = [](const Round& round) {
+    const auto cpu_ms = round.channels.find(cpu_channel);
+    return round.busiest_thread && cpu_ms != round.channels.end() &&
+           (1 - *round.busiest_thread) * mean(cpu_ms->second) < least_helpers_ms;
+  };
+  return 2 * std::ranges::count_if(rounds, is_unhelped) > std::ssize(rounds);
+}
+
 }  // namespace
 
 Instruments::Instruments(const Run& base, const Run& head, const Metric& metric,
@@ -100,6 +109,7 @@ int Instruments::concentration() const {
   const Metric& metric = finest_.metric();
   if (!metric.is_frame_time() || metric.series == cpu_channel) return 0;
   const std::span before = widest().base_rounds(), after = widest().head_rounds();
+  if (has_one_thread(before) && has_one_thread(after)) return 0;
   std::vector<double> shifts;
   for (std::size_t round = 0; round < std::min(before.size(), after.size()); ++round) {
     if (before[round].busiest_thread && after[round].busiest_thread)

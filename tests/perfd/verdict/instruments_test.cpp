@@ -1,4 +1,8 @@
 // Holds the whole procedure to its error rates, with the choice between one core and all.
+#include "perfd/verdict/instruments.hpp"
+
+#include <array>
+
 #include <gtest/gtest.h>
 
 #include "perfd/verdict/judge.hpp"
@@ -73,6 +77,24 @@ TEST(ChoiceOfInstrument, MoreWorkOnMoreThreadsSeldomFailsAndPassesIfItIsQuicker)
 TEST(ChoiceOfInstrument, IdenticalBuildsPassAndTwiceTheBudgetFails) {
   EXPECT_GE(share(Verdict::pass, on_two_instruments({0, 0, 0}, {.speedup = 1.5}), 100), 0.95);
   EXPECT_GE(share(Verdict::fail, on_two_instruments({0, 0.06, 0}), 100), 0.95);
+}
+
+TEST(ChoiceOfInstrument, AShellThatWakesBesideATinyFrameIsNoThread) {
+  const auto concentration = [](double cpu_ms, double base_share, double head_share) {
+    const auto run_with = [&](double share) {
+      perfd::Run run;
+      run.cases[horde()].lockstep = {
+          {.channels = {{"frame_ms", {cpu_ms}}, {cpu_channel, {cpu_ms}}}, .busiest_thread = share}};
+      return run;
+    };
+    const perfd::Run base = run_with(base_share), head = run_with(head_share);
+    const Metric metric = Metric::frame_ms(Statistic::median);
+    return Instruments::of_turns(base, head, metric, std::array{horde()}).concentration();
+  };
+  EXPECT_EQ(concentration(0.15, 0.75, 0.9), 0);
+  EXPECT_EQ(concentration(0.15, 0.9, 0.75), 0);
+  EXPECT_EQ(concentration(1, 0.75, 0.9), 1);
+  EXPECT_EQ(concentration(1, 1, 0.75), -1);
 }
 
 TEST(LargeChange, OneCaseOfTwelveTwiceAsSlowFailsInThreeRounds) {
