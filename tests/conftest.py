@@ -1,3 +1,5 @@
+import subprocess
+
 import pytest
 
 from harness import Listener, Repo, Server
@@ -27,3 +29,12 @@ def listener():
     with Listener() as far_end:
         yield far_end
         far_end.shutdown()
+
+
+@pytest.fixture(scope="module")
+def display():
+    """The DISPLAY of an X server that has no monitor."""
+    with subprocess.Popen(["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset"], text=True,
+                          stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        yield ":" + server.stdout.readline().strip()
+        server.terminate()

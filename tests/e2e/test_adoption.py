@@ -1,36 +1,12 @@
-"""A newcomer's afternoon: the examples, `init` and `doctor`, by the commands in the docs."""
-import re
+"""A newcomer's afternoon: the C++ example, `init` and `doctor`, by the commands in the docs."""
 import shutil
 import subprocess
 import tomllib
 
 import pytest
 
-from harness import BIN, ROOT, Repo, config, failures
-
-LOVE = ROOT / "game/bench/love"
-
-
-def follow(repo, page, first_words, **replacements):
-    """Runs the page's shell example that starts with these words."""
-    [script] = re.findall(rf"```sh\n({re.escape(first_words)}.*?)```",
-                          (ROOT / "docs" / page).read_text(), re.DOTALL)
-    for old, new in replacements.items():
-        script = script.replace(old, str(new))
-    env = {**repo.env, "PATH": f"{BIN}:{repo.env['PATH']}"}
-    result = subprocess.run(["sh", "-ec", script], cwd=repo.path, env=env, text=True,
-                            capture_output=True)
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
-
-
-def broken_by(repo, file, old, new):
-    """The metrics that fail once `old` is replaced. Only counters are sure to."""
-    text = (repo.path / file).read_text()
-    assert old in text
-    repo.commit("Regress", {file: text.replace(old, new)})
-    report = repo.json("gate", "--base", "HEAD~1", "--entities", 100, status=1)
-    return {change["metric"] for change in failures(report)}
+from harness import BIN, ROOT, Repo, config
+from newcomer import broken_by, follow
 
 
 def test_the_cpp_example_goes_from_a_git_url_to_a_caught_regression(tmp_path):
@@ -48,49 +24,6 @@ def test_the_cpp_example_goes_from_a_git_url_to_a_caught_regression(tmp_path):
     assert "allocations.mean" in broken_by(game, "sparks.cpp", "    for (Spark& spark : sparks_) {",
                                            "    sparks_ = std::vector(sparks_);\n"
                                            "    for (Spark& spark : sparks_) {")
-
-
-@pytest.fixture
-def moths(tmp_path):
-    game = Repo.create(tmp_path / "moths", tmp_path)
-    shutil.copytree(LOVE / "example", game.path, dirs_exist_ok=True)
-    shutil.copy(LOVE / "perfd.lua", game.path)
-    with subprocess.Popen(["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset"], text=True,
-                          stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as display:
-        game.env["DISPLAY"] = ":" + display.stdout.readline().strip()
-        yield game
-        display.terminate()
-
-
-def test_the_love_example_goes_from_init_to_a_caught_regression(moths):
-    assert "ok       determinism" in follow(moths, "love.md", "perfctl init")
-    batched = "love.graphics.draw(wings, moth.x, moth.y)"
-    unbatched = batched + " love.graphics.points(moth.x, moth.y)"
-    assert "draw_calls.mean" in broken_by(moths, "main.lua", batched, unbatched)
-
-
-@pytest.mark.parametrize("transport", ["stdio", "tcp"])
-def test_love_reports_its_counters_scopes_params_and_errors(moths, transport):
-    game = (moths.path / "main.lua").read_text().replace("release(case.entities)", """
-        release(case.entities)
-        assert(case.params.words[2] == 'a "b"\\n\\1é' and case.params.on == true)
-        love.update = function()
-          kept = love.math.random() .. ("x"):rep(100000)
-          collectgarbage()
-        end""")
-    moths.write({"main.lua": game, "perf.toml": config(
-        f'transport = "{transport}"', 'params = { on = true, words = [1, "a \\"b\\"\\n\\u0001é"] }',
-        run="love .", entities="[10]")})
-    run = moths.json("run", "--rounds", 1)
-    [case] = run["cases"]
-    assert (run["gpu_sync"], run["warnings"], case["metrics"]["draw_calls.max"]) == (True, [], 2)
-    assert 97 < case["metrics"]["allocated_kb.median"] < 400
-    assert case["metrics"]["texture_kb.max"] > 0 and "draw/moths" in case["scopes"]
-
-    moths.write({"main.lua": game.replace("kept = ", "error('out of moths') kept = ")})
-    assert "out of moths" in moths.error("run")
-    moths.write({"main.lua": game.replace("release(500)", "error('no lamp')")})
-    assert "no lamp" in moths.error("run")
 
 
 def test_tcp_carries_the_protocol_and_leaves_the_output_as_a_log(repo):

@@ -57,14 +57,6 @@ def line_of(word):
     return number
 
 
-@pytest.fixture(scope="module")
-def display():
-    with subprocess.Popen(["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset"], text=True,
-                          stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
-        yield ":" + server.stdout.readline().strip()
-        server.terminate()
-
-
 @pytest.fixture
 def hive(tmp_path, display):
     """The game is in a subfolder. It asks for sound, whose absence makes LÖVE block signals."""
