@@ -1,5 +1,6 @@
 """The LÖVE adapter, with the real engine."""
 import shutil
+import subprocess
 
 import pytest
 
@@ -7,6 +8,7 @@ from harness import ROOT, Repo, config
 from newcomer import broken_by, follow
 
 LOVE = ROOT / "game/bench/love"
+RELEASE = "55654f7"
 
 
 @pytest.fixture
@@ -47,3 +49,26 @@ def test_love_reports_its_counters_scopes_params_and_errors(moths, transport):
     assert "out of moths" in moths.error("run")
     moths.write({"main.lua": game.replace("release(500)", "error('no lamp')")})
     assert "no lamp" in moths.error("run")
+
+
+def released(name):
+    shown = subprocess.run(["git", "show", f"{RELEASE}:game/bench/love/{name}"], cwd=ROOT,
+                           capture_output=True, text=True)
+    if shown.returncode != 0:
+        pytest.skip(f"commit {RELEASE} is not in this clone")
+    return shown.stdout
+
+
+def test_a_released_game_plays_alike_with_its_own_adapter_and_with_todays(moths):
+    budgets = "".join(f'[[budgets]]\nmetric = "{metric}"\nmax = {limit}\n' for metric, limit in [
+        ("state_changed", 0), ("pixels_changed_percent", 0), ("draw_calls.max", 2)])
+    moths.commit("Start", {
+        "perfd.lua": released("perfd.lua"),
+        "main.lua": released("example/main.lua"),
+        "conf.lua": released("example/conf.lua"),
+        "perf.toml": config(suite='cores = "one"', run="love .", entities="[10]", budgets=budgets)})
+    moths.commit("Update the adapter", {"perfd.lua": (LOVE / "perfd.lua").read_text()})
+    report = moths.json("gate", "--base", "HEAD~1")
+    verdicts = {change["metric"]: change["verdict"] for change in report["changes"]}
+    assert [verdicts[metric] for metric in (
+        "state_changed", "pixels_changed_percent", "draw_calls.max")] == ["pass"] * 3

@@ -1,20 +1,37 @@
--- Lets perfd measure a LÖVE 11 game. Copy this file beside main.lua, and end main.lua with:
+-- Lets perfd measure a LÖVE 11 game. Copy this file beside main.lua, and start main.lua with:
 --
 --   local perfd = require "perfd"
+--
+-- Then, anywhere in main.lua, list the scenes:
+--
 --   perfd.serve { name = "my-game", scenes = {
 --     { name = "swarm", ladder = true, setup = function(case) world = World(case.entities) end },
 --   } }
 --
--- With no driver, `serve` does nothing. Under one, it replaces love.run: after love.load, each
--- frame is love.update(1/60) and love.draw(), or the scene's own `update` and `draw`.
--- `case` has `entities`, `width`, `height`, `seed` and `params`. A scene's optional `state_hash`
--- returns a string or a number. perfd.push(name) and perfd.pop() time the parts of a frame.
+-- With no driver, this file does nothing. Under one, it plays love.run a frame at a time, on a
+-- clock that gains 1/60 s a frame. `case` has `entities`, `width`, `height`, `seed` and `params`.
+-- A scene's optional `update` and `draw` stand in for LÖVE's, and its `state_hash` returns a string
+-- or a number. perfd.push(name) and perfd.pop() time the parts of a frame.
 --
 -- The sections from "Stacks" to "Tracing allocations" serve only the optional `profile` request.
-local perfd = {}
+local function nothing() end
 
-local TICK_S = 1 / 60
-local PHASES = { "update", "draw", "present" }
+local perfd = { serve = nothing, push = nothing, pop = nothing }
+
+-- Whether perfd or perfctl started this process.
+function perfd.attached() return os.getenv("PERFD_BENCH") == "1" end
+
+if not perfd.attached() then return perfd end
+
+-- The game's conf.lua may have left these out.
+require "love.math"
+require "love.timer"
+
+local OWN_SOURCE = debug.getinfo(1, "S").source
+-- The real ones. The game gets those under "Taking over".
+local collect, cpu_time, date, date_to_time = collectgarbage, os.clock, os.date, os.time
+local now, sleep, pump = love.timer.getTime, love.timer.sleep, love.event.pump
+local clear, present = love.graphics.clear, love.graphics.present
 
 -- JSON -------------------------------------------------------------------------------------------
 
@@ -60,48 +77,270 @@ local function decode(text, at)
   return result, text:match("^%s*.()", at)
 end
 
-local function encode(value)
+local function escape(letter) return ("\\u%04x"):format(letter:byte()) end
+
+-- Reused, so that a reply leaves little garbage in the game's heap.
+local pieces, piece_count = {}, 0
+
+local function put(piece)
+  piece_count = piece_count + 1
+  pieces[piece_count] = piece
+end
+
+local function put_value(value)
   if type(value) == "string" then
-    local function escape(letter) return ("\\u%04x"):format(letter:byte()) end
-    return '"' .. value:gsub('[%c"\\]', escape) .. '"'
+    return put('"' .. value:gsub('[%c"\\]', escape) .. '"')
+  elseif type(value) ~= "table" then
+    return put(type(value) == "number" and value or tostring(value))
   end
-  if type(value) ~= "table" then return tostring(value) end
-  local is_array, parts = #value > 0, {}
+  local is_array, separator = #value > 0, ""
+  put(is_array and "[" or "{")
   for key, item in (is_array and ipairs or pairs)(value) do
-    parts[#parts + 1] = (is_array and "" or encode(key) .. ":") .. encode(item)
+    put(separator)
+    separator = ","
+    if not is_array then
+      put_value(key)
+      put(":")
+    end
+    put_value(item)
   end
-  return (is_array and "[%s]" or "{%s}"):format(table.concat(parts, ","))
+  put(is_array and "]" or "}")
+end
+
+local function encode_line(reply)
+  piece_count = 0
+  put("@perfd ")
+  put_value(reply)
+  put("\n")
+  return table.concat(pieces, "", 1, piece_count)
 end
 
 -- Scopes -----------------------------------------------------------------------------------------
 
-local now = love.timer.getTime
--- A tree that only grows, so that a scope allocates nothing after its first frame.
-local root, open_scope
-local all_scopes = {}
+local PHASES = { "update", "draw", "present" }
+local COLLECTOR = "garbage collector"
+
+-- A tree that only grows, so that a scope allocates nothing after its first frame. No scope is open
+-- outside a measured frame.
+local root, open_scope, all_scopes
+
+local function add_scope(parent, name)
+  local path = parent == root and name or parent.path .. "/" .. name
+  local scope = { name = name, path = path, parent = parent, children = {}, ms = 0, started = 0 }
+  parent.children[name], all_scopes[#all_scopes + 1] = scope, scope
+  return scope
+end
+
+local function reset_scopes()
+  root, open_scope, all_scopes = { children = {} }, nil, {}
+  for _, phase in ipairs(PHASES) do add_scope(root, phase).channel = phase .. "_ms" end
+  add_scope(root, COLLECTOR)
+end
 
 function perfd.push(name)
   if not open_scope then return end
-  local scope = open_scope.children[name]
-  if not scope then
-    local path = open_scope == root and name or open_scope.path .. "/" .. name
-    scope = { path = path, parent = open_scope, children = {}, ms = 0, started = 0 }
-    open_scope.children[name], all_scopes[#all_scopes + 1] = scope, scope
-  end
+  local scope = open_scope.children[name] or add_scope(open_scope, name)
   open_scope, scope.started = scope, now()
 end
 
-function perfd.pop()
-  if not open_scope then return end
-  assert(open_scope ~= root, "perfd.pop() has no perfd.push()")
+local function close_scope()
   open_scope.ms = open_scope.ms + (now() - open_scope.started) * 1000
   open_scope = open_scope.parent
 end
 
--- Frames -----------------------------------------------------------------------------------------
+function perfd.pop()
+  if not open_scope then return end
+  assert(open_scope.parent ~= root, "perfd.pop() has no perfd.push()")
+  close_scope()
+end
 
--- LÖVE has no call that waits for the GPU, but LuaJIT can reach OpenGL's.
+-- A scope that the game's loop has open goes on under the new phase.
+local function enter_phase(phase)
+  local scope = open_scope
+  if not scope then return end
+  close_scope()
+  if scope.parent == root then return perfd.push(phase) end
+  enter_phase(phase)
+  perfd.push(scope.name)
+end
+
+-- The garbage collector --------------------------------------------------------------------------
+
+-- Lua tells only the size of its heap, so a frame's allocations can be counted only while nothing
+-- is freed. The collector is therefore held back during a frame. At the frame's end, it takes the
+-- steps that LuaJIT's lj_gc_step would have taken: one for each kB allocated, with a pause between
+-- cycles.
+
+-- How far the heap may grow inside a frame, unless it is larger than this already.
+local HEADROOM_KB = 16 * 1024
+-- LuaJIT repays a debt by taking a step at every allocation, which is about this large.
+local OBJECT_KB = 128 / 1024
+
+-- All that the game has allocated. It is the collector's clock, and a step is taken at `due_kb`.
+local allocated_kb, due_kb, debt_kb = 0, 0, 0
+-- The heap when it was last read, and how much of it is this file's garbage.
+local seen_kb, own_kb = 0, 0
+-- During a sweep: when the marking ended, and what is left of the heap as it was then.
+local marked_at_kb, live_kb
+-- The game's settings, while the collector is held.
+local is_held, pause, step_multiplier
+-- LuaJIT 2.0 cannot say, and raises an error.
+local is_running = select(2, pcall(collect, "isrunning")) ~= false
+-- The heap at which a held collector runs a whole cycle after all.
+local limit_kb
+
+-- These two share out the heap's growth. Each is one line, so that no line hook can split it.
+local function count_as_games()
+  allocated_kb, seen_kb = allocated_kb + math.max(collect("count") - seen_kb, 0), collect("count")
+  return allocated_kb
+end
+
+local function count_as_own()
+  own_kb, seen_kb = own_kb + math.max(collect("count") - seen_kb, 0), collect("count")
+end
+
+-- Sets the next step after one that was taken at `at_kb`, and that began with a heap of `seen_kb`.
+-- At the end of a cycle, returns how much survived it.
+local function note_step(at_kb, ended_cycle)
+  local heap_kb = collect("count")
+  if not live_kb and (heap_kb < seen_kb or ended_cycle) then
+    marked_at_kb, live_kb = at_kb, seen_kb
+  end
+  live_kb, seen_kb = live_kb and live_kb - (seen_kb - heap_kb), heap_kb
+  local repaid_kb = math.min(debt_kb, 1 - OBJECT_KB)
+  due_kb, debt_kb = at_kb + 1 - repaid_kb, debt_kb - repaid_kb
+  if not ended_cycle then return end
+  local survived_kb = math.max(live_kb, 1)
+  local resume_kb = marked_at_kb + survived_kb * (pause / 100 - 1)
+  due_kb, debt_kb = math.max(due_kb, resume_kb), math.max(due_kb - resume_kb, 0)
+  live_kb, own_kb = nil, 0
+  return survived_kb
+end
+
+-- The pause is the only way to tell LuaJIT when to start. Returns the one that it had.
+local function set_limit(heap_kb)
+  local percent = math.ceil(100 + 100 * math.max(HEADROOM_KB / heap_kb, 1))
+  limit_kb = heap_kb * percent / 100
+  return collect("setpause", percent)
+end
+
+local function hold_collector()
+  -- With a multiplier of 0, one step is a whole cycle.
+  is_held, pause, step_multiplier = true, set_limit(collect("count")), collect("setstepmul", 0)
+  -- With -1, it starts after the pause and not at once.
+  collect(is_running and "restart" or "stop", -1)
+end
+
+local function release_collector()
+  if not is_held then return end
+  is_held = false
+  collect("setpause", pause)
+  collect("setstepmul", step_multiplier)
+  collect(is_running and "restart" or "stop", -1)
+end
+
+-- Leaves an object whose finalizer leaves the next, and so runs as each cycle ends. That keeps the
+-- count when the heap has reached its limit, apart from how far the last allocation went over.
+local function watch_for_cycle()
+  getmetatable(newproxy(true)).__gc = function()
+    watch_for_cycle()
+    if not is_held then return end
+    local peak_kb = math.max(limit_kb, seen_kb, collect("count"))
+    allocated_kb, seen_kb = allocated_kb + peak_kb - seen_kb, peak_kb
+    set_limit(note_step(due_kb, true))
+  end
+end
+watch_for_cycle()
+
+-- Releases the collector, and takes the steps that the game's allocations have made due.
+local function catch_up()
+  local until_kb = count_as_games()
+  release_collector()
+  while is_running and due_kb <= until_kb do
+    local ended_cycle = collect("step", 0)
+    -- Otherwise, whatever allocates next would take a step of its own.
+    collect("stop")
+    note_step(due_kb, ended_cycle)
+  end
+end
+
+local LEAVES_RUNNING = { collect = true, step = true, restart = true, stop = false }
+
+local function collect_for_game(option, amount)
+  option = option or "collect"
+  if option == "isrunning" then return is_running end
+  local was_held = is_held and option ~= "count"
+  if was_held then catch_up() end
+  local succeeded, result = pcall(collect, option, amount)
+  if succeeded and LEAVES_RUNNING[option] ~= nil then is_running = LEAVES_RUNNING[option] end
+  if was_held then
+    hold_collector()
+    if option == "collect" then live_kb = nil end
+    if option == "collect" or option == "step" then note_step(allocated_kb, result ~= false) end
+    if option == "restart" then due_kb = allocated_kb end
+  end
+  if not succeeded then error(result, 2) end
+  return result
+end
+
+-- Frees everything off the clock, and leaves the next step due when it was.
+local function collect_all()
+  release_collector()
+  collect()
+  hold_collector()
+  seen_kb, own_kb, live_kb = collect("count"), 0, nil
+end
+
+-- The game's clock -------------------------------------------------------------------------------
+
+local TICK_S = 1 / 60
+-- Rounded up to a sum that is exact, so that an accumulator never falls just short of a tick.
+local CLOCK_TICK_S = math.ceil(TICK_S * 2 ^ 30) / 2 ^ 30
+-- Later than any real time that main.lua is likely to have read before it required this file.
+local START_S = 10
+local EPOCH_S = 946684800 -- The year 2000.
+-- After this many reads in one frame, the game is probably waiting for the clock, so it moves.
+local FREE_READS, READ_S = 1000, 1e-6
+
+local time_s, frame_start_s, reads = START_S, START_S, 0
+
+local function get_time()
+  reads = reads + 1
+  if reads > FREE_READS then time_s = time_s + READ_S end
+  return time_s
+end
+
+local function set_time(seconds) time_s, frame_start_s, reads = seconds, seconds, 0 end
+
+local function tick() set_time(math.max(time_s, frame_start_s + CLOCK_TICK_S)) end
+
+local function get_delta() return TICK_S end
+
+local function get_calendar_time() return EPOCH_S + math.floor(get_time()) end
+
+local cpu_start_s
+
+-- Games seed from os.clock while they load, but in a frame they time their own work with it.
+local function get_cpu_time() return open_scope and cpu_time() - cpu_start_s or get_time() end
+
+-- The game's loop --------------------------------------------------------------------------------
+
+-- love.run is played in a coroutine, so that it can be any kind of loop. A frame ends where the
+-- loop calls love.graphics.present, and the next begins by presenting it. That leaves the last
+-- frame in the back buffer, for a capture.
+
+local scene, loop, gl_finish
+-- From the call of love.run to the end of its first frame, in which the game's callbacks sit out.
+local is_starting
+-- What the loop has been seen to do. Until it is looping, what it presents is a loading screen.
+local is_looping, uses_callbacks, has_presented
+local is_in_callback, failure
+local engine_stats = {}
+
+-- LÖVE has no call that waits for the GPU, but LuaJIT can reach OpenGL's. With another renderer,
+-- such as Vulkan or Metal, that would wait for nothing.
 local function find_gl_finish()
+  if not love.graphics.getRendererInfo():find("^OpenGL") then return false end
   local found, finish = pcall(function()
     local ffi = require "ffi"
     ffi.cdef "void* SDL_GL_GetProcAddress(const char*);"
@@ -111,70 +350,122 @@ local function find_gl_finish()
   return found and finish
 end
 
-local scene, gl_finish
-local engine_stats = {}
-local steps = {}
-
-function steps.update()
-  love.event.pump()
-  local update = scene.update or love.update
-  if update then update(TICK_S) end
-end
-
-function steps.draw()
-  love.graphics.origin()
-  love.graphics.clear(love.graphics.getBackgroundColor())
-  local draw = scene.draw or love.draw
-  if draw then draw() end
-  love.graphics.flushBatch()
-  love.graphics.getStats(engine_stats)
-end
-
-function steps.present()
-  love.graphics.present()
+local function wait_for_gpu()
   if gl_finish then gl_finish() end
 end
 
-local collect, freed_kb = collectgarbage, 0
+local function traceback(message) return debug.traceback(tostring(message), 2) end
 
--- Stands in for the game's own calls, which free memory and start the collector again.
-local function collect_and_count(...)
-  local before_kb = collect("count")
-  local result = collect(...)
-  if open_scope then
-    freed_kb = freed_kb + before_kb - collect("count")
-    collect("stop")
-  end
-  return result
+local function leave_callback(succeeded, ...)
+  is_in_callback = false
+  if succeeded then return ... end
+  -- The loop might catch the error, and show a screen that passes for a fast frame.
+  failure = failure or ...
+  if coroutine.running() == loop then coroutine.yield(loop) end
+  error(failure, 0)
 end
 
--- With the collector stopped, the heap's growth is exactly what the frame allocated.
-local function play_frame()
-  collect("stop")
-  freed_kb = 0
-  local heap_kb, started = collect("count"), now()
-  open_scope = root
-  for index = 1, #PHASES do
-    perfd.push(PHASES[index])
-    steps[PHASES[index]]()
-    perfd.pop()
-    assert(open_scope == root, "a perfd.push() has no perfd.pop()")
+local function call_game(callback, ...)
+  is_in_callback = true
+  return leave_callback(xpcall(callback, traceback, ...))
+end
+
+local function end_frame(show)
+  if open_scope and open_scope.parent ~= root then
+    failure = failure or ('perfd.push("%s") has no perfd.pop()'):format(open_scope.name)
   end
+  enter_phase("present")
+  wait_for_gpu()
+  coroutine.yield(loop)
+  show()
+  wait_for_gpu()
+  has_presented = false
+  enter_phase("update")
+end
+
+local function present_for_game()
+  love.graphics.flushBatch()
+  love.graphics.getStats(engine_stats)
+  if is_looping and not is_in_callback and coroutine.running() == loop then
+    return end_frame(present)
+  end
+  -- A loading screen, or a loop in a coroutine of its own, which cannot be paused from here.
+  has_presented = true
+  return present()
+end
+
+local function clear_for_game(...)
+  if not is_in_callback then enter_phase("draw") end
+  return clear(...)
+end
+
+-- The loop sleeps to limit the frame rate. Anywhere else, a sleep is a stall that players feel.
+local function sleep_for_game(seconds)
+  time_s = time_s + math.max(seconds, 0)
+  if is_in_callback then return sleep(seconds) end
+end
+
+local function play_loop(run)
+  local pass = run()
+  is_looping = true
+  while type(pass) == "function" do
+    has_presented = false
+    if pass() then return end
+    if has_presented then end_frame(nothing) end
+  end
+end
+
+local function resume_loop()
+  -- A loop may also yield by itself, as it would to LÖVE.
+  while not failure do
+    local succeeded, result = coroutine.resume(loop)
+    if result == loop then break end
+    if coroutine.status(loop) == "dead" then
+      failure = failure or succeeded and "the game quit" or debug.traceback(loop, tostring(result))
+    end
+  end
+  if failure then error(failure, 0) end
+end
+
+local function start_loop(run)
+  loop = coroutine.create(function() play_loop(run) end)
+  is_starting, is_looping, uses_callbacks = true, false, false
+  resume_loop()
+  is_starting = false
+end
+
+-- For a scene with callbacks of its own, in a game whose loop would never call them.
+local function plain_run()
+  return function()
+    if love.update then love.update(TICK_S) end
+    love.graphics.origin()
+    love.graphics.clear(love.graphics.getBackgroundColor())
+    if love.draw then love.draw() end
+    love.graphics.present()
+  end
+end
+
+local function play_frame()
+  count_as_own()
+  -- A game that allocates little would never collect what the replies leave behind.
+  if is_running and own_kb > seen_kb / 2 then collect_all() end
+  tick()
+  local before_kb, started = allocated_kb, now()
+  open_scope = root
+  perfd.push("present")
+  resume_loop()
+  enter_phase(COLLECTOR)
+  catch_up()
+  hold_collector()
+  close_scope()
   open_scope = nil
-  local frame_ms = (now() - started) * 1000
-  local allocated_kb = collect("count") - heap_kb + freed_kb
-  collect("restart")
-  return frame_ms, allocated_kb
+  return (now() - started) * 1000, allocated_kb - before_kb
 end
 
 -- Stacks -----------------------------------------------------------------------------------------
 
 local has_profiler, profiler = pcall(require, "jit.profile")
--- Lua 5.1 has no name for the thread that plays the frames, but LÖVE keeps one.
-local frame_thread = debug.getregistry()._love_mainthread
-local can_profile = has_profiler and frame_thread
 local MAX_DEPTH, MAX_STACKS = 127, 4096
-local OWN_SOURCE = debug.getinfo(1, "S").source
 local NAME = "([%w_.:\128-\255]+)"
 
 -- A table that makes each value when it is first asked for.
@@ -231,11 +522,12 @@ end
 
 -- Every stack seen in this process.
 local stacks = {}
+local COLLECTING = { frames = { { name = "[garbage collector]" } } }
 
 -- The game's frames, outermost first. A coroutine's go under those of the frame that resumed it.
 local function game_frames(thread)
   local frames = {}
-  for _, one in ipairs { thread, thread ~= frame_thread and frame_thread or nil } do
+  for _, one in ipairs { thread, thread ~= loop and loop or nil } do
     for level = 0, MAX_DEPTH do
       local info = #frames < MAX_DEPTH and debug.getinfo(one, level, "Sl")
       if not info then break end
@@ -251,8 +543,9 @@ end
 local function find_stack(thread, variant, adjust)
   local phase = open_scope and open_scope.path and open_scope.path:match("^[^/]*")
   if not phase then return nil end
+  if phase == COLLECTOR then return COLLECTING end
   local key = phase .. variant .. profiler.dumpstack(thread, "pl;", MAX_DEPTH)
-  if thread ~= frame_thread then key = key .. profiler.dumpstack(frame_thread, "pl;", MAX_DEPTH) end
+  if thread ~= loop then key = key .. profiler.dumpstack(loop, "pl;", MAX_DEPTH) end
   if not stacks[key] then
     local frames = game_frames(thread)
     adjust(frames, thread, variant)
@@ -342,7 +635,7 @@ local PERIOD_MS = 0.25
 -- LuaJIT's own timer ticks only with the kernel's, about every 4 ms. This one sends the same signal
 -- to the main thread. It raises an error where it cannot be made.
 local function make_timer()
-  assert(can_profile and jit.os == "Linux")
+  assert(has_profiler and jit.os == "Linux")
   local ffi = require "ffi"
   -- Under names of our own, in case the game declares them too.
   ffi.cdef [[
@@ -369,7 +662,7 @@ local function make_timer()
   end
   -- With no first tick, it stops.
   function timer.set(first_tick_ms)
-    timer.is_running, timer.wall_s, timer.cpu_s = first_tick_ms and true, now(), os.clock()
+    timer.is_running, timer.wall_s, timer.cpu_s = first_tick_ms and true, now(), cpu_time()
     times[1], times[3] = PERIOD_MS * 1e6, first_tick_ms and 1 + first_tick_ms * 1e6 or 0
     C.perfd_timer_settime(id[0], 0, times, nil)
   end
@@ -390,16 +683,18 @@ local function on_sample(thread, ticks, state)
   if not timer.is_running then return end
   -- Ticks merge while this thread waits for a core. That is right if another process had the core,
   -- but the game's other threads, such as a software renderer's, are part of the frame.
-  local wall_ms, cpu_ms = (now() - timer.wall_s) * 1000, (os.clock() - timer.cpu_s) * 1000
+  local wall_ms, cpu_ms = (now() - timer.wall_s) * 1000, (cpu_time() - timer.cpu_s) * 1000
   ticks = math.max(ticks, math.floor(math.min(wall_ms, cpu_ms) / PERIOD_MS))
   -- Ticks that fell in the last callback are ours.
   ticks = math.min(ticks, math.ceil(wall_ms / PERIOD_MS))
+  count_as_games()
   charge(find_stack(thread, state, undo_skid), ticks * tick_ms)
+  count_as_own()
   -- Lua code is interrupted at once, so its samples show what a tick costs. Follow their median.
   if not VM_STATES[state] then
     tick_ms = tick_ms + (timer.ms_to_next_tick() > tick_ms and 0.001 or -0.001)
   end
-  timer.wall_s, timer.cpu_s = now(), os.clock()
+  timer.wall_s, timer.cpu_s = now(), cpu_time()
 end
 
 local COMPILING = { frames = { { name = VM_STATES.J } } }
@@ -407,7 +702,7 @@ local COMPILING = { frames = { { name = VM_STATES.J } } }
 -- A sample aborts the trace that is being recorded, and LuaJIT soon gives up on such code for good.
 local function on_trace(event)
   if not is_sampling then return end
-  if not timer.is_running then charge(COMPILING, (os.clock() - timer.cpu_s) * 1000) end
+  if not timer.is_running then charge(COMPILING, (cpu_time() - timer.cpu_s) * 1000) end
   timer.set(event ~= "start" and PERIOD_MS)
 end
 
@@ -443,18 +738,14 @@ end
 
 -- The heap's growth since the last call is what the last line allocated.
 local function on_line()
-  local grown_kb = collect("count") - known_kb
+  local grown_kb = count_as_games() - known_kb
   -- Unlike debug.getinfo, this allocates only the first time.
   local place = profiler.dumpstack("pl", 3)
-  if grown_kb ~= 0 or places[place] == nil then
+  if grown_kb > 0 or places[place] == nil then
     if places[place] == nil then places[place] = game_frame(debug.getinfo(2, "Sl")) end
-    if grown_kb > 0 then
-      charge(find_stack(coroutine.running() or frame_thread, last_place, go_back), grown_kb)
-    end
-    -- Our own allocations are no part of the frame's.
-    local heap_kb = collect("count")
-    if open_scope then freed_kb = freed_kb - (heap_kb - known_kb - grown_kb) end
-    known_kb = heap_kb
+    if grown_kb > 0 then charge(find_stack(coroutine.running(), last_place, go_back), grown_kb) end
+    count_as_own()
+    known_kb = allocated_kb
   end
   last_place = place
 end
@@ -465,7 +756,8 @@ local function trace_allocations(is_on)
     had_jit = jit.status()
     jit.off()
     jit.flush()
-    known_kb, last_place = collect("count"), ""
+    count_as_own()
+    known_kb, last_place = allocated_kb, ""
     debug.sethook(on_line, "l")
   else
     debug.sethook()
@@ -476,58 +768,97 @@ end
 -- Requests ---------------------------------------------------------------------------------------
 
 local answer = {}
-local has_loaded = false
+-- What the game gave to `serve`, and its love.run.
+local game, game_run
+local asked_size, screenshot
 
-function answer.setup(request, game)
-  scene = nil
-  for _, one in ipairs(game.scenes) do
-    if one.name == request.scene then scene = one end
+-- Returns a function that puts the clock back to now. With it go the numbers that love.run shares
+-- with the rest of its file, where a loop may keep its accumulator or the last time that it saw.
+local function bookmark()
+  local saved_s, numbers = time_s, {}
+  for index = 1, debug.getinfo(game_run, "u").nups do
+    local _, value = debug.getupvalue(game_run, index)
+    numbers[index] = type(value) == "number" and value or nil
   end
-  assert(scene, "there is no scene " .. request.scene)
-  local width, height, flags = love.window.getMode()
-  local must_resize = width ~= request.width or height ~= request.height or flags.vsync ~= 0
-  if must_resize then
-    local mode = { vsync = 0, fullscreen = false, minwidth = 1, minheight = 1 }
-    love.window.updateMode(request.width, request.height, mode)
+  return function()
+    set_time(saved_s)
+    for index, value in pairs(numbers) do debug.setupvalue(game_run, index, value) end
   end
-  -- Only now, because a change of mode wipes every canvas.
-  if not has_loaded then
-    has_loaded = true
-    love.math.setRandomSeed(request.seed)
-    if love.load then love.load(love.arg.parseGameArguments(arg), arg) end
-  elseif must_resize and love.resize then
-    love.resize(love.graphics.getDimensions())
-  end
-  love.event.pump()
+end
+
+local rewind_to_run, rewind_to_load
+
+local function seed_generators(seed)
+  love.math.setRandomSeed(seed)
+  math.randomseed(seed)
+end
+
+-- A change of mode wipes every canvas, so it is made only for a new size, and before love.run.
+local function resize(width, height)
+  local size = width .. "x" .. height
+  if size == asked_size then return end
+  local mode = { vsync = 0, fullscreen = false, minwidth = 1, minheight = 1 }
+  local had_width, had_height, flags = love.window.getMode()
+  local must_change = had_width ~= width or had_height ~= height or flags.vsync ~= 0
+  if must_change then love.window.updateMode(width, height, mode) end
+  pump()
   love.event.clear()
-  gl_finish = find_gl_finish()
-  love.math.setRandomSeed(request.seed)
-  math.randomseed(request.seed)
+  if must_change and asked_size then love.event.push("resize", love.graphics.getDimensions()) end
+  asked_size = size
+end
+
+local function find_scene(name)
+  for _, one in ipairs(game.scenes) do
+    if one.name == name then return one end
+  end
+  error("there is no scene " .. name, 0)
+end
+
+function answer.setup(request)
+  scene, failure, screenshot = find_scene(request.scene), nil, nil
+  release_collector()
+  reset_scopes()
+  love.event.clear()
+  resize(request.width, request.height)
+  -- A loop calls only the callbacks that exist.
+  love.update = love.update or scene.update and nothing
+  love.draw = love.draw or scene.draw and nothing
+  -- A new loop has no leftovers of the last, and so the clock can start again.
+  rewind_to_run = rewind_to_run or bookmark()
+  rewind_to_run()
+  seed_generators(request.seed)
+  start_loop(game_run)
+  if not uses_callbacks and (scene.update or scene.draw) then start_loop(plain_run) end
+  seed_generators(request.seed)
   request.params = request.params or {}
-  if scene.setup then scene.setup(request) end
-  root, open_scope, all_scopes = { children = {} }, nil, {}
-  collectgarbage()
-  width, height = love.graphics.getPixelDimensions()
+  call_game(scene.setup or nothing, request)
+  -- The game may have set a mode of its own.
+  if love.window.setVSync then love.window.setVSync(0) end
+  gl_finish, cpu_start_s = find_gl_finish(), cpu_time() - time_s
+  collect_all()
+  note_step(allocated_kb, true)
+  local width, height = love.graphics.getPixelDimensions()
   return { width = width, height = height }
 end
 
+local function record(series, name, frame, value)
+  series[name] = series[name] or {}
+  for earlier = #series[name] + 1, frame - 1 do series[name][earlier] = 0 end
+  series[name][frame] = value
+end
+
 function answer.step(request)
+  assert(scene, "there has been no setup")
   local channels, scopes = {}, {}
-  local function record(series, name, frame, value)
-    series[name] = series[name] or {}
-    for earlier = #series[name] + 1, frame - 1 do series[name][earlier] = 0 end
-    series[name][frame] = value
-  end
+  screenshot = nil
   for frame = 1, request.frames do
-    local frame_ms, allocated_kb = play_frame()
+    local frame_ms, frame_kb = play_frame()
     record(channels, "frame_ms", frame, frame_ms)
-    record(channels, "allocated_kb", frame, allocated_kb)
+    record(channels, "allocated_kb", frame, frame_kb)
     record(channels, "draw_calls", frame, engine_stats.drawcalls)
     record(channels, "texture_kb", frame, engine_stats.texturememory / 1024)
     for _, scope in ipairs(all_scopes) do
-      local is_phase = scope.parent == root
-      local name = scope.path .. (is_phase and "_ms" or "")
-      record(is_phase and channels or scopes, name, frame, scope.ms)
+      record(scope.channel and channels or scopes, scope.channel or scope.path, frame, scope.ms)
       scope.ms = 0
     end
   end
@@ -543,9 +874,9 @@ function answer.profile(request)
   local profile = assert(PROFILES[request.of], "unknown profile")
   spent = {}
   profile.switch(true)
-  local succeeded, reply = xpcall(answer.step, debug.traceback, { frames = 1 })
+  local succeeded, reply = pcall(answer.step, { frames = 1 })
   profile.switch(false)
-  if not succeeded then return { error = tostring(reply) } end
+  if not succeeded then error(reply, 0) end
   local found, unit = {}, profile.unit
   for stack, amount in pairs(spent) do
     found[#found + 1] = { phase = stack.phase, frames = stack.frames, [unit] = amount }
@@ -556,16 +887,19 @@ function answer.profile(request)
 end
 
 function answer.capture(request)
-  local reply = { state_hash = scene.state_hash and assert(scene.state_hash(), "no hash") .. "" }
-  local file = request.path and io.open(request.path, "wb")
-  if file then
-    steps.draw()
-    love.graphics.captureScreenshot(function(pixels)
-      reply.image = file:write(pixels:encode("png"):getString()) and true
-    end)
-    steps.present()
-    file:close()
+  local reply = {}
+  if scene.state_hash then
+    reply.state_hash = assert(call_game(scene.state_hash), "state_hash returned nothing") .. ""
   end
+  local file = request.path and io.open(request.path, "wb")
+  if not file then return reply end
+  -- Presenting uses up the back buffer, so a second capture needs the first one's pixels.
+  if not screenshot then
+    love.graphics.captureScreenshot(function(pixels) screenshot = pixels end)
+    present()
+  end
+  reply.image = screenshot and file:write(screenshot:encode("png"):getString()) and true
+  file:close()
   return reply
 end
 
@@ -574,7 +908,7 @@ local function open_transport()
   local host, port = (os.getenv("PERFD_CONNECT") or ""):match("^(.+):(%d+)$")
   local link = host and assert(require("socket").connect(host, port))
   local function send(reply)
-    local line = "@perfd " .. encode(reply) .. "\n"
+    local line = encode_line(reply)
     if link then return link:send(line) end
     io.stdout:write(line)
     io.stdout:flush()
@@ -582,49 +916,163 @@ local function open_transport()
   return function() return link and link:receive() or not link and io.read() end, send
 end
 
-local function run(game)
-  local read_line, send = open_transport()
+local function greeting()
   local scenes = {}
   for index, one in ipairs(game.scenes) do
     scenes[index] = { name = one.name, ladder = one.ladder or false }
   end
   local _, driver, _, device = love.graphics.getRendererInfo()
-  local has_timer, made = pcall(make_timer)
-  timer = has_timer and made
-  send {
+  return {
     protocol = 1,
     game = game.name,
     renderer = device .. ", " .. driver,
     gpu_sync = find_gl_finish() and true,
-    profiles = can_profile and { "allocations", timer and "time" or nil } or nil,
+    profiles = has_profiler and { "allocations", timer and "time" or nil } or nil,
     scenes = scenes,
   }
+end
+
+local function refuse(request) error("unknown op " .. tostring(request.op), 0) end
+
+local function serve_requests()
+  assert(game, "main.lua has not called perfd.serve")
+  -- Some games open no window until they load, but the greeting describes the renderer.
+  if not love.window.isOpen() then love.window.setMode(64, 64) end
+  local has_timer, made = pcall(make_timer)
+  timer = has_timer and made
+  local read_line, send = open_transport()
+  send(greeting())
   return function()
     local line = read_line()
     local request = line and decode(line, 1)
     if not request or request.op == "quit" then return 0 end
-    local succeeded, reply = xpcall(function()
-      return assert(answer[request.op], "unknown op")(request, game)
-    end, debug.traceback)
+    local succeeded, reply = pcall(answer[request.op] or refuse, request)
+    open_scope = nil
     send(succeeded and reply or { error = tostring(reply) })
   end
 end
 
--- Whether perfd or perfctl started this process.
-function perfd.attached() return os.getenv("PERFD_BENCH") == "1" end
+function perfd.serve(description) game = description end
 
-function perfd.serve(game)
-  if perfd.attached() then love.run = function() return run(game) end end
-end
+-- Taking over ------------------------------------------------------------------------------------
 
-if perfd.attached() then
-  rawset(_G, "collectgarbage", collect_and_count)
-  function love.timer.getDelta() return TICK_S end
-  -- LÖVE's own error screen would wait for a person.
-  function love.errorhandler(message)
-    io.stderr:write(debug.traceback(tostring(message), 2), "\n")
-    os.exit(1)
+-- From each function that the game must not call to the one that it gets.
+local replacements = {}
+
+local function replace(module, functions)
+  for name, replacement in pairs(functions) do
+    replacements[module[name]], module[name] = replacement, replacement
   end
 end
+
+replace(_G, { collectgarbage = collect_for_game })
+replace(os, {
+  clock = get_cpu_time,
+  date = function(format, time) return date(format, time or get_calendar_time()) end,
+  time = function(fields) return fields and date_to_time(fields) or get_calendar_time() end,
+})
+replace(love.timer, {
+  getAverageDelta = get_delta,
+  getDelta = get_delta,
+  getFPS = function() return 60 end,
+  getTime = get_time,
+  sleep = sleep_for_game,
+  step = get_delta,
+})
+replace(love.graphics, { clear = clear_for_game, present = present_for_game })
+-- With no pump, the only events are those that the game and its threads push.
+replace(love.event, {
+  pump = function() is_looping = is_looping or not is_in_callback end,
+  wait = function() return love.event.poll()() end,
+})
+replace(love.window, {
+  showMessageBox = function(title, text) error(("message box: %s: %s"):format(title, text), 2) end,
+})
+
+-- Libraries keep such functions in locals, and may have been loaded before this file was.
+local function replace_copies()
+  local pending, is_found = { _G, debug.getregistry() }, { [replacements] = true }
+  local function visit(value)
+    if not is_found[value] and (type(value) == "table" or type(value) == "function") then
+      is_found[value], pending[#pending + 1] = true, value
+    end
+    return replacements[value]
+  end
+  while pending[1] do
+    local holder = table.remove(pending)
+    if type(holder) == "table" then
+      visit(debug.getmetatable(holder))
+      for key, value in next, holder do rawset(holder, key, visit(value) or value) end
+    else
+      local info = debug.getinfo(holder, "Su")
+      for index = 1, info.nups do
+        local replacement = visit(select(2, debug.getupvalue(holder, index)))
+        if replacement and info.source ~= OWN_SOURCE then
+          debug.setupvalue(holder, index, replacement)
+        end
+      end
+    end
+  end
+end
+-- Compiled code would keep `is_found` alive, and so make the heap larger than a player's.
+jit.off(replace_copies, true)
+
+-- What happens when one of LÖVE's callbacks is called. Each is given the game's own.
+local hooks = {}
+
+function hooks.run(run, ...)
+  -- One love.run may call another that it replaced.
+  if game_run then return run(...) end
+  game_run = run
+  replace_copies()
+  return serve_requests()
+end
+
+-- Every setup starts the loop again, but the game loads only once.
+function hooks.load(load, ...)
+  if is_in_callback or not is_starting then return load(...) end
+  if not rewind_to_load then
+    call_game(load, ...)
+    rewind_to_load = bookmark()
+  end
+  rewind_to_load()
+end
+
+for _, phase in ipairs { "update", "draw" } do
+  hooks[phase] = function(callback, ...)
+    if is_in_callback or not loop then return callback(...) end
+    is_looping, uses_callbacks = true, true
+    if is_starting then return end
+    enter_phase(phase)
+    return call_game(scene[phase] or callback, ...)
+  end
+end
+
+-- An error screen would wait for a person.
+function hooks.errorhandler(_, message)
+  io.stderr:write(traceback(message), "\n")
+  os.exit(1)
+end
+hooks.errhand = hooks.errorhandler
+
+-- The game may define its callbacks at any time, so they are kept out of `love`, which then sees
+-- each assignment.
+local callbacks, is_hooked = {}, setmetatable({}, { __mode = "k" })
+
+local function set_field(_, name, value)
+  if not hooks[name] then return rawset(love, name, value) end
+  if value and not is_hooked[value] then
+    local callback = value
+    value = function(...) return hooks[name](callback, ...) end
+    is_hooked[value] = true
+  end
+  callbacks[name] = value
+end
+
+for name in pairs(hooks) do
+  set_field(love, name, love[name])
+  love[name] = nil
+end
+setmetatable(love, { __index = callbacks, __newindex = set_field })
 
 return perfd
