@@ -30,11 +30,17 @@ target_link_libraries(sparks PRIVATE perfd::bench perfd::count_allocations)
 add_executable(without_calls e2e/games/without_calls.cpp)
 add_subdirectory(e2e/games/wrapped)
 
-add_custom_target(tests DEPENDS unit_tests sparks squares without_calls manuals)
+add_custom_target(tests DEPENDS unit_tests sparks squares without_calls manuals
+  perfd_bench_shared)
 
 # The tests compile these themselves, from git. As targets, they also get linted.
 add_executable(marbles e2e/games/marbles.cpp)
 target_link_libraries(marbles PRIVATE perfd::bench)
 add_executable(orchard e2e/games/orchard.cpp e2e/games/orchard_library.cpp)
+add_executable(tally e2e/games/tally.c)
+target_link_libraries(tally PRIVATE perfd::bench Threads::Threads)
+add_executable(fireflies ../game/bench/example-c/fireflies.c)
+target_link_libraries(fireflies PRIVATE perfd::bench SDL2)
+set_target_properties(tally fireflies PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 
 add_subdirectory(bench)

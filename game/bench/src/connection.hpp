@@ -1,12 +1,27 @@
 #pragma once
 
+#include <istream>
 #include <memory>
+#include <ostream>
 #include <streambuf>
-#include <string>
 
 namespace perfd::bench::detail {
 
-/// To a driver that listens at this IPv4 HOST:PORT. Null if that fails, or without POSIX sockets.
-std::unique_ptr<std::streambuf> connect_to(const std::string& address);
+/// To the driver: over TCP if PERFD_CONNECT has its IPv4 HOST:PORT, or else the standard streams.
+class Connection {
+ public:
+  /// If it fails, it says so on standard error.
+  Connection();
+
+  bool is_open() const { return requests_ != nullptr; }
+  std::istream& requests() { return *requests_; }
+  std::ostream& replies() { return *replies_; }
+
+ private:
+  std::unique_ptr<std::streambuf> socket_;
+  std::iostream over_socket_{nullptr};
+  std::istream* requests_ = nullptr;
+  std::ostream* replies_ = nullptr;
+};
 
 }  // namespace perfd::bench::detail

@@ -3,6 +3,10 @@
 #include <cstdlib>
 #include <new>
 
+#ifdef _WIN32
+#include <malloc.h>
+#endif
+
 #include "allocations.hpp"
 
 namespace {
@@ -10,6 +14,23 @@ namespace {
 using perfd::bench::detail::allocation_totals;
 
 [[maybe_unused]] const bool announced = allocation_totals.counting = true;
+
+// Windows has no aligned_alloc, and what it has instead must not be given to free.
+#ifdef _WIN32
+void* allocate_aligned(std::size_t bytes, std::size_t unit) {
+  return _aligned_malloc(bytes, unit);
+}
+void free_aligned(void* memory) {
+  _aligned_free(memory);
+}
+#else
+void* allocate_aligned(std::size_t bytes, std::size_t unit) {
+  return std::aligned_alloc(unit, (bytes + unit - 1) / unit * unit);
+}
+void free_aligned(void* memory) {
+  std::free(memory);
+}
+#endif
 
 template <typename Allocate>
 void* counted(std::size_t size, Allocate allocate) {
@@ -40,9 +61,7 @@ void* operator new(std::size_t size) {
 
 void* operator new(std::size_t size, std::align_val_t alignment) {
   const auto unit = static_cast<std::size_t>(alignment);
-  return counted(size, [unit](std::size_t bytes) {
-    return std::aligned_alloc(unit, (bytes + unit - 1) / unit * unit);
-  });
+  return counted(size, [unit](std::size_t bytes) { return allocate_aligned(bytes, unit); });
 }
 
 void* operator new[](std::size_t size) {
@@ -71,10 +90,10 @@ void operator delete(void* memory, std::size_t) noexcept {
   std::free(memory);
 }
 void operator delete(void* memory, std::align_val_t) noexcept {
-  std::free(memory);
+  free_aligned(memory);
 }
 void operator delete(void* memory, std::size_t, std::align_val_t) noexcept {
-  std::free(memory);
+  free_aligned(memory);
 }
 void operator delete[](void* memory) noexcept {
   std::free(memory);
@@ -83,20 +102,20 @@ void operator delete[](void* memory, std::size_t) noexcept {
   std::free(memory);
 }
 void operator delete[](void* memory, std::align_val_t) noexcept {
-  std::free(memory);
+  free_aligned(memory);
 }
 void operator delete[](void* memory, std::size_t, std::align_val_t) noexcept {
-  std::free(memory);
+  free_aligned(memory);
 }
 void operator delete(void* memory, const std::nothrow_t&) noexcept {
   std::free(memory);
 }
 void operator delete(void* memory, std::align_val_t, const std::nothrow_t&) noexcept {
-  std::free(memory);
+  free_aligned(memory);
 }
 void operator delete[](void* memory, const std::nothrow_t&) noexcept {
   std::free(memory);
 }
 void operator delete[](void* memory, std::align_val_t, const std::nothrow_t&) noexcept {
-  std::free(memory);
+  free_aligned(memory);
 }

@@ -7,8 +7,9 @@
 namespace perfd::bench {
 
 FrameProfile::FrameProfile() : profiler_{std::make_unique<detail::Profiler>()} {
-  slowest_first_.reserve(detail::Profiler::capacity);
-  scopes_.reserve(detail::Profiler::capacity);
+  slowest_first_.reserve(detail::ScopeTree::capacity);
+  scopes_.reserve(detail::ScopeTree::capacity);
+  profiler_->turn_on();
 }
 
 FrameProfile::~FrameProfile() {
@@ -16,14 +17,15 @@ FrameProfile::~FrameProfile() {
 }
 
 void FrameProfile::begin_frame() {
-  profiler_->start_frame();
+  profiler_->begin_frame();
   detail::active_profiler = profiler_.get();
 }
 
 void FrameProfile::end_frame() {
   detail::active_profiler = nullptr;
+  profiler_->end_frame();
   slowest_first_.clear();
-  for (std::size_t scope = 1; scope <= profiler_->scope_count(); ++scope) {
+  for (std::size_t scope = 1; scope <= profiler_->tree().size(); ++scope) {
     if (profiler_->calls(scope) > 0) slowest_first_.push_back(scope);
   }
   std::sort(slowest_first_.begin(), slowest_first_.end(), [&](std::size_t one, std::size_t other) {
@@ -35,9 +37,9 @@ void FrameProfile::end_frame() {
 
 void FrameProfile::list_children(std::size_t parent, int depth) {
   for (const std::size_t scope : slowest_first_) {
-    if (profiler_->parent(scope) != parent) continue;
-    scopes_.push_back(
-        {profiler_->name(scope), depth, profiler_->calls(scope), profiler_->elapsed_ms(scope)});
+    if (profiler_->tree().parent(scope) != parent) continue;
+    scopes_.push_back({profiler_->tree().name(scope), depth, profiler_->calls(scope),
+                       profiler_->elapsed_ms(scope)});
     list_children(scope, depth + 1);
   }
 }

@@ -3,7 +3,6 @@
 #include <array>
 #include <cstdio>
 #include <ctime>
-#include <fstream>
 #include <numeric>
 #include <ostream>
 #include <set>
@@ -11,6 +10,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "output_file.hpp"
 #include "perfd/bench.hpp"
 #include "recorder.hpp"
 
@@ -135,9 +135,8 @@ void report(const Game& game, const ReportOptions& options, std::ostream& out) {
   }
 
   if (options.run_file.empty()) return;
-  std::ofstream file{options.run_file};
-  file << run.dump(-1, ' ', false, json::error_handler_t::replace) << '\n';
-  if (!file.flush()) throw std::runtime_error{"cannot write " + options.run_file};
+  detail::write_file(options.run_file,
+                     {run.dump(-1, ' ', false, json::error_handler_t::replace), "\n"});
   out << "\nEvery frame is in " << options.run_file << '\n';
 }
 
