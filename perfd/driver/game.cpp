@@ -56,7 +56,7 @@ Game::Game(const Build& build, Settings settings, const Testbed& testbed, GameOp
     : build_{build},
       settings_{std::move(settings)},
       testbed_{testbed},
-      suspends_{options.suspends},
+      rivals_{std::move(options.rivals)},
       is_played_by_hand_{options.is_played_by_hand},
       timeout_{std::min(build.config.timeout, options.patience)} {
   if (build.config.run.empty())
@@ -68,12 +68,22 @@ Game::Game(const Build& build, Settings settings, const Testbed& testbed, GameOp
 
 void Game::start() {
   const Clock::time_point started = Clock::now();
-  process_ = testbed_.launcher.launch(build_, settings_, testbed_.monitor.stop);
+  adopt(testbed_.launcher.launch(build_, settings_, testbed_.monitor.stop));
   activity_ = fmt::format("starting `{}`", build_.config.run);
   explaining_errors([&] { greeting_ = protocol::read_greeting(await_greeting()); });
   launch_ms_ = milliseconds(Clock::now() - started);
   fresh_rss_kb_ = process_.probes->peak_rss_kb();
   suspend_if_allowed();
+}
+
+void Game::adopt(GameProcess process) {
+  process_ = std::move(process);
+  if (rivals_) rivals_->add(process_);
+  log_ = {};
+  pending_.clear();
+  scanned_ = 0;
+  unread_steps_.clear();
+  is_fresh_ = true;
 }
 
 std::string Game::await_greeting() {
@@ -100,12 +110,9 @@ void Game::start_wrapped(const Case& subject) {
   constexpr int most_starts = 3;
   for (int starts = 1;; ++starts) {
     process_ = {};
-    log_ = {};
-    pending_.clear();
-    unread_steps_.clear();
     const Clock::time_point started = Clock::now();
-    process_ = testbed_.launcher.launch_wrapped(build_, settings_, {subject, is_played_by_hand_},
-                                                testbed_.monitor.stop);
+    adopt(testbed_.launcher.launch_wrapped(build_, settings_, {subject, is_played_by_hand_},
+                                           testbed_.monitor.stop));
     const protocol::Greeting greeting = protocol::read_greeting(await_reply());
     launch_ms_ = milliseconds(Clock::now() - started);
     greeting_.name = greeting.name;
@@ -114,7 +121,6 @@ void Game::start_wrapped(const Case& subject) {
     if (starts == most_starts)
       throw Error{"another program draws each time that it starts, so none can be wrapped"};
   }
-  is_fresh_ = true;
 }
 
 void Game::skip_frames(const Case& subject) {
@@ -125,7 +131,7 @@ void Game::skip_frames(const Case& subject) {
 }
 
 bool Game::has_leftovers() {
-  if (is_fresh_ || build_.config.wrap) return false;
+  if (is_fresh_ || build_.config.wrap || greeting_.takes_one_setup) return false;
   // Even a game that frees everything keeps some, in its allocator and its buffers.
   constexpr double unavoidable = 1.05;
   process_.probes->reset_peak_memory();
@@ -133,6 +139,10 @@ bool Game::has_leftovers() {
 }
 
 void Game::set_up(const Case& subject) {
+  if (greeting_.takes_one_setup && !is_fresh_) {
+    quit();
+    start();
+  }
   explaining_errors([&] {
     if (build_.config.wrap) start_wrapped(subject);
     activity_ = "setting up " + to_string(subject);
@@ -164,7 +174,7 @@ std::optional<double> Game::begin_recording() {
     round_.channels.clear();
     round_.scopes.clear();
   });
-  meter_.emplace(*process_.probes, suspends_);
+  meter_.emplace(*process_.probes, rivals_ != nullptr);
   has_taken_turns_ = false;
   process_.control->expect_changes();
   suspend_if_allowed();
@@ -231,17 +241,30 @@ protocol::HandPlayed Game::play_by_hand() {
 void Game::quit() {
   // The wrapper has no gentler way to end a game than that in which we let go of it.
   if (build_.config.wrap) return;
+  activity_ = "quitting";
+  process_.transport->write(protocol::quit_request() + '\n');
+  await_exit(build_.config.timeout);
+}
+
+std::string Game::exchange(const std::string& request) {
+  return explaining_errors([&] { return ask(request); });
+}
+
+void Game::hang_up() {
+  activity_ = "ending its input";
+  await_exit(timeout_);
+}
+
+void Game::await_exit(Seconds patience) {
   explaining_errors([&] {
-    activity_ = "quitting";
-    process_.transport->write(protocol::quit_request() + '\n');
     process_.transport->close_input();
     process_.control->resume();
-    for (const Clock::time_point deadline = deadline_in(build_.config.timeout);;) {
-      const auto [kind, text] = process_.transport->next_event(deadline);
+    for (const Clock::time_point deadline = deadline_in(patience);;) {
+      const auto [kind, text] = next_event(deadline);
       if (kind == Event::succeeded) return;
       if (kind == Event::failed) throw Error{"the game {}", text};
       if (kind == Event::timed_out)
-        throw Error{"the game did not exit within {:g} s", build_.config.timeout.count()};
+        throw Error{"the game did not exit within {:g} s", patience.count()};
       log_.append(text);
     }
   });
@@ -258,7 +281,7 @@ std::vector<protocol::ScriptStack> Game::ask_for_stacks(Resource resource) {
 }
 
 std::unique_ptr<Sampler> Game::attach(Profiler& profiler, Resource resource) {
-  suspends_ = false;
+  rivals_.reset();
   process_.control->resume();
   return profiler.attach(*process_.probes, resource);
 }
@@ -321,7 +344,7 @@ std::string Game::await_reply() {
 
 std::optional<std::string> Game::await_reply(Clock::time_point deadline) {
   for (std::size_t received = 0;;) {
-    const Event event = process_.transport->next_event(deadline);
+    const Event event = next_event(deadline);
     if (event.is_exit())
       throw GameEnded{Error{"the game {} before it replied", event.text},
                       event.kind == Event::failed};
@@ -343,6 +366,11 @@ std::optional<std::string> Game::await_reply(Clock::time_point deadline) {
       throw ending_in(*frame);
     return reply;
   }
+}
+
+Event Game::next_event(Clock::time_point deadline) {
+  return rivals_ ? rivals_->next_event(process_, deadline)
+                 : process_.transport->next_event(deadline);
 }
 
 GameEnded Game::ending_in(int frame) {
@@ -396,7 +424,7 @@ std::optional<std::string> Game::take_reply() {
 }
 
 void Game::suspend_if_allowed() {
-  if (suspends_) process_.control->suspend();
+  if (rivals_) process_.control->suspend();
 }
 
 }  // namespace perfd

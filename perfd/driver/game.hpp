@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "perfd/driver/cpu_meter.hpp"
+#include "perfd/driver/rivals.hpp"
 #include "perfd/formats/protocol.hpp"
 #include "perfd/support/error.hpp"
 #include "perfd/support/log_tail.hpp"
@@ -26,8 +27,9 @@ struct GameEnded : Error {
 };
 
 struct GameOptions {
-  /// Whether it is stopped while it is not being asked anything.
-  bool suspends = false;
+  /// Those that it takes turns with. If given, it is suspended while it is not being asked
+  /// anything.
+  std::shared_ptr<Rivals> rivals;
   /// For each reply, if that is less than perf.toml allows.
   Seconds patience = Seconds::max();
   /// For a wrapped game: whether it is shown to a person, who plays it.
@@ -44,7 +46,8 @@ struct GameOptions {
 ///   Round round = game.finish_case();
 ///   game.quit();
 ///
-/// A wrapped game learns its case from its command, so each `set_up` starts it afresh.
+/// A wrapped game learns its case from its command, so each `set_up` starts it afresh. So does a
+/// second `set_up` of a game that takes only one.
 /// Whatever the game does wrong is an Error that says when, with the end of its log.
 class Game {
  public:
@@ -53,6 +56,7 @@ class Game {
 
   const std::string& name() const { return greeting_.name; }
   const GameInfo& info() const { return greeting_.info; }
+  const std::vector<std::string>& suggested_scenes() const { return greeting_.suggested_scenes; }
   /// Whether it has yet to set up a case.
   bool is_fresh() const { return is_fresh_; }
   /// Whether it holds memory of earlier cases, which would count in the next one's peak.
@@ -81,6 +85,12 @@ class Game {
   protocol::HandPlayed play_by_hand();
   void quit();
 
+  // For trying an adapter.
+  /// Sends a request as it stands, and returns the reply unread.
+  std::string exchange(const std::string& request);
+  /// Ends the game's input, in place of asking it to quit.
+  void hang_up();
+
   // After the warm-up, frames may be profiled in place of being recorded.
   bool gives_stacks_for(Resource resource) const { return greeting_.profiles.contains(resource); }
   /// Plays a frame, under the adapter's own profiler.
@@ -95,6 +105,8 @@ class Game {
   auto explaining_errors(Work work);
 
   void start();
+  void adopt(GameProcess process);
+  void await_exit(Seconds patience);
   void start_wrapped(const Case& subject);
   void skip_frames(const Case& subject);
   std::string await_greeting();
@@ -107,6 +119,7 @@ class Game {
   std::string await_reply();
   /// Nothing if the deadline comes first.
   std::optional<std::string> await_reply(Clock::time_point deadline);
+  Transport::Event next_event(Clock::time_point deadline);
   TimedOut silence() const;
   /// After a wrapped game has said that it is exiting.
   GameEnded ending_in(int frame);
@@ -117,7 +130,8 @@ class Game {
   const Build& build_;
   Settings settings_;
   Testbed testbed_;
-  bool suspends_, is_played_by_hand_;
+  std::shared_ptr<Rivals> rivals_;
+  bool is_played_by_hand_;
   Seconds timeout_;
   GameProcess process_;
   LogTail log_;

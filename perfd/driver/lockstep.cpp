@@ -100,7 +100,7 @@ void Lockstep::list_cases() {
 
 Match Lockstep::match_for(Pace pace) const {
   // The plan decides, or a head could keep its background threads running to slow the base.
-  return {plan_, testbed_, {.suspends = pace == Pace::lockstep && plan_.config.suspend}};
+  return {plan_, testbed_, {Rivals::if_suspending(pace == Pace::lockstep && plan_.config.suspend)}};
 }
 
 std::vector<Pace> Lockstep::paces_for(const Case& subject) const {

@@ -65,7 +65,7 @@ class Match {
  public:
   /// The arguments must outlive it.
   Match(const Plan& plan, const Testbed& testbed, GameOptions options)
-      : plan_{plan}, testbed_{testbed}, options_{options} {}
+      : plan_{plan}, testbed_{testbed}, options_{std::move(options)} {}
 
   /// Launches the player's game, unless it is running.
   Game& game_of(const Player& player);

@@ -1,6 +1,7 @@
 #include "perfd/driver/measure.hpp"
 
 #include "perfd/driver/parted_builds.hpp"
+#include "perfd/driver/shared_helpers.hpp"
 #include "perfd/support/text.hpp"
 
 namespace perfd {
@@ -11,7 +12,8 @@ RunPair measure_pair(const Build& base, const Build& head, const Plan& plan, con
                      const std::function<void(Lockstep&)>& play) {
   std::optional<Lockstep> lockstep;
   try {
-    play(lockstep.emplace(std::vector{&base, &head}, plan, testbed));
+    with_shared_helpers(base, plan.suite, testbed,
+                        [&] { play(lockstep.emplace(std::vector{&base, &head}, plan, testbed)); });
     return {lockstep->take_run(0), lockstep->take_run(1)};
   } catch (const FailedToStart& failure) {
     const bool has_played_together = lockstep && !lockstep->head().cases.empty();

@@ -112,7 +112,7 @@ void OneCore::work_on(int core, bool is_borrowed, Queue& queue) const {
 }
 
 OneCore::Result OneCore::play_on(int core, const Job& job, std::optional<Match>& match) const {
-  GameOptions options{.suspends = plan_.config.suspend};
+  GameOptions options{Rivals::if_suspending(plan_.config.suspend)};
   Play play = job.play;
   if (job.footprint) {
     if (!plan_.suite.reuse_process)

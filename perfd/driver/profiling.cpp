@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "perfd/driver/sampled_rounds.hpp"
+#include "perfd/driver/shared_helpers.hpp"
 #include "perfd/explain/profile/functions.hpp"
 #include "perfd/support/text.hpp"
 
@@ -28,12 +29,11 @@ Profile take_profile(const ProfileJob& job, const ProfileQuestion& question,
   const Clock::time_point started = Clock::now();
   SampledRounds rounds{job, question, testbed};
   try {
-    if (question.pace == Pace::one_core) {
+    with_shared_helpers(job.head, job.plan.suite, testbed, [&] {
+      if (question.pace != Pace::one_core) return rounds.play();
       const std::unique_ptr<CoreClaim> claim = testbed.launcher.claim_core();
       claim->run_on(claim->cores(1).front(), [&] { rounds.play(); });
-    } else {
-      rounds.play();
-    }
+    });
   } catch (const Cancelled&) {
     if (testbed.monitor.stop.stop_requested()) throw;
   } catch (const Error&) {

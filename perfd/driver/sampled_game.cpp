@@ -23,14 +23,13 @@ Interval time_of_phase(const Round& frame, const std::string& phase) {
 }  // namespace
 
 SampledGame::SampledGame(SampledBuild& source, const ProfileQuestion& question, const Plan& plan,
-                         const Testbed& testbed)
+                         const Testbed& testbed, const std::shared_ptr<Rivals>& rivals)
     : source_{source},
       resource_{question.resource().value()},
       phase_{question.phase()},
-      may_suspend_{plan.config.suspend},
-      game_{source.build, plan.suite.settings, testbed, {.suspends = may_suspend_}} {
+      game_{source.build, plan.suite.settings, testbed, {rivals}} {
   source_.gives_stacks = game_.gives_stacks_for(resource_);
-  if (!source_.gives_stacks && !may_suspend_)
+  if (!source_.gives_stacks && !rivals)
     throw Error{"the profiler has to stop the game, and perf.toml says suspend = false"};
   game_.set_up(question.subject);
 }

@@ -22,9 +22,9 @@ struct SampledBuild {
 /// One process, set up for a case, whose frames give stacks in place of times.
 class SampledGame {
  public:
-  /// The arguments must outlive it.
+  /// The arguments must outlive it. `rivals` is as in GameOptions.
   SampledGame(SampledBuild& source, const ProfileQuestion& question, const Plan& plan,
-              const Testbed& testbed);
+              const Testbed& testbed, const std::shared_ptr<Rivals>& rivals);
 
   void warm_up(std::size_t frames) { game_.warm_up(frames); }
   /// Call once, after the warm-up.
@@ -38,7 +38,6 @@ class SampledGame {
   SampledBuild& source_;
   Resource resource_;
   std::string phase_;
-  bool may_suspend_;
   Game game_;
   /// After the game, since a traced process cannot be reaped.
   std::unique_ptr<Sampler> sampler_;

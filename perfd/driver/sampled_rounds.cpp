@@ -75,8 +75,10 @@ void SampledRounds::play_round() {
 
 bool SampledRounds::play_together(std::span<SampledBuild*> builds, const Take& take) {
   std::deque<SampledGame> games;
+  const auto rivals = Rivals::if_suspending(job_.plan.config.suspend);
   try {
-    for (SampledBuild* build : builds) games.emplace_back(*build, question_, job_.plan, testbed_);
+    for (SampledBuild* build : builds)
+      games.emplace_back(*build, question_, job_.plan, testbed_, rivals);
   } catch (const Cancelled&) {
     throw;
   } catch (const Error&) {

@@ -119,6 +119,11 @@ Greeting read_greeting(std::string_view reply) {
       if (std::count(offered.begin(), offered.end(), profile_name(each)) > 0)
         greeting.profiles.insert(each);
     }
+    for (const Json& scene : json.at("scenes")) {
+      if (scene.value("suggested", Json{}) == true)
+        greeting.suggested_scenes.push_back(scene["name"]);
+    }
+    greeting.takes_one_setup = json.value("one_setup", Json{}) == true;
     greeting.wants_restart = json.value("restart", Json{}) == true;
     return greeting;
   });

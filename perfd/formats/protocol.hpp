@@ -53,6 +53,10 @@ struct Greeting {
   GameInfo info;
   /// What it answers `profile` requests about.
   std::set<Resource> profiles;
+  /// The scenes to start a suite with. Empty means all.
+  std::vector<std::string> suggested_scenes;
+  /// Whether it cannot go back to frame 0, so that each case needs a new process.
+  bool takes_one_setup = false;
   /// From the wrapper: it has only now learnt which process draws, and has to start again.
   bool wants_restart = false;
 };

@@ -74,7 +74,8 @@ int wait_for_the_end(pid_t command, bool includes_background) {
   }
 }
 
-void kill_children() {
+/// A daemon, which leads a session of its own, is sent `for_daemons`.
+void signal_children(int for_daemons) {
   std::array<char, 4096> list;
   const int file = open("/proc/thread-self/children", O_RDONLY);
   const ssize_t length = read(file, list.data(), list.size());
@@ -84,7 +85,24 @@ void kill_children() {
     pid_t child = 0;
     next = std::from_chars(next, end, child).ptr;
     // Without the space after it, the number was cut short and names somebody else.
-    if (next < end && child > 0) kill(child, SIGKILL);
+    if (next == end || child <= 0) continue;
+    kill(child, getsid(child) == child ? for_daemons : SIGKILL);
+    kill(child, SIGCONT);
+  }
+}
+
+/// As each generation dies, its orphans become our children. Daemons get a moment to save their
+/// work first: a Wine prefix is broken for good if its first wineserver is killed.
+void end_descendants() {
+  sigset_t child_ended;
+  sigemptyset(&child_ended);
+  sigaddset(&child_ended, SIGCHLD);
+  constexpr timespec pause{.tv_nsec = 50'000'000};
+  for (int pauses_left = 20;;) {
+    signal_children(pauses_left > 0 ? SIGTERM : SIGKILL);
+    const pid_t ended = waitpid(-1, nullptr, WNOHANG);
+    if (ended < 0) return;
+    if (ended == 0 && sigtimedwait(&child_ended, nullptr, &pause) < 0) --pauses_left;
   }
 }
 
@@ -111,10 +129,7 @@ void become_supervisor(const SupervisorSetup& setup) noexcept {
     status = wait_for_the_end(command, setup.includes_background);
     kill(-command, SIGKILL);
   }
-  // As each generation dies, its orphans become our children.
-  do {
-    kill_children();
-  } while (wait(nullptr) > 0);
+  end_descendants();
 
   send(driver_socket, &status, sizeof status, MSG_NOSIGNAL);
   _exit(0);

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from harness import config, is_alive, wait_until
+from harness import GAMES, config, failures, is_alive, processes_at_work_in, wait_until
 
 # `timeout` starts a new process group, and each helper a new session.
 WRAPPED = config(run=f"timeout 600 {sys.executable} -S game.py; exit $?")
@@ -50,6 +50,33 @@ def test_background_work_of_the_waiting_side_is_stopped(repo):
     repo.commit(files={"perf.toml": WRAPPED}, script={"helpers": 1, "watch_others": True})
     repo.perfctl("gate", "--base", "HEAD")
     assert {event["others_still"] for event in repo.journal("step")} == {True}
+
+
+@pytest.mark.parametrize("first_need, way", [("start", "daemon"), ("step", "child")])
+def test_a_helper_that_both_builds_share_is_left_running(repo, first_need, way):
+    run = f"{sys.executable} -S {GAMES}/sharing.py {repo.scratch}/helper {first_need} {way}"
+    repo.commit(files={"perf.toml": config(run=run, entities="[10]")}, script={"helpers": 1})
+    repo.write(script={"helpers": 1, "ai_ms": 2})
+    report = repo.json("gate", "--base", "HEAD", "--no-profile", status=1)
+    assert len(failures(report)) == 2 and report["doubts"] == []
+    assert not processes_at_work_in(repo.scratch)
+
+
+def test_a_daemon_that_the_game_leaves_behind_may_save_its_work(repo):
+    daemon = "trap 'touch saved; exit' TERM; touch ready; while :; do sleep 1 & wait; done"
+    run = (f'rm -f ready; setsid --fork sh -c "{daemon}"; until [ -e ready ]; do sleep 0.01; done; '
+           f"{sys.executable} -S game.py")
+    repo.write({"perf.toml": config(run=run)})
+    repo.perfctl("run", "--rounds", 1, "--scene", "pause")
+    assert (repo.path / "saved").exists()
+
+
+def test_a_game_that_takes_one_setup_is_started_again_for_each(repo):
+    repo.write({"perf.toml": config(suite="reuse_process = true")},
+               script={"greeting": {"one_setup": True}})
+    repo.perfctl("run", "--rounds", 1)
+    setups = [event["pid"] for event in repo.journal("setup")]
+    assert len(setups) == len(set(setups)) == 3
 
 
 def test_suspend_false_leaves_the_game_running_but_only_the_base_can_say_so(repo):
