@@ -154,6 +154,7 @@ def test_every_clock_is_the_same_in_every_process(game):
           update = function(dt)
             local timer = love.timer
             seen = { dt, timer.getDelta(), timer.getAverageDelta(), 1 / timer.getFPS(),
+                     1 / select(3, love.window.getMode()).refreshrate,
                      timer.getTime() - (last or 0), os.time() - seeds[1],
                      os.time { year = 2001, month = 1, day = 2 }
                        - os.time { year = 2001, month = 1, day = 1 }, unpack(seeds) }
@@ -162,7 +163,7 @@ def test_every_clock_is_the_same_in_every_process(game):
           state_hash = function() return table.concat(seen, " ") end } } }"""
     *_, captured = game.play(main, setup(), step(130), capture())
     assert list(map(float, captured["state_hash"].split())) == pytest.approx(
-        [1 / 60] * 5 + [2, 86400, 946684810, 10, 2000], rel=1e-7)
+        [1 / 60] * 6 + [2, 86400, 946684810, 10, 2000], rel=1e-7)
 
 
 # Like a game with an engine of its own, it has none of LÖVE's callbacks.

@@ -31,7 +31,7 @@ local OWN_SOURCE = debug.getinfo(1, "S").source
 -- The real ones. The game gets those under "Taking over".
 local collect, cpu_time, date, date_to_time = collectgarbage, os.clock, os.date, os.time
 local now, sleep, pump = love.timer.getTime, love.timer.sleep, love.event.pump
-local clear, present = love.graphics.clear, love.graphics.present
+local clear, present, get_mode = love.graphics.clear, love.graphics.present, love.window.getMode
 
 -- JSON -------------------------------------------------------------------------------------------
 
@@ -293,7 +293,8 @@ end
 
 -- The game's clock -------------------------------------------------------------------------------
 
-local TICK_S = 1 / 60
+local FPS = 60
+local TICK_S = 1 / FPS
 -- Rounded up to a sum that is exact, so that an accumulator never falls just short of a tick.
 local CLOCK_TICK_S = math.ceil(TICK_S * 2 ^ 30) / 2 ^ 30
 -- Later than any real time that main.lua is likely to have read before it required this file.
@@ -974,7 +975,7 @@ replace(os, {
 replace(love.timer, {
   getAverageDelta = get_delta,
   getDelta = get_delta,
-  getFPS = function() return 60 end,
+  getFPS = function() return FPS end,
   getTime = get_time,
   sleep = sleep_for_game,
   step = get_delta,
@@ -986,6 +987,12 @@ replace(love.event, {
   wait = function() return love.event.poll()() end,
 })
 replace(love.window, {
+  -- Loops take their step from the refresh rate, which a virtual display gives as 0.
+  getMode = function()
+    local width, height, flags = get_mode()
+    flags.refreshrate = FPS
+    return width, height, flags
+  end,
   showMessageBox = function(title, text) error(("message box: %s: %s"):format(title, text), 2) end,
 })
 
