@@ -83,6 +83,18 @@ LOOPS = {
             render()
           end
         end""", 6),
+    "time in a table": ("""
+        local load = love.load
+        function love.load() load() clock = { last = love.timer.getTime() } end
+        function love.run()
+          love.load()
+          return function()
+            local time = love.timer.getTime()
+            love.update(time - clock.last)
+            clock.last = time
+            render()
+          end
+        end""", 12),
     "sleeping limiter": ("""
         function love.run()
           love.load()

@@ -297,8 +297,9 @@ local FPS = 60
 local TICK_S = 1 / FPS
 -- Rounded up to a sum that is exact, so that an accumulator never falls just short of a tick.
 local CLOCK_TICK_S = math.ceil(TICK_S * 2 ^ 30) / 2 ^ 30
--- Later than any real time that main.lua is likely to have read before it required this file.
-local START_S = 10
+-- Later than any real time that main.lua is likely to have read before it required this file, and
+-- unlike any other number that a game holds.
+local START_S = 10 + 2 ^ -30
 local EPOCH_S = 946684800 -- The year 2000.
 -- After this many reads in one frame, the game is probably waiting for the clock, so it moves.
 local FREE_READS, READ_S = 1000, 1e-6
@@ -766,27 +767,67 @@ local function trace_allocations(is_on)
   end
 end
 
+-- The game's variables ---------------------------------------------------------------------------
+
+-- Calls `visit(holder, key, value)` for each field of a table and each upvalue of a function.
+local function each_variable(visit)
+  local pending, is_found = { _G, debug.getregistry() }, {}
+  local function find(value)
+    if not is_found[value] and (type(value) == "table" or type(value) == "function") then
+      is_found[value], pending[#pending + 1] = true, value
+    end
+  end
+  while pending[1] do
+    local holder = table.remove(pending)
+    if type(holder) == "table" then
+      find(debug.getmetatable(holder))
+      for key, value in next, holder do
+        find(value)
+        visit(holder, key, value)
+      end
+    else
+      local info = debug.getinfo(holder, "Su")
+      for index = 1, info.nups do
+        local _, value = debug.getupvalue(holder, index)
+        find(value)
+        if info.source ~= OWN_SOURCE then visit(holder, index, value) end
+      end
+    end
+  end
+end
+-- Compiled code would keep `is_found` alive, and so make the heap larger than a player's.
+jit.off(each_variable, true)
+
+local function assign(holder, key, value)
+  local set = type(holder) == "table" and rawset or debug.setupvalue
+  set(holder, key, value)
+end
+
+-- Returns a function that puts the clock back to now. With it go the variables that hold a reading
+-- of it, and the numbers that love.run shares with its file, such as an accumulator.
+local function bookmark(run)
+  local saved_s, saved = time_s, {}
+  local function save(holder, key, value)
+    if type(value) == "number" and (holder == run or value == saved_s or value == START_S) then
+      saved[#saved + 1] = { holder = holder, key = key, value = value }
+    end
+  end
+  for index = 1, debug.getinfo(run, "u").nups do
+    save(run, index, select(2, debug.getupvalue(run, index)))
+  end
+  if reads > 0 then each_variable(save) end
+  return function()
+    set_time(saved_s)
+    for _, one in ipairs(saved) do assign(one.holder, one.key, one.value) end
+  end
+end
+
 -- Requests ---------------------------------------------------------------------------------------
 
 local answer = {}
 -- What the game gave to `serve`, and its love.run.
 local game, game_run
 local asked_size, screenshot
-
--- Returns a function that puts the clock back to now. With it go the numbers that love.run shares
--- with the rest of its file, where a loop may keep its accumulator or the last time that it saw.
-local function bookmark()
-  local saved_s, numbers = time_s, {}
-  for index = 1, debug.getinfo(game_run, "u").nups do
-    local _, value = debug.getupvalue(game_run, index)
-    numbers[index] = type(value) == "number" and value or nil
-  end
-  return function()
-    set_time(saved_s)
-    for index, value in pairs(numbers) do debug.setupvalue(game_run, index, value) end
-  end
-end
-
 local rewind_to_run, rewind_to_load
 
 local function seed_generators(seed)
@@ -825,7 +866,7 @@ function answer.setup(request)
   love.update = love.update or scene.update and nothing
   love.draw = love.draw or scene.draw and nothing
   -- A new loop has no leftovers of the last, and so the clock can start again.
-  rewind_to_run = rewind_to_run or bookmark()
+  rewind_to_run = rewind_to_run or bookmark(game_run)
   rewind_to_run()
   seed_generators(request.seed)
   start_loop(game_run)
@@ -998,31 +1039,10 @@ replace(love.window, {
 
 -- Libraries keep such functions in locals, and may have been loaded before this file was.
 local function replace_copies()
-  local pending, is_found = { _G, debug.getregistry() }, { [replacements] = true }
-  local function visit(value)
-    if not is_found[value] and (type(value) == "table" or type(value) == "function") then
-      is_found[value], pending[#pending + 1] = true, value
-    end
-    return replacements[value]
-  end
-  while pending[1] do
-    local holder = table.remove(pending)
-    if type(holder) == "table" then
-      visit(debug.getmetatable(holder))
-      for key, value in next, holder do rawset(holder, key, visit(value) or value) end
-    else
-      local info = debug.getinfo(holder, "Su")
-      for index = 1, info.nups do
-        local replacement = visit(select(2, debug.getupvalue(holder, index)))
-        if replacement and info.source ~= OWN_SOURCE then
-          debug.setupvalue(holder, index, replacement)
-        end
-      end
-    end
-  end
+  each_variable(function(holder, key, value)
+    if replacements[value] then assign(holder, key, replacements[value]) end
+  end)
 end
--- Compiled code would keep `is_found` alive, and so make the heap larger than a player's.
-jit.off(replace_copies, true)
 
 -- What happens when one of LÖVE's callbacks is called. Each is given the game's own.
 local hooks = {}
@@ -1040,7 +1060,7 @@ function hooks.load(load, ...)
   if is_in_callback or not is_starting then return load(...) end
   if not rewind_to_load then
     call_game(load, ...)
-    rewind_to_load = bookmark()
+    rewind_to_load = bookmark(game_run)
   end
   rewind_to_load()
 end
