@@ -1,8 +1,9 @@
 import gzip
 import json
+import os
 import subprocess
 
-from harness import ROOT
+from harness import GAMES, ROOT
 from wrapped import square, wrapped_repo
 
 
@@ -38,3 +39,13 @@ def test_the_deb_holds_programs_that_work_from_anywhere(tmp_path):
     greeting = subprocess.check_output(tmp_path / "example/sparks", env={"PERFD_BENCH": "1"},
                                        input="", text=True)
     assert greeting.startswith("@perfd ")
+
+    # The other tests of the library start from `cmake --install`, and the .deb also strips it.
+    for package in ("perfd", "perfd-static"):
+        flags = run("pkg-config", "--cflags", "--libs", usr / f"lib/pkgconfig/{package}.pc")
+        run("cc", GAMES / "tally.c", *flags.split())
+        assert '"game":"tally"' in subprocess.check_output(
+            tmp_path / "a.out", env={"PERFD_BENCH": "1", "LD_LIBRARY_PATH": usr / "lib"}, input="",
+            text=True)
+    assert {"CMakeLists.txt", "cmake", "include", "src", "example-c", "example-python", "godot",
+            "love"} <= set(os.listdir(usr / "share/perfd"))

@@ -6,13 +6,13 @@ import zlib
 
 import perfd
 
-COLUMNS, ROWS = 78, 22
+COLUMNS, ROWS = 40, 16
 NEIGHBOURS = [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
 
 
 class Life:
     def __init__(self) -> None:
-        self.reset(entities=500, width=COLUMNS, height=ROWS, seed=1)
+        self.reset(entities=250, width=COLUMNS, height=ROWS, seed=1)
 
     def reset(self, entities: int, width: int, height: int, seed: int) -> None:
         dice = random.Random(seed)
