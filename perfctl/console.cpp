@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
+#include <iostream>
 #include <utility>
 
 #include <sys/ioctl.h>
@@ -67,6 +68,15 @@ void print_result(std::string_view text) {
 void print_note(std::string_view text) {
   erase_progress();
   fmt::print(stderr, "{}\n", printable(text));
+}
+
+std::optional<bool> confirm(std::string_view question) {
+  if (isatty(STDIN_FILENO) == 0 || isatty(STDERR_FILENO) == 0) return std::nullopt;
+  erase_progress();
+  fmt::print(stderr, "{} [Y/n] ", printable(question));
+  std::string answer;
+  if (!std::getline(std::cin, answer)) return std::nullopt;
+  return answer.empty() || std::tolower(answer.front()) == 'y';
 }
 
 Testbed console_testbed() {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "perfctl/conformance.hpp"
 #include "perfctl/determinism_check.hpp"
 #include "perfd/driver/measure.hpp"
 #include "perfd/explain/doubts.hpp"
@@ -46,6 +47,7 @@ class Diagnostics {
                               attempt("protocol", to_run, [&] { check_protocol(); }) &&
                               attempt("determinism", "Mend the game, or have it play fewer frames.",
                                       [&] { check_repeats(); }) &&
+                              attempt("conformance", to_run, [&] { check_adapter(); }) &&
                               attempt("noise", "Mend the game, or narrow the suite.", [&] {
                                 check_vsync();
                                 check_noise();
@@ -101,11 +103,18 @@ class Diagnostics {
   }
 
   void check_repeats() {
-    if (!wants({"determinism"})) return;
+    if (!wants({"determinism", "conformance"})) return;
     Settings settings = suite_.settings;
     if (checkup_.frames > 0) settings.frames = checkup_.frames;
     std::ranges::move(check_determinism(build_, lightest_, settings, testbed_),
                       std::back_inserter(found_));
+  }
+
+  void check_adapter() {
+    if (!wants({"conformance"}) || build_.config.wrap) return;
+    std::ranges::move(
+        check_conformance(build_, lightest_, suite_.settings, !is_unwell("determinism"), testbed_),
+        std::back_inserter(found_));
   }
 
   Tried try_case(Game& game, const Case& subject) const {

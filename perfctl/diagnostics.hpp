@@ -10,9 +10,9 @@
 
 namespace perfd::cli {
 
-inline constexpr std::array doctor_checks{"build",       "protocol",    "timing",
-                                          "window",      "determinism", "vsync",
-                                          "measurement", "budgets",     "noise"};
+inline constexpr std::array doctor_checks{"build",       "protocol",    "timing", "window",
+                                          "determinism", "conformance", "vsync",  "measurement",
+                                          "budgets",     "noise"};
 
 struct Checkup {
   /// One of `doctor_checks`. Empty means all.

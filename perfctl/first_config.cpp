@@ -8,6 +8,7 @@
 #include "perfd/formats/toml_editor.hpp"
 #include "perfd/model/samples.hpp"
 #include "perfd/report/numbers.hpp"
+#include "perfd/stats/statistics.hpp"
 #include "perfd/support/collect.hpp"
 #include "perfd/support/text.hpp"
 #include "perfd/verdict/calibration.hpp"
@@ -102,33 +103,66 @@ std::string rate_text(const std::string& channel) {
       toml_string(channel), is_fps ? "fps" : "1/s", toml_string(channel + ".median"));
 }
 
-std::string counter_text(const Run& run, const Metric& metric, bool is_wrapped) {
-  bool repeats = true;
+/// What a counter did in a build that was compared with itself.
+struct CounterSpread {
+  bool is_everywhere = true;
   double most = 0;
-  for (const Case& subject : cases_of(run)) {
-    const Samples samples{run, subject, Pace::lockstep};
-    repeats &= samples.has(metric) && samples.repeats(metric) > 0;
-    if (samples.has(metric)) most = std::max(most, samples.pooled(metric));
+  /// Between two rounds of a case: the largest difference, and the largest as a share of its value.
+  double widest = 0, widest_share = 0;
+};
+
+CounterSpread spread_of(const Metric& metric, const RunPair& runs) {
+  CounterSpread spread;
+  for (const Case& subject : cases_of(runs.base)) {
+    for (const Pace pace : {Pace::lockstep, Pace::one_core}) {
+      const Samples base{runs.base, subject, pace}, head{runs.head, subject, pace};
+      if (!base.has(metric) || !head.has(metric)) return {.is_everywhere = false};
+      std::vector<double> values = base.per_round(metric);
+      std::ranges::copy(head.per_round(metric), std::back_inserter(values));
+      const auto [least, most] = std::ranges::minmax(values);
+      spread.most = std::max(spread.most, most);
+      if (most == least) continue;
+      spread.widest = std::max(spread.widest, most - least);
+      spread.widest_share = std::max(spread.widest_share, (most - least) / std::abs(mean(values)));
+    }
   }
-  // What a title screen does without, the game itself may need.
-  const bool is_unseen = is_wrapped && most == 0;
-  const char* remark = "repeats exactly, so a few rounds decide it";
-  if (is_unseen) remark = "may be more in play, so try this once there is a scene";
-  if (!repeats) remark = "varies from round to round, so try this before relying on it";
-  return fmt::format(
-      "\n# Up to {1} a frame today. It {2}.\n{0}[[budgets]]\n{0}metric = {3}\n{0}max_increase = "
-      "{4}\n",
-      repeats && !is_unseen ? "" : "# ", format_number(most), remark, toml_string(metric.name()),
-      most > 0 || is_unseen ? "\"10%\"" : "0");
+  return spread;
 }
 
-std::string counter_budgets_text(const Run& run, bool is_wrapped) {
+/// Twice what chance was seen to do is decided in a few rounds.
+std::string counter_text(const Metric& metric, const CounterSpread& spread, bool is_wrapped) {
+  const auto text = [&](const std::string& remark, const std::string& limit, bool is_sure) {
+    return fmt::format(
+        "\n# Up to {1} a frame today. It {2}.\n{0}[[budgets]]\n{0}metric = {3}\n{0}max_increase = "
+        "{4}\n",
+        is_sure ? "" : "# ", format_number(spread.most), remark, toml_string(metric.name()), limit);
+  };
+  const std::string percent =
+      fmt::format("\"{:.0f}%\"", std::max(10.0, 5 * std::ceil(2 * spread.widest_share / 0.05)));
+  // What a title screen does without, the game itself may need.
+  if (is_wrapped && spread.most == 0)
+    return text("may be more in play, so try this once there is a scene", percent, false);
+  if (spread.widest == 0)
+    return text("repeats exactly, so a few rounds decide it", spread.most > 0 ? percent : "0",
+                true);
+  const std::string varies = "varies by up to " + format_number(spread.widest) + " between rounds";
+  if (spread.widest_share <= 0.25) return text(varies, percent, true);
+  // In some case it is next to nothing, where no percentage would hold.
+  if (spread.widest <= std::max(spread.most / 8, 0.5) && !is_wrapped)
+    return text(varies, fmt::format("{:.0f}", std::ceil(2 * spread.widest)), true);
+  return text(varies + ", so try this before relying on it", "\"10%\"", false);
+}
+
+std::string counter_budgets_text(const RunPair& runs, bool is_wrapped) {
   std::string text;
-  for (const auto& [channel, frames] : run.cases.begin()->second.any_round().channels) {
+  for (const auto& [channel, frames] : runs.base.cases.begin()->second.any_round().channels) {
     const Metric metric{&kinds::channel, channel, Statistic::mean};
     if (!metric.is_counter()) continue;
-    text +=
-        is_named_like_a_rate(channel) ? rate_text(channel) : counter_text(run, metric, is_wrapped);
+    if (is_named_like_a_rate(channel)) {
+      text += rate_text(channel);
+    } else if (const CounterSpread spread = spread_of(metric, runs); spread.is_everywhere) {
+      text += counter_text(metric, spread, is_wrapped);
+    }
   }
   return text;
 }
@@ -143,6 +177,10 @@ std::string commands_text(const Config& config) {
   if (!config.build.empty()) text += fmt::format("build = {}\n", toml_string(config.build));
   text += fmt::format("run = {}\n", toml_string(config.run));
   if (config.transport == TransportKind::tcp) text += "transport = \"tcp\"\n";
+  if (!config.harness.empty()) {
+    text += fmt::format("# Laid over commits from before perfd.\nharness = [{}]\n",
+                        fmt::join(collect(config.harness, toml_string), ", "));
+  }
   if (config.wrap)
     text += "# The game has no adapter, so perfd steps it from outside.\nwrap = true\n";
   return text;
@@ -150,7 +188,7 @@ std::string commands_text(const Config& config) {
 
 std::string first_config_text(const Config& config, const Suite& suite, const RunPair& runs) {
   return commands_text(config) + suite_text(suite, runs.round_time) +
-         time_budgets_text(runs, config.wrap) + counter_budgets_text(runs.base, config.wrap) +
+         time_budgets_text(runs, config.wrap) + counter_budgets_text(runs, config.wrap) +
          more_budgets_text + (config.wrap ? scenes_text : "");
 }
 

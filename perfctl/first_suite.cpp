@@ -5,11 +5,12 @@
 #include "perfctl/console.hpp"
 #include "perfd/driver/game.hpp"
 #include "perfd/stats/statistics.hpp"
+#include "perfd/support/collect.hpp"
 
 namespace perfd::cli {
 namespace {
 
-/// A rung that is slower is left out, with those above it.
+/// A ladder ends below a rung that is slower.
 constexpr double slowest_rung_ms = 50;
 constexpr int probe_frames = 5;
 /// Both builds play each frame, and a fifth as many to warm up.
@@ -22,41 +23,75 @@ Settings settings_for(double round_ms, double frame_ms, int fewest, int most) {
   return {.warmup_frames = std::max(frames / 5, 10), .frames = frames};
 }
 
-FirstSuite fit_adapted_suite(Game& game, Size size, const Monitor& monitor) {
-  Suite suite{.entities = {}, .sizes = {size}};
-  double frame_of_each_ms = 0;
-  const auto try_cases = [&](std::optional<int> entities) {
-    std::vector<double> times;
-    for (const SceneInfo& scene : game.info().scenes) {
-      if (scene.ladder != entities.has_value()) continue;
-      const Case subject{scene.name, size, entities};
-      monitor.report({"trying the scenes", to_string(subject)});
-      game.set_up(subject);
-      game.warm_up(probe_frames);
-      times.push_back(game.begin_recording().value());
-    }
-    return times;
-  };
-  for (const double ms : try_cases(std::nullopt)) frame_of_each_ms += ms;
-  for (const int rung : {100, 1000, 10'000}) {
-    std::vector<double> times;
-    try {
-      times = try_cases(rung);
-    } catch (const Error& error) {
-      if (suite.entities.empty()) throw;
-      print_note(fmt::format("Leaving out {} entities: {}", rung, error.what()));
-      break;
-    }
-    if (times.empty() || (std::ranges::max(times) > slowest_rung_ms && !suite.entities.empty()))
-      break;
-    suite.entities.push_back(rung);
-    for (const double ms : times) frame_of_each_ms += ms;
+/// Of one frame of each of some cases.
+struct Probed {
+  double sum_ms = 0, longest_ms = 0;
+};
+
+Probed probe(Game& game, const Suite& suite, std::optional<int> entities, const Monitor& monitor) {
+  Probed probed;
+  for (Case subject : suite.cases(game.info().scenes)) {
+    if (subject.entities.has_value() != entities.has_value()) continue;
+    subject.entities = entities;
+    monitor.report({"trying the scenes", to_string(subject)});
+    game.set_up(subject);
+    game.warm_up(probe_frames);
+    const double ms = game.begin_recording().value();
+    probed = {probed.sum_ms + ms, std::max(probed.longest_ms, ms)};
   }
-  for (const SceneInfo& scene : game.info().scenes) suite.scenes.push_back(scene.name);
+  return probed;
+}
+
+/// Three rungs are the fewest that can show a cost that grows faster than the count. Returns the
+/// highest ladder that the game can bear, and about what a frame of each of its cases takes.
+std::pair<std::vector<int>, double> fit_ladder(Game& game, const Suite& suite,
+                                               const Monitor& monitor) {
+  const Probed hundred = probe(game, suite, 100, monitor);
+  std::pair<std::vector<int>, double> fitted{{10, 30, 100}, 3 * hundred.sum_ms};
+  double below_ms = hundred.sum_ms;
+  for (const std::vector<int>& ladder : {std::vector{100, 300, 1000}, {100, 1000, 10'000}}) {
+    Probed top;
+    try {
+      top = probe(game, suite, ladder.back(), monitor);
+    } catch (const Cancelled&) {
+      throw;
+    } catch (const Error& error) {
+      print_note(fmt::format("Leaving out {} entities: {}", ladder.back(), error.what()));
+      break;
+    }
+    // Where even an empty frame is slow, as in a software renderer, the entities are not to blame.
+    if (top.longest_ms > std::max(slowest_rung_ms, 2 * hundred.longest_ms)) break;
+    fitted = {ladder, hundred.sum_ms + std::exchange(below_ms, top.sum_ms) + top.sum_ms};
+  }
+  return fitted;
+}
+
+FirstSuite fit_adapted_suite(Game& game, Size size, const std::vector<std::string>& scenes,
+                             const Monitor& monitor) {
+  const std::vector<SceneInfo> offered = game.info().scenes;
+  FirstSuite first{game.name(), {.scenes = scenes, .entities = {100}, .sizes = {size}}};
+  Suite& suite = first.suite;
+  if (suite.scenes.empty()) suite.scenes = game.suggested_scenes();
+  if (suite.scenes.empty()) suite.scenes = collect(offered, &SceneInfo::name);
+  suite.require_scenes(offered);
+  bool has_ladder = false;
+  for (const SceneInfo& scene : offered) {
+    const bool is_chosen = std::ranges::count(suite.scenes, scene.name) > 0;
+    has_ladder |= is_chosen && scene.ladder;
+    if (!is_chosen) first.other_scenes.push_back(scene.name);
+  }
+
+  const double plain_ms = probe(game, suite, std::nullopt, monitor).sum_ms;
+  double ladder_ms = 0;
+  if (has_ladder) {
+    std::tie(suite.entities, ladder_ms) = fit_ladder(game, suite, monitor);
+  } else {
+    suite.entities.clear();
+  }
   // The budgets are fitted to 22 rounds, so this keeps a gate to a few minutes.
   constexpr double round_ms = 8000;
-  suite.settings = settings_for(round_ms, frame_of_each_ms, 20, 100);
-  return {game.name(), suite};
+  suite.settings = settings_for(round_ms, plain_ms + ladder_ms, 20, 100);
+  return first;
 }
 
 FirstSuite fit_wrapped_suite(Game& game, Size size, const Monitor& monitor) {
@@ -81,9 +116,12 @@ FirstSuite fit_wrapped_suite(Game& game, Size size, const Monitor& monitor) {
 
 }  // namespace
 
-FirstSuite fit_suite(const Build& build, Size size, const Testbed& testbed) {
+FirstSuite fit_suite(const Build& build, Size size, const std::vector<std::string>& scenes,
+                     const Testbed& testbed) {
   Game game{build, {}, testbed};
-  return (build.config.wrap ? fit_wrapped_suite : fit_adapted_suite)(game, size, testbed.monitor);
+  if (!build.config.wrap) return fit_adapted_suite(game, size, scenes, testbed.monitor);
+  if (!scenes.empty()) throw Error{"--scene is for a game with an adapter, and this has none"};
+  return fit_wrapped_suite(game, size, testbed.monitor);
 }
 
 }  // namespace perfd::cli

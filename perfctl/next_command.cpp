@@ -4,9 +4,9 @@
 #include <cmath>
 #include <ranges>
 
-#include <boost/algorithm/string.hpp>
 #include <fmt/format.h>
 
+#include "perfctl/shell_word.hpp"
 #include "perfd/explain/doubts.hpp"
 #include "perfd/model/samples.hpp"
 #include "perfd/stats/error_rates.hpp"
@@ -17,11 +17,6 @@ namespace perfd::cli {
 namespace {
 
 using Words = std::vector<std::string>;
-
-std::string for_shell(const std::string& word) {
-  if (boost::all(word, boost::is_alnum() || boost::is_any_of("_-./,="))) return word;
-  return '\'' + boost::replace_all_copy(word, "'", "'\\''") + '\'';
-}
 
 bool shares_processes(const Run& run) {
   const auto launched = std::ranges::count_if(

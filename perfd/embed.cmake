@@ -27,3 +27,18 @@ function(perfd_embed target namespace)
   perfd_library(${target} SOURCES ${sources})
   target_compile_options(${target} PRIVATE -w)
 endfunction()
+
+# Defines `const std::map<std::string_view, std::string_view> NAMESPACE::NAME`, from the name of
+# each file in the folder to its text.
+function(perfd_embed_folder target namespace name folder)
+  file(GLOB files CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*)
+  foreach(file ${files})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/${file})
+    file(READ ${folder}/${file} text)
+    string(APPEND entries "{\"${file}\", R\"perfd_embed(${text})perfd_embed\"},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT embedded_${name}.cpp @ONLY CONTENT
+    "#include <map>\n#include <string_view>\nnamespace @namespace@ {
+extern const std::map<std::string_view, std::string_view> @name@{\n@entries@};\n}\n")
+  perfd_library(${target} SOURCES ${CMAKE_CURRENT_BINARY_DIR}/embedded_${name}.cpp)
+endfunction()

@@ -1,6 +1,7 @@
 #include "perfctl/console.hpp"
 #include "perfctl/first_config.hpp"
 #include "perfctl/first_suite.hpp"
+#include "perfctl/godot_project.hpp"
 #include "perfctl/project.hpp"
 #include "perfctl/subcommand.hpp"
 #include "perfd/driver/wrapping.hpp"
@@ -18,9 +19,44 @@ struct InitOptions {
   /// Its name, commands and transport.
   Config config;
   std::string size = "640x360";
+  std::vector<std::string> scenes;
   bool wrap = false, no_wrap = false;
+  std::string godot = "godot";
+  bool addon = false;
   bool force = false;
 };
+
+bool wants_addon(const GodotProject& project, const InitOptions& options) {
+  if (options.wrap || !options.config.run.empty()) return false;
+  if (options.addon || project.has_addon()) return true;
+  const std::string folder = project.addon_folder();
+  if (const auto answer = confirm(fmt::format(
+          "This is a Godot project. Copy perfd's add-on into {}? It measures any scene, and names\n"
+          "the GDScript function that got slower. Otherwise, the game is wrapped.",
+          folder)))
+    return *answer;
+  throw Error{
+      "this is a Godot project, so choose how to measure it:\n"
+      "  perfctl init --addon   copies an add-on into {}; it plays any scene, and names functions\n"
+      "  perfctl init --wrap    adds nothing, and steps the game from outside",
+      folder};
+}
+
+/// Fills in the commands that the user has not given.
+void adopt_godot(const GodotProject& project, InitOptions& options) {
+  Config& config = options.config;
+  if (config.build.empty()) config.build = project.import_command();
+  if (wants_addon(project, options)) {
+    if (options.addon || !project.has_addon()) {
+      project.install_addon();
+      print_note("Copied the add-on into " + project.addon_folder().string() + '.');
+    }
+    project.configure_addon(config);
+  } else if (config.run.empty()) {
+    config.run = project.command();
+    options.wrap = true;
+  }
+}
 
 /// For a game that neither drew nor greeted under the wrapper. It may still have an adapter: one
 /// that needs the user's home folder, say, or a machine that has no display to wrap it on.
@@ -55,20 +91,29 @@ bool needs_wrapper(Build build, const InitOptions& options, const Testbed& testb
 }
 
 /// Fits a suite to the game, and compares the game with itself over that. Names it, if need be.
-std::pair<Suite, RunPair> try_out(Build& build, Size size, const Testbed& testbed) {
+std::pair<FirstSuite, RunPair> try_out(Build& build, Size size,
+                                       const std::vector<std::string>& scenes,
+                                       const Testbed& testbed) {
   Config& config = build.config;
   const bool is_named = !config.name.empty();
   if (!is_named) config.name = build.directory.filename();
   try {
-    const auto [game_name, suite, rounds] = fit_suite(build, size, testbed);
-    if (!is_named && !game_name.empty()) config.name = game_name;
-    return {suite, measure_rounds(build, build, {config, suite, {rounds}}, testbed)};
+    const FirstSuite first = fit_suite(build, size, scenes, testbed);
+    if (!is_named && !first.game_name.empty()) config.name = first.game_name;
+    return {first, measure_rounds(build, build, {config, first.suite, {first.rounds}}, testbed)};
   } catch (const Error& error) {
     if (!config.wrap) throw;
     // The wrapper's advice, such as to record a way past a menu, needs a file to start from.
     throw Error{"{}\nNo perf.toml was written. To go on by hand, start one with these lines:\n\n{}",
                 error.what(), commands_text(config)};
   }
+}
+
+std::string other_scenes_text(const FirstSuite& first) {
+  if (first.other_scenes.empty()) return "";
+  return fmt::format("It measures {}. To add others, such as {}, list them in its `scenes`.\n",
+                     abridged(fmt::format("{}", fmt::join(first.suite.scenes, ", ")), 200),
+                     first.other_scenes.front());
 }
 
 std::string next_steps(const Config& config, const RunPair& runs) {
@@ -89,7 +134,7 @@ std::string next_steps(const Config& config, const RunPair& runs) {
       runs.base.settings.warmup_frames + runs.base.settings.frames);
 }
 
-Exit init(const InitOptions& options) {
+Exit init(InitOptions options) {
   const std::filesystem::path folder = config_folder();
   const std::filesystem::path file = folder / config_file_name;
   if (exists(file) && !options.force)
@@ -98,21 +143,35 @@ Exit init(const InitOptions& options) {
   if (options.wrap && options.config.transport == TransportKind::tcp)
     throw Error{"--transport is for a game with an adapter, and --wrap for one without"};
 
+  const std::string engine =
+      options.config.run.empty() ? options.godot : godot_in(options.config.run);
+  const auto godot = engine.empty() ? std::nullopt : GodotProject::find(folder, engine);
+  if (godot) adopt_godot(*godot, options);
+  if (options.config.run.empty()) {
+    throw Error{
+        "--run is required: the shell command that starts the game. For a Godot project, "
+        "run this in the folder that has project.godot"};
+  }
+
   const Testbed testbed = console_testbed();
   Build build = build_in_place(folder, options.config, "the game");
   run_build(build, testbed.monitor);
+  if (godot) godot->ignore_imports();
   Config& config = build.config;
   config.wrap = needs_wrapper(build, options, testbed);
   if (config.wrap) config.scenes[only_scene] = {};
-  const auto [suite, runs] = try_out(build, size, testbed);
+  const auto [first, runs] = try_out(build, size, options.scenes, testbed);
 
-  const Config written = parse_config(first_config_text(config, suite, runs));
+  const Config written = parse_config(first_config_text(config, first.suite, runs));
   write_file(file, written.text);
   print_result(doubts_text(find_doubts(runs.base, runs.head, written.budgets, {}),
                            warnings_of(runs.base), painter()) +
                fmt::format("Wrote {}, with {} and {}.\n{}", painter()(file.string()),
                            counted(runs.base.cases.size(), "case"),
-                           counted(written.budgets.size(), "budget"), next_steps(written, runs)));
+                           counted(written.budgets.size(), "budget"),
+                           other_scenes_text(first) + next_steps(written, runs)));
+  if (godot && config.wrap)
+    print_result("Godot's add-on would also name functions: `perfctl init --force --addon`.\n");
   return Exit::pass;
 }
 
@@ -125,20 +184,27 @@ Subcommand define_init() {
                           }};
   return {"init",
           "Measure a game, and write a perf.toml that fits it",
-          {required({"--run", &options.config.run, "The shell command that starts the game"}),
+          {{"--run", &options.config.run,
+            "The shell command that starts the game; a Godot project needs none"},
            {"--build", &options.config.build, "The one that builds it, if any does"},
            {"--name", &options.config.name, "By default, what the game calls itself"},
            {"--size", &options.size, "The window", "WxH"},
+           {"--scene", &options.scenes, "By default, all that the game suggests", "NAME,..."},
            {"--transport", transports, "How to reach the game"},
            {"--wrap", &options.wrap, "The game has no adapter; by default, init finds out"},
            {.name = "--no-wrap",
             .target = &options.no_wrap,
             .help = "It has one, however slow it is to greet",
             .excludes = "--wrap"},
+           {.name = "--addon",
+            .target = &options.addon,
+            .help = "Copy the add-on into a Godot project, without asking",
+            .excludes = "--run"},
+           {"--godot", &options.godot, "The command that starts Godot", "COMMAND"},
            {"--force", &options.force, "Replace a perf.toml that is there"}},
           [] { return init(options); },
           {"perfctl init --build 'cmake -B build && cmake --build build' --run build/my_game",
-           "perfctl init --run 'love .'"}};
+           "perfctl init --run 'love .'", "perfctl init --addon --scene levels/boss.tscn"}};
 }
 
 }  // namespace perfd::cli

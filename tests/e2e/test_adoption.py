@@ -5,7 +5,7 @@ import tomllib
 
 import pytest
 
-from harness import BIN, ROOT, Repo, config
+from harness import BIN, ROOT, Repo, config, failures
 from newcomer import broken_by, follow
 
 
@@ -38,12 +38,39 @@ def test_init_fits_the_suite_and_the_budgets_to_the_game(repo):
     repo.write(script={"entity_us": 20, "counters": {"draw_calls": 9, 'odd "one"': 0}})
     repo.perfctl("init", "--force", "--run", "python3 -S 'game.py' # \"quoted\"")
     written = tomllib.loads((repo.path / "perf.toml").read_text())
-    assert (written["name"], written["suites"]["default"]["entities"]) == ("scripted", [100, 1000])
+    assert (written["name"], written["suites"]["default"]["entities"]) == (
+        "scripted", [100, 300, 1000])
     assert {budget["metric"]: budget["max_increase"] for budget in written["budgets"]} == {
         "frame_ms.median": "3%", "frame_ms.mean": "10%", "update_ms.median": "10%",
         "draw_calls.mean": "10%", 'odd "one".mean': 0}
     repo.commit()
     assert repo.json("gate", "--base", "HEAD")["verdict"] == "pass"
+
+
+@pytest.mark.parametrize("script, rungs", [
+    ({"entity_us": 1000}, [10, 30, 100]),
+    ({"ai_ms": 80}, [100, 1000, 10000])])
+def test_init_gives_a_ladder_three_rungs_however_slow_it_is(repo, script, rungs):
+    repo.write(script=script)
+    repo.perfctl("init", "--force", "--no-wrap", "--run", "python3 -S game.py", "--scene", "horde")
+    suite = tomllib.loads((repo.path / "perf.toml").read_text())["suites"]["default"]
+    assert (suite["scenes"], suite["entities"]) == (["horde"], rungs)
+
+
+def test_init_gives_a_counter_that_varies_a_budget_that_holds(repo):
+    counters = {"a_little": [100, 101, 102], "more": [100, 110, 105], "near_zero": [0, 0.2, 0.1],
+                "wildly": [5, 900, 60]}
+    script = {"scenes": [{"name": "menu"}], "counters": counters}
+    repo.write(script=script)
+    repo.perfctl("init", "--force", "--no-wrap", "--run", "python3 -S game.py")
+    budgets = tomllib.loads((repo.path / "perf.toml").read_text())["budgets"]
+    assert {one["metric"]: one["max_increase"] for one in budgets if "_ms" not in one["metric"]} == {
+        "a_little.mean": "10%", "more.mean": "20%", "near_zero.mean": 1}
+    repo.commit()
+    assert repo.json("gate", "--base", "HEAD")["verdict"] == "pass"
+    repo.write(script={**script, "counters": {**counters, "a_little": [130, 131, 132]}})
+    report = repo.json("gate", "--base", "HEAD", status=1)
+    assert [change["metric"] for change in failures(report)] == ["a_little.mean"]
 
 
 def test_init_writes_nothing_for_a_game_that_does_not_answer(repo):

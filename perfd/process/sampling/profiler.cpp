@@ -6,6 +6,7 @@
 #include <semaphore>
 #include <thread>
 
+#include "perfd/process/process_tree.hpp"
 #include "perfd/process/sampling/recorder.hpp"
 #include "perfd/process/sampling/symbolizer.hpp"
 #include "perfd/support/collect.hpp"
@@ -119,6 +120,9 @@ class PtraceProfiler final : public Profiler {
       : table_{table}, symbolizer_{build.directory, table} {}
 
   std::unique_ptr<Sampler> attach(const Probes& game, Resource resource) override {
+    const auto is_wine = [](pid_t process) { return has_loaded(process, {"/ntdll.so"}); };
+    if (std::ranges::any_of(game.process_ids(), is_wine))
+      throw Error{"a Windows program's functions cannot be read; scopes can name its parts"};
     return std::make_unique<PtraceSampler>(game, resource, modules_, symbolizer_, table_);
   }
   std::string advice() const override { return symbolizer_.advice(); }
