@@ -104,9 +104,6 @@ def test_every_scene_is_listed_and_one_with_an_entity_count_is_a_ladder(project)
         ("main.tscn", False, True), ("broken.tscn", False, False), ("a/crowd.tscn", True, True)]
     assert many["channels"]["nodes"][0] - few["channels"]["nodes"][0] == 7
     assert "broken.gd:2" in project.ask({**SETUP, "scene": "broken.tscn"})[1]["error"]
-    # Godot reports this once only, and here that is when the add-on replaces the call.
-    project.write({"broken.gd": "extends Node2D\nfunc _ready(): randomize() oops"})
-    assert "broken.gd:2" in project.ask({**SETUP, "scene": "broken.tscn"})[1]["error"]
 
 
 @pytest.mark.parametrize("physics_hz, ticks", [(30, 2), (120, 8)])
@@ -165,6 +162,25 @@ def test_every_random_number_follows_from_the_seed(project):
         """)
     hashes = [project.ask({**SETUP, "seed": seed}, CAPTURE)[2]["state_hash"] for seed in (1, 1, 2)]
     assert hashes[0] == hashes[1] != hashes[2]
+
+
+def test_the_clock_moves_by_the_tick_and_a_wait_for_it_ends(project):
+    project.start_with("""
+        var born := Time.get_ticks_msec()
+        func _ready():
+            Performance.add_custom_monitor("age", func(): return Time.get_ticks_msec() - born)
+        func _process(_delta):
+            OS.delay_msec(30)
+            if Engine.get_process_frames() < 5: return
+            var end := Time.get_ticks_msec() + 40
+            while Time.get_ticks_msec() < end: pass
+            end += 5
+            while true:
+                if Time.get_ticks_msec() >= end: break
+        """)
+    _, _, ticking, waiting = project.ask(SETUP, STEP, {"op": "step", "frames": 1})
+    assert ticking["channels"]["age"] == pytest.approx([33, 50, 66, 83], abs=1)
+    assert waiting["channels"]["age"][0] >= 144
 
 
 @pytest.mark.parametrize("fault, complaint", [

@@ -2,6 +2,7 @@ extends Node
 ## The game's side of perfd's protocol. It answers between two passes of the engine's loop.
 
 const Api := preload("perfd.gd")
+const Clock := preload("clock.gd")
 const Connection := preload("connection.gd")
 const Counters := preload("counters.gd")
 const EmptyUserFolder := preload("empty_user_folder.gd")
@@ -10,7 +11,6 @@ const FrameTimer := preload("frame_timer.gd")
 const ProjectFiles := preload("project_files.gd")
 const Recording := preload("recording.gd")
 const ScriptProfiler := preload("script_profiler.gd")
-const Seeds := preload("seeds.gd")
 const Stage := preload("stage.gd")
 
 var _tree: SceneTree
@@ -19,7 +19,6 @@ var _connection := Connection.new()
 var _user_folder := EmptyUserFolder.new()
 var _errors := ErrorWatch.new()
 var _files := ProjectFiles.new()
-var _seeds := Seeds.new()
 var _profiler := ScriptProfiler.new(_files.sources)
 var _stage: Stage
 var _timer: FrameTimer
@@ -41,7 +40,7 @@ func _init(tree: SceneTree) -> void:
 	# --debug would fill the log with them, and so push out what explains an error.
 	ProjectSettings.set_setting("debug/gdscript/warnings/enable", false)
 	ProjectSettings.settings_changed.emit()
-	_stage = Stage.new(tree)
+	_stage = Stage.new(tree, _files.sources)
 	_timer = FrameTimer.new(tree, _stage.fence)
 	_timer.pass_began.connect(_on_pass_began)
 	add_child(_timer)
@@ -77,7 +76,6 @@ func serve() -> void:
 
 func _greet() -> void:
 	_has_greeted = true
-	_seeds.replace_clock_seeds(_files.sources)
 	var game: String = ProjectSettings.get_setting("application/config/name")
 	var greeting := {
 		"protocol": 1,
@@ -134,6 +132,7 @@ func _on_pass_began() -> void:
 
 func _finish_frame() -> void:
 	var scopes := _timer.end_frame()
+	Clock.advance(_timer.tick_s)
 	if _op == "profile":
 		_recording.stacks = _profiler.stop()
 	if _counters == null:

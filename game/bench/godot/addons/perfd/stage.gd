@@ -4,6 +4,7 @@ extends RefCounted
 const Api := preload("perfd.gd")
 const GpuFence := preload("gpu_fence.gd")
 const ProjectFiles := preload("project_files.gd")
+const ScriptPatcher := preload("script_patcher.gd")
 const Seeds := preload("seeds.gd")
 
 const STATE_HASH := &"perfd_state_hash"
@@ -12,11 +13,13 @@ const STATE_HASH := &"perfd_state_hash"
 var fence: GpuFence
 
 var _tree: SceneTree
+var _patcher: ScriptPatcher
 var _size: Vector2i
 
 
-func _init(tree: SceneTree) -> void:
+func _init(tree: SceneTree, sources: Dictionary[String, String]) -> void:
 	_tree = tree
+	_patcher = ScriptPatcher.new(sources)
 	# It bends the delta towards whole physics ticks.
 	Engine.physics_jitter_fix = 0
 	if DisplayServer.get_name() != "headless":
@@ -47,9 +50,10 @@ func set_up(request: Dictionary) -> String:
 	_size = Vector2i(width, height)
 	_fit_window()
 	Api.params = request.get("params", {})
-	Seeds.start_from(first_seed, _tree.root)
 
 	var packed: PackedScene = load(path)
+	_patcher.patch()
+	Seeds.start_from(first_seed, _tree.root)
 	var scene := packed.instantiate() if packed != null else null
 	if scene == null:
 		return "%s does not load; `build` in perf.toml must run `godot --headless --import`" % path
