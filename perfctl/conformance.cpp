@@ -28,6 +28,12 @@ Sighting sighting_of(Game& game) {
   return seen;
 }
 
+Sighting last_sighting_of(Game& game) {
+  Sighting seen = sighting_of(game);
+  game.quit();
+  return seen;
+}
+
 /// One case, as it goes when it is asked for in the plainest way, and the rules that are tried
 /// against that. Each starts a process of its own.
 class Examination {
@@ -72,7 +78,7 @@ class Examination {
   }
 
   Breach hashes_what_moves() const {
-    const auto& [round, clocks, first, last, last_again] = plain_;
+    const Sighting &first = plain_.first, &last = plain_.last;
     if (last.hash.empty() || first.hash != last.hash || first.picture == last.picture)
       return std::nullopt;
     return fmt::format("the picture changes in {} frames, and the state hash does not",
@@ -97,20 +103,19 @@ class Examination {
     Game game = start();
     game.set_up(subject_);
     game.warm_up(1 + frames_seen);
-    if (sighting_of(game).is_like(plain_.last)) return std::nullopt;
+    if (last_sighting_of(game).is_like(plain_.last)) return std::nullopt;
     return fmt::format(
         "one step of {0} frames ends otherwise than {0} steps of one, with a capture among them",
         1 + frames_seen);
   }
 
   Breach profiles_without_changing_the_game() const {
-    for (const Resource resource : {Resource::time, Resource::allocated_kb}) {
+    for (const Resource resource : plain_.profiles) {
       Game game = start();
-      if (!game.gives_stacks_for(resource)) continue;
       game.set_up(subject_);
       game.warm_up(1);
       for (int frame = 0; frame < frames_seen; ++frame) game.ask_for_stacks(resource);
-      if (!sighting_of(game).is_like(plain_.last))
+      if (!last_sighting_of(game).is_like(plain_.last))
         return "frames that are profiled end otherwise than frames that are not";
     }
     return std::nullopt;
@@ -126,6 +131,7 @@ class Examination {
     protocol::read_setup_reply(
         game.exchange(from_the_future(protocol::setup_request(subject_, settings_))));
     protocol::read_step_reply(game.exchange(from_the_future(protocol::step_request(1))), 1);
+    game.quit();
     return std::nullopt;
   }
 
@@ -141,6 +147,7 @@ class Examination {
     Round round;
     std::vector<FrameClocks> clocks;
     Sighting first, last, last_again;
+    std::vector<Resource> profiles;
   };
 
   Game start() const { return {build_, settings_, testbed_, {.patience = patience_}}; }
@@ -150,12 +157,15 @@ class Examination {
     game.set_up(subject);
     game.warm_up(1);
     Plain plain{.first = sighting_of(game)};
+    for (const Resource resource : {Resource::time, Resource::allocated_kb}) {
+      if (game.gives_stacks_for(resource)) plain.profiles.push_back(resource);
+    }
     game.begin_recording();
     game.record(frames_seen);
     plain.round = game.finish_case(&plain.last.picture);
     plain.last.hash = plain.round.state_hash;
     plain.clocks = {game.clocks().begin(), game.clocks().end()};
-    plain.last_again = sighting_of(game);
+    plain.last_again = last_sighting_of(game);
     return plain;
   }
 

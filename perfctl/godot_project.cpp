@@ -70,6 +70,11 @@ std::string GodotProject::command() const {
                          : fmt::format("{} --path {}", engine_, for_shell(folder_.string()));
 }
 
+std::string GodotProject::import_command() const {
+  const bool is_headless = engine_.find("--headless") != std::string::npos;
+  return command() + (is_headless ? " --import" : " --headless --import");
+}
+
 void GodotProject::configure_addon(Config& config) const {
   // --debug is for the profiler. It would also stop at each error, and wait for a person.
   config.run = command() +

@@ -27,7 +27,7 @@ class GodotProject {
 
   /// Keeps what Godot imports out of git, and so lets perfd's checkouts keep it.
   void ignore_imports() const;
-  std::string import_command() const { return command() + " --headless --import"; }
+  std::string import_command() const;
   /// As a player would start it.
   std::string command() const;
   /// Has the config play it through the add-on.

@@ -70,7 +70,7 @@ def test_the_example_goes_from_init_to_a_regression_and_its_function(tmp_path):
 
     follow(repo, "godot.md", "perfctl init --addon --godot")
     written = tomllib.loads((repo.path / "perf.toml").read_text())
-    assert written["build"].endswith("--path 'the game' --headless --import")
+    assert written["build"] == "godot --headless --path 'the game' --import"
     assert len(written["suites"]["default"]["entities"]) == 3
     assert ".godot" not in repo.git("status", "--porcelain", "--untracked-files=all")
     [check] = repo.json("doctor", "--only", "conformance")["checks"]
@@ -162,6 +162,12 @@ def test_every_random_number_follows_from_the_seed(project):
         """)
     hashes = [project.ask({**SETUP, "seed": seed}, CAPTURE)[2]["state_hash"] for seed in (1, 1, 2)]
     assert hashes[0] == hashes[1] != hashes[2]
+
+
+def test_with_no_hash_and_no_picture_the_places_of_nodes_are_the_state(project):
+    project.start_with("func _process(_delta): position.x += 1")
+    _, _, before, again, _, after = project.ask(SETUP, CAPTURE, CAPTURE, STEP, CAPTURE)
+    assert before == again != after
 
 
 def test_the_clock_moves_by_the_tick_and_a_wait_for_it_ends(project):

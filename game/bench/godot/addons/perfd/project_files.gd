@@ -25,7 +25,8 @@ func _init() -> void:
 		for entry in ResourceLoader.list_directory(folder):
 			var path := folder + entry
 			if entry.ends_with("/"):
-				if path != "res://addons/perfd/" and not FileAccess.file_exists(path + ".gdignore"):
+				var is_hidden := entry.begins_with(".") or FileAccess.file_exists(path + ".gdignore")
+				if not is_hidden and path != "res://addons/perfd/":
 					folders.append(path)
 			elif entry.ends_with(".gd"):
 				sources[path] = FileAccess.get_file_as_string(path)

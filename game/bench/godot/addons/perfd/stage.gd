@@ -83,15 +83,27 @@ func keep_unthrottled() -> void:
 
 func capture(picture_path: String) -> Dictionary:
 	var reply := {}
-	var states := []
-	for node in _tree.root.find_children("*", "", true, false):
-		if node.has_method(STATE_HASH):
-			states.append(node.call(STATE_HASH))
+	var states := _states()
 	if states:
 		reply["state_hash"] = var_to_bytes(states).hex_encode().md5_text()
 	if picture_path and fence != null:
 		reply["image"] = _tree.root.get_texture().get_image().save_png(picture_path) == OK
 	return reply
+
+
+func _states() -> Array:
+	var states := []
+	var nodes := _tree.root.find_children("*", "", true, false)
+	for node in nodes:
+		if node.has_method(STATE_HASH):
+			states.append(node.call(STATE_HASH))
+	if states or fence != null:
+		return states
+	# With no picture either, where things stand is all that can show what was played.
+	for node in nodes:
+		if node is Node2D or node is Node3D:
+			states.append(node.get(&"transform"))
+	return states
 
 
 func _fit_window() -> void:
