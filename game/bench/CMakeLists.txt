@@ -6,8 +6,12 @@ set(has_cxx $<BOOL:$<CXX_COMPILER_ID>>)
 if(PROJECT_NAME AND NOT CMAKE_CXX_COMPILER_LOADED)
   set(has_cxx 0)
 endif()
-project(perfd_bench VERSION 1.0.0 LANGUAGES CXX)
+project(perfd_bench LANGUAGES CXX)
 include(GNUInstallDirs)
+
+# Of the C interface. The first number goes up only if a game that was built for it would break.
+set(abi_major 1)
+set(abi_version ${abi_major}.0.0)
 
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -56,7 +60,7 @@ endforeach()
 # The C interface alone. It has another name, so that -lperfd_bench still finds the C++ one.
 add_perfd_library(perfd_bench_shared SHARED shared)
 set_target_properties(perfd_bench_shared PROPERTIES
-  OUTPUT_NAME perfd VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  OUTPUT_NAME perfd VERSION ${abi_version} SOVERSION ${abi_major})
 include(cmake/exports.cmake)
 
 # Replaces the global operator new, so only a program that asks for it gets it.

@@ -52,8 +52,9 @@ def test_the_python_example_goes_from_the_docs_to_a_caught_regression(tmp_path, 
     game.env.update(LD_LIBRARY_PATH=str(prefix / "lib"),
                     PATH=f"{os.path.dirname(sys.executable)}:{game.env['PATH']}")
     follow(game, "c.md", "echo __pycache__")
-    assert "cells_judged.mean" in broken_by(
-        game, "life.py", "list(crowds)", "[(x, y) for x in range(COLUMNS) for y in range(ROWS)]")
+    # It costs too little time for a budget on that to fail first, and end the gate.
+    assert "cells_judged.mean" in broken_by(game, "life.py", "list(crowds)",
+                                            "[*crowds, *self.alive]")
 
 
 @pytest.mark.parametrize("flags, packages, is_shared", [

@@ -33,7 +33,7 @@ def broken_in_lockstep(game, program, transport, counter):
     """What fails between the programs of that name in the folders `base` and `head`."""
     settings = config(
         f'transport = "{transport}"', run=f"wine {program}", entities="[100]",
-        # An exact counter is decided in one round, and Wine is slow to start.
+        # An exact counter is decided in the fewest rounds, and Wine is slow to start.
         budgets=f'[channels.{counter}]\nmeasured = "exact"\n'
                 f'[[budgets]]\nmetric = "{counter}.mean"\nmax_increase = 0\n'
                 '[[budgets]]\nmetric = "pixels_changed_percent"\nmax = 0\n')

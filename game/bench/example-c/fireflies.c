@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { jar_size = 24, jar_speed = 4, alarm_distance = 60, top_speed = 2, tick_ms = 16 };
+enum { jar_size = 40, jar_speed = 5, alarm_distance = 32, top_speed = 2, tick_ms = 16 };
 
 typedef struct {
   int x, y, step_x, step_y;
@@ -176,6 +176,10 @@ int main(int argc, char** argv) {
     if (game.flies == NULL) return EXIT_FAILURE;
   }
   SDL_Thread* worker = SDL_CreateThread(work, "flies", &game);
+  if (worker == NULL) {
+    perfd_fail(SDL_GetError());
+    return EXIT_FAILURE;
+  }
 
   perfd_game("fireflies", "SDL surface", PERFD_THIS_BUILD);
   perfd_scene("meadow", /*ladder=*/1, new_game, state_hash, read_pixels, &game);

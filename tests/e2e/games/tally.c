@@ -1,9 +1,8 @@
 // A C game with no window, and a thread for each frame's job. Its params can make it go wrong.
-#include <stdlib.h>
-#include <string.h>
-
 #include <perfd/bench.h>
 #include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { passes = 1 };
 
