@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <atomic>
 #include <latch>
+#include <optional>
 #include <set>
 #include <sstream>
 #include <thread>
@@ -69,6 +70,17 @@ void in_scope(const char* name, const std::function<void()>& body = let_the_cloc
 
 void on_a_worker(const std::function<void()>& job) {
   std::thread{job}.join();
+}
+
+TEST(BenchScopes, ACppScopeThatOutlivesItsPhaseEndsWithIt) {
+  std::optional<bench::Scope> kept;
+  const Round round = play_scopes(3, [&] {
+    if (kept) return kept.reset();
+    kept.emplace("kept");
+    let_the_clock_tick();
+  });
+  kept.reset();
+  EXPECT_EQ(frames_with(round, "update/kept"), "101");
 }
 
 TEST(BenchScopes, DoNothingWithoutADriver) {

@@ -121,6 +121,9 @@ void Profiler::end(Ticket ticket) noexcept {
     if (!level) return;
     for (std::size_t inner = *level + 1; inner < nest.depth; ++inner) {
       const Ticket other = nest.levels[inner].ticket;
+      // A C++ `Scope` that is kept, as in a coroutine, ends here and is no mistake.
+      if (nest.levels[inner].is_block)
+        tickets_.redeem(other, [&](std::size_t block) { stopwatches_[block].leave(); });
       if (tickets_.is_open(other)) note(Mistake::left_open, Tickets::scope_of(other), scope);
     }
     nest.depth = *level;
