@@ -159,6 +159,16 @@ def test_a_loop_may_come_before_the_adapter(game):
     assert len(json.loads(captured["state_hash"])[1]) == 6
 
 
+def test_a_wait_for_the_clock_in_an_update_is_not_free(game):
+    main = """
+        require("perfd").serve { name = "stall", scenes = { { name = "main", update = function()
+          local later = love.timer.getTime() + 0.05
+          while love.timer.getTime() < later do end
+        end } } }"""
+    _, stepped = game.play(main, setup(), step(2))
+    assert min(stepped["channels"]["update_ms"]) > 49
+
+
 def test_every_clock_is_the_same_in_every_process(game):
     main = """
         require("perfd").serve { name = "clocks", scenes = { { name = "main",

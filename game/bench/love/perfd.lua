@@ -291,6 +291,31 @@ local function collect_all()
   seen_kb, own_kb, live_kb = collect("count"), 0, nil
 end
 
+-- The game's sources -----------------------------------------------------------------------------
+
+-- A table that makes each value when it is first asked for.
+local function lazy(make)
+  return setmetatable({}, { __index = function(made, key)
+    made[key] = make(key)
+    return rawget(made, key)
+  end })
+end
+
+-- The path and the text of each chunk that is the game's.
+local files = lazy(function(source)
+  local path = source ~= OWN_SOURCE and source:match("^@(.+)")
+  if not path then return false end
+  local folder = love.filesystem.getRealDirectory(path)
+  local real_path = folder and folder .. "/" .. path or path
+  -- Inside a .love archive, a file has no real path.
+  local on_disk = io.open(real_path, "rb")
+  local text = on_disk and on_disk:read("*a") or love.filesystem.read(path) or ""
+  if on_disk then on_disk:close() end
+  local file = { path = on_disk and real_path or path }
+  for line in text:gmatch("([^\n]*)\n?") do file[#file + 1] = line end
+  return file
+end)
+
 -- The game's clock -------------------------------------------------------------------------------
 
 local FPS = 60
@@ -305,14 +330,31 @@ local EPOCH_S = 946684800 -- The year 2000.
 local FREE_READS, READ_S = 1000, 1e-6
 
 local time_s, frame_start_s, reads = START_S, START_S, 0
+-- Whether love.update or love.draw is running. While one waits for the clock, how far ahead of it
+-- the real one is.
+local is_in_callback, real_lead_s
+
+local function is_loop_condition(caller)
+  local line = caller and (files[caller.source] or {})[caller.currentline] or ""
+  return line:find("%f[%w_]while%f[^%w_]") or line:find("%f[%w_]until%f[^%w_]")
+end
 
 local function get_time()
   reads = reads + 1
-  if reads > FREE_READS then time_s = time_s + READ_S end
+  if reads <= FREE_READS then return time_s end
+  -- As with a sleep, a wait in a callback is a stall that players feel, so it takes its real time.
+  if reads % FREE_READS == 1 then
+    local is_stall = is_in_callback and is_loop_condition(debug.getinfo(2, "Sl"))
+    real_lead_s = is_stall and (real_lead_s or now() - time_s)
+  end
+  time_s = time_s + READ_S
+  repeat until not real_lead_s or now() >= time_s + real_lead_s
   return time_s
 end
 
-local function set_time(seconds) time_s, frame_start_s, reads = seconds, seconds, 0 end
+local function set_time(seconds)
+  time_s, frame_start_s, reads, real_lead_s = seconds, seconds, 0, nil
+end
 
 local function tick() set_time(math.max(time_s, frame_start_s + CLOCK_TICK_S)) end
 
@@ -336,7 +378,7 @@ local scene, loop, gl_finish
 local is_starting
 -- What the loop has been seen to do. Until it is looping, what it presents is a loading screen.
 local is_looping, uses_callbacks, has_presented
-local is_in_callback, failure
+local failure
 local engine_stats = {}
 
 -- LÖVE has no call that waits for the GPU, but LuaJIT can reach OpenGL's. With another renderer,
@@ -359,7 +401,7 @@ end
 local function traceback(message) return debug.traceback(tostring(message), 2) end
 
 local function leave_callback(succeeded, ...)
-  is_in_callback = false
+  is_in_callback, real_lead_s = false, nil
   if succeeded then return ... end
   -- The loop might catch the error, and show a screen that passes for a fast frame.
   failure = failure or ...
@@ -403,7 +445,7 @@ end
 
 -- The loop sleeps to limit the frame rate. Anywhere else, a sleep is a stall that players feel.
 local function sleep_for_game(seconds)
-  time_s = time_s + math.max(seconds, 0)
+  time_s, real_lead_s = time_s + math.max(seconds, 0), nil
   if is_in_callback then return sleep(seconds) end
 end
 
@@ -469,29 +511,6 @@ end
 local has_profiler, profiler = pcall(require, "jit.profile")
 local MAX_DEPTH, MAX_STACKS = 127, 4096
 local NAME = "([%w_.:\128-\255]+)"
-
--- A table that makes each value when it is first asked for.
-local function lazy(make)
-  return setmetatable({}, { __index = function(made, key)
-    made[key] = make(key)
-    return rawget(made, key)
-  end })
-end
-
--- The path and the text of each chunk that is the game's.
-local files = lazy(function(source)
-  local path = source ~= OWN_SOURCE and source:match("^@(.+)")
-  if not path then return false end
-  local folder = love.filesystem.getRealDirectory(path)
-  local real_path = folder and folder .. "/" .. path or path
-  -- Inside a .love archive, a file has no real path.
-  local on_disk = io.open(real_path, "rb")
-  local text = on_disk and on_disk:read("*a") or love.filesystem.read(path) or ""
-  if on_disk then on_disk:close() end
-  local file = { path = on_disk and real_path or path }
-  for line in text:gmatch("([^\n]*)\n?") do file[#file + 1] = line end
-  return file
-end)
 
 -- The name in the source, which unlike debug.getinfo's is the same for every caller. It holds no
 -- line number, so that it matches in a build whose lines have moved.
