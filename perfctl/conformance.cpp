@@ -19,8 +19,19 @@ namespace {
 constexpr const char* conformance = "conformance";
 constexpr int frames_seen = 12;
 
-/// How a rule is broken, or nothing.
-using Breach = std::optional<std::string>;
+struct Outcome {
+  /// False if the game gives nothing to hold the rule against.
+  bool was_tried = true;
+  /// How the rule is broken. Empty if it is not.
+  std::string breach;
+};
+
+const Outcome rule_kept, rule_untried{.was_tried = false};
+
+template <typename... Args>
+Outcome rule_broken(fmt::format_string<Args...> how, Args&&... args) {
+  return {.breach = fmt::format(how, std::forward<Args>(args)...)};
+}
 
 Sighting sighting_of(Game& game) {
   Sighting seen;
@@ -45,83 +56,86 @@ class Examination {
     patience_ = Seconds{5} + 3 * (Clock::now() - started);
   }
 
-  Breach times_the_whole_frame() const {
+  Outcome times_the_whole_frame() const {
     const double said_ms = median(plain_.round.channels.at("frame_ms"));
     const double wall_ms = median(collect(plain_.clocks, &FrameClocks::wall_ms));
     const double cpu_ms = median(collect(plain_.clocks, &FrameClocks::cpu_ms));
     // Answering a request takes time too, so only a frame that dwarfs that can tell.
     constexpr double answering_ms = 2;
     const double busy_ms = std::min(wall_ms, cpu_ms) - answering_ms;
+    if (busy_ms <= 0) return rule_untried;
     const bool is_short = said_ms < busy_ms / 2;
-    const bool is_in_us = busy_ms > 0 && said_ms > 500 * wall_ms;
-    if (!is_short && !is_in_us) return std::nullopt;
-    return fmt::format("frame_ms is {}, but by perfd's clock a frame takes {} ms",
+    const bool is_in_us = said_ms > 500 * wall_ms;
+    if (!is_short && !is_in_us) return rule_kept;
+    return rule_broken("frame_ms is {}, but by perfd's clock a frame takes {} ms",
                        format_number(said_ms), format_number(wall_ms));
   }
 
-  Breach has_phases_within_the_frame() const {
+  Outcome has_phases_within_the_frame() const {
     const auto& channels = plain_.round.channels;
     double phases_ms = 0;
     for (const std::string_view phase : phases) {
       const auto channel = channels.find(std::string{phase} + "_ms");
       if (channel != channels.end()) phases_ms += mean(channel->second);
     }
+    if (phases_ms == 0) return rule_untried;
     const double frame_ms = mean(channels.at("frame_ms"));
-    if (phases_ms <= 1.05 * frame_ms + 0.01) return std::nullopt;
-    return fmt::format("the phases add up to {} ms, in a frame of {} ms", format_number(phases_ms),
+    if (phases_ms <= 1.05 * frame_ms + 0.01) return rule_kept;
+    return rule_broken("the phases add up to {} ms, in a frame of {} ms", format_number(phases_ms),
                        format_number(frame_ms));
   }
 
-  Breach captures_without_advancing() const {
-    if (plain_.last.is_like(plain_.last_again)) return std::nullopt;
-    return "two captures with no step between them differ";
+  Outcome captures_without_advancing() const {
+    if (plain_.last.is_like(plain_.last_again)) return moves() ? rule_kept : rule_untried;
+    return rule_broken("two captures with no step between them differ");
   }
 
-  Breach hashes_what_moves() const {
+  Outcome hashes_what_moves() const {
     const Sighting &first = plain_.first, &last = plain_.last;
-    if (last.hash.empty() || first.hash != last.hash || first.picture == last.picture)
-      return std::nullopt;
-    return fmt::format("the picture changes in {} frames, and the state hash does not",
+    if (last.hash.empty() || first.picture == last.picture) return rule_untried;
+    if (first.hash != last.hash) return rule_kept;
+    return rule_broken("the picture changes in {} frames, and the state hash does not",
                        frames_seen);
   }
 
-  Breach takes_entities() const {
-    // A hash that stands still shows nothing.
-    if (subject_.entities.value_or(0) < 2 || plain_.first.is_like(plain_.last)) return std::nullopt;
+  Outcome takes_entities() const {
+    if (subject_.entities.value_or(0) < 2 || !moves()) return rule_untried;
     // Fewer, since more may be past what the game can take.
     const Plain lighter = play_plainly({subject_.scene, subject_.size, *subject_.entities / 2});
     const auto quickest_ms = [](const Plain& plain) {
       return std::ranges::min(plain.round.channels.at("frame_ms"));
     };
     if (!lighter.last.is_like(plain_.last) || quickest_ms(lighter) < 0.75 * quickest_ms(plain_))
-      return std::nullopt;
-    return fmt::format("it ends the same with {} entities as with {}", *subject_.entities / 2,
+      return rule_kept;
+    return rule_broken("it ends the same with {} entities as with {}", *subject_.entities / 2,
                        *subject_.entities);
   }
 
-  Breach plays_any_number_of_frames() const {
+  Outcome plays_any_number_of_frames() const {
+    if (!moves()) return rule_untried;
     Game game = start();
     game.set_up(subject_);
     game.warm_up(1 + frames_seen);
-    if (last_sighting_of(game).is_like(plain_.last)) return std::nullopt;
-    return fmt::format(
+    if (last_sighting_of(game).is_like(plain_.last)) return rule_kept;
+    return rule_broken(
         "one step of {0} frames ends otherwise than {0} steps of one, with a capture among them",
         1 + frames_seen);
   }
 
-  Breach profiles_without_changing_the_game() const {
+  Outcome profiles_without_changing_the_game() const {
+    if (plain_.profiles.empty() || !moves()) return rule_untried;
     for (const Resource resource : plain_.profiles) {
       Game game = start();
       game.set_up(subject_);
       game.warm_up(1);
       for (int frame = 0; frame < frames_seen; ++frame) game.ask_for_stacks(resource);
       if (!last_sighting_of(game).is_like(plain_.last))
-        return "frames that are profiled end otherwise than frames that are not";
+        return rule_broken("frames that are profiled end otherwise than frames that are not");
     }
-    return std::nullopt;
+    return rule_kept;
   }
 
-  Breach ignores_unknown_fields() const {
+  Outcome ignores_unknown_fields() const {
     const auto from_the_future = [](const std::string& text) {
       Json request = parse_json(text);
       request["added_later"] = {{"list", {1.5, "two", nullptr}}, {"flag", true}};
@@ -132,14 +146,14 @@ class Examination {
         game.exchange(from_the_future(protocol::setup_request(subject_, settings_))));
     protocol::read_step_reply(game.exchange(from_the_future(protocol::step_request(1))), 1);
     game.quit();
-    return std::nullopt;
+    return rule_kept;
   }
 
-  Breach exits_when_its_input_ends() const {
+  Outcome exits_when_its_input_ends() const {
     Game game = start();
     game.set_up(subject_);
     game.hang_up();
-    return std::nullopt;
+    return rule_kept;
   }
 
  private:
@@ -149,6 +163,9 @@ class Examination {
     Sighting first, last, last_again;
     std::vector<Resource> profiles;
   };
+
+  /// A hash and a picture that stand still, or are missing, would let any adapter pass.
+  bool moves() const { return !plain_.first.is_like(plain_.last); }
 
   Game start() const { return {build_, settings_, testbed_, {.patience = patience_}}; }
 
@@ -180,7 +197,7 @@ class Examination {
 struct Rule {
   enum Tried { in_each_scene, once, once_if_it_repeats };
 
-  Breach (Examination::*find_breach)() const;
+  Outcome (Examination::*attempt)() const;
   Tried tried;
   Health health;
   const char* advice;
@@ -206,13 +223,13 @@ const std::array rules{
     Rule{&Examination::exits_when_its_input_ends, Rule::once, Health::warning,
          "Treat the end of the input as `quit`, and exit with status 0."}};
 
-Breach breach_of(const Rule& rule, const Examination& examination) {
+Outcome outcome_of(const Rule& rule, const Examination& examination) {
   try {
-    return (examination.*rule.find_breach)();
+    return (examination.*rule.attempt)();
   } catch (const Cancelled&) {
     throw;
   } catch (const Error& error) {
-    return error.what();
+    return {.breach = error.what()};
   }
 }
 
@@ -228,17 +245,19 @@ std::vector<Diagnosis> check_conformance(const Build& build, std::span<const Cas
     const Examination examination{build, subject, settings, testbed};
     for (const Rule& rule : rules) {
       if (broken.contains(&rule) || (rule.tried == Rule::once_if_it_repeats && !repeats)) continue;
-      if (!tried.insert(&rule).second && rule.tried != Rule::in_each_scene) continue;
-      const Breach breach = breach_of(rule, examination);
-      if (!breach) continue;
+      if (tried.contains(&rule) && rule.tried != Rule::in_each_scene) continue;
+      const auto [was_tried, breach] = outcome_of(rule, examination);
+      if (was_tried) tried.insert(&rule);
+      if (breach.empty()) continue;
       broken.insert(&rule);
-      found.push_back({conformance, rule.health, fmt::format("in {}, {}", subject.scene, *breach),
-                       rule.advice});
+      found.push_back(
+          {conformance, rule.health, fmt::format("in {}, {}", subject.scene, breach), rule.advice});
     }
   }
   if (found.empty()) {
     found.push_back({conformance, Health::ok,
-                     fmt::format("the adapter keeps all {} rules that were tried", tried.size())});
+                     fmt::format("the adapter keeps each rule that this game can show: {} of {}",
+                                 tried.size(), rules.size())});
   }
   return found;
 }

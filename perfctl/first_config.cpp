@@ -139,12 +139,19 @@ std::string counter_text(const Metric& metric, const CounterSpread& spread, bool
   };
   const std::string percent =
       fmt::format("\"{:.0f}%\"", std::max(10.0, 5 * std::ceil(2 * spread.widest_share / 0.05)));
+  if (!spread.is_everywhere) {
+    return fmt::format(
+        "\n# Only some scenes have this, so name one.\n# [[budgets]]\n# metric = {}\n# scene = "
+        "\"\"\n# max_increase = \"10%\"\n",
+        toml_string(metric.name()));
+  }
   // What a title screen does without, the game itself may need.
   if (is_wrapped && spread.most == 0)
     return text("may be more in play, so try this once there is a scene", percent, false);
+  // One more error may mean work that is no longer done, however many there were.
+  const bool may_grow = spread.most > 0 && metric.series != "errors";
   if (spread.widest == 0)
-    return text("repeats exactly, so a few rounds decide it", spread.most > 0 ? percent : "0",
-                true);
+    return text("repeats exactly, so a few rounds decide it", may_grow ? percent : "0", true);
   const std::string varies = "varies by up to " + format_number(spread.widest) + " between rounds";
   if (spread.widest_share <= 0.25) return text(varies, percent, true);
   // In some case it is next to nothing, where no percentage would hold.
@@ -158,11 +165,9 @@ std::string counter_budgets_text(const RunPair& runs, bool is_wrapped) {
   for (const auto& [channel, frames] : runs.base.cases.begin()->second.any_round().channels) {
     const Metric metric{&kinds::channel, channel, Statistic::mean};
     if (!metric.is_counter()) continue;
-    if (is_named_like_a_rate(channel)) {
-      text += rate_text(channel);
-    } else if (const CounterSpread spread = spread_of(metric, runs); spread.is_everywhere) {
-      text += counter_text(metric, spread, is_wrapped);
-    }
+    text += is_named_like_a_rate(channel)
+                ? rate_text(channel)
+                : counter_text(metric, spread_of(metric, runs), is_wrapped);
   }
   return text;
 }

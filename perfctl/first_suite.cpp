@@ -119,9 +119,18 @@ FirstSuite fit_wrapped_suite(Game& game, Size size, const Monitor& monitor) {
 FirstSuite fit_suite(const Build& build, Size size, const std::vector<std::string>& scenes,
                      const Testbed& testbed) {
   Game game{build, {}, testbed};
-  if (!build.config.wrap) return fit_adapted_suite(game, size, scenes, testbed.monitor);
-  if (!scenes.empty()) throw Error{"--scene is for a game with an adapter, and this has none"};
-  return fit_wrapped_suite(game, size, testbed.monitor);
+  if (build.config.wrap) {
+    if (!scenes.empty()) throw Error{"--scene is for a game with an adapter, and this has none"};
+    return fit_wrapped_suite(game, size, testbed.monitor);
+  }
+  FirstSuite first = fit_adapted_suite(game, size, scenes, testbed.monitor);
+  try {
+    game.quit();
+  } catch (const Error&) {
+    // A rung that was too high may have ended it. Any other fault will show in the rounds.
+    return first;
+  }
+  return first;
 }
 
 }  // namespace perfd::cli

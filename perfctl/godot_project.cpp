@@ -1,5 +1,6 @@
 #include "perfctl/godot_project.hpp"
 
+#include <cstdlib>
 #include <map>
 #include <set>
 
@@ -68,6 +69,13 @@ void GodotProject::ignore_imports() const {
 std::string GodotProject::command() const {
   return folder_.empty() ? engine_
                          : fmt::format("{} --path {}", engine_, for_shell(folder_.string()));
+}
+
+bool GodotProject::can_import() const {
+  constexpr std::string_view key = "config/features=PackedStringArray(\"4.";
+  const std::string text = read_file(root_ / folder_ / project_file, std::size_t{16} << 20U);
+  const std::size_t found = text.find(key);
+  return found != std::string::npos && std::atoi(&text[found + key.size()]) >= 3;
 }
 
 std::string GodotProject::import_command() const {

@@ -27,6 +27,8 @@ class GodotProject {
 
   /// Keeps what Godot imports out of git, and so lets perfd's checkouts keep it.
   void ignore_imports() const;
+  /// Whether the project needs a Godot that has --import. An older one would play the game instead.
+  bool can_import() const;
   std::string import_command() const;
   /// As a player would start it.
   std::string command() const;

@@ -42,15 +42,19 @@ bool wants_addon(const GodotProject& project, const InitOptions& options) {
       folder};
 }
 
+void install_addon(const GodotProject& project) {
+  project.install_addon();
+  print_note("Copied the add-on into " + project.addon_folder().string() + '.');
+}
+
 /// Fills in the commands that the user has not given.
 void adopt_godot(const GodotProject& project, InitOptions& options) {
   Config& config = options.config;
-  if (config.build.empty()) config.build = project.import_command();
-  if (wants_addon(project, options)) {
-    if (options.addon || !project.has_addon()) {
-      project.install_addon();
-      print_note("Copied the add-on into " + project.addon_folder().string() + '.');
-    }
+  const bool has_addon = wants_addon(project, options);
+  if (config.build.empty() && (has_addon || project.can_import()))
+    config.build = project.import_command();
+  if (has_addon) {
+    if (options.addon || !project.has_addon()) install_addon(project);
     project.configure_addon(config);
   } else if (config.run.empty()) {
     config.run = project.command();
@@ -137,15 +141,19 @@ std::string next_steps(const Config& config, const RunPair& runs) {
 Exit init(InitOptions options) {
   const std::filesystem::path folder = config_folder();
   const std::filesystem::path file = folder / config_file_name;
-  if (exists(file) && !options.force)
-    throw Error{"{} exists already; --force replaces it", file.string()};
+  const std::string engine =
+      options.config.run.empty() ? options.godot : godot_in(options.config.run);
+  const auto godot = engine.empty() ? std::nullopt : GodotProject::find(folder, engine);
+  if (exists(file) && !options.force) {
+    if (!options.addon || !godot || !godot->has_addon())
+      throw Error{"{} exists already; --force replaces it", file.string()};
+    install_addon(*godot);
+    return Exit::pass;
+  }
   const Size size = Size::parse(options.size);
   if (options.wrap && options.config.transport == TransportKind::tcp)
     throw Error{"--transport is for a game with an adapter, and --wrap for one without"};
 
-  const std::string engine =
-      options.config.run.empty() ? options.godot : godot_in(options.config.run);
-  const auto godot = engine.empty() ? std::nullopt : GodotProject::find(folder, engine);
   if (godot) adopt_godot(*godot, options);
   if (options.config.run.empty()) {
     throw Error{

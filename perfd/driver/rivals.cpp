@@ -1,15 +1,18 @@
 #include "perfd/driver/rivals.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace perfd {
 namespace {
 
 constexpr Seconds stall_time{0.2};
-/// Short, so that a sleep seldom ends in it by chance.
+/// A sleep that ended just as the others were woken would end the same way again. So a suspicion is
+/// tried with a stall of another length.
+constexpr Seconds second_stall_time{1.1};
 constexpr Seconds wake_time{0.05};
-/// Of a stall, for a game that polls.
-constexpr double most_idle_cpu_ms = 10;
+/// Of one core, for a game that polls.
+constexpr double most_idle_share = 0.05;
 constexpr double least_progress_ms = 0.2;
 
 }  // namespace
@@ -27,17 +30,22 @@ Transport::Event Rivals::next_event(const GameProcess& game, Clock::time_point d
   if (others.empty()) return game.transport->next_event(deadline);
 
   while (Clock::now() < deadline) {
+    const Seconds stall = is_suspicious_ ? second_stall_time : stall_time;
     const double before_ms = cpu_ms();
-    if (arrives_within(stall_time)) break;
-    const double stalled_ms = cpu_ms(), idle_ms = stalled_ms - before_ms;
-    if (idle_ms > most_idle_cpu_ms) continue;
+    if (arrives_within(stall)) {
+      is_suspicious_ = false;
+      break;
+    }
+    const double stalled_ms = cpu_ms(),
+                 idle_share = (stalled_ms - before_ms) / (1000 * stall.count());
+    if (idle_share > most_idle_share) continue;
 
     for (const auto& other : others) other->resume();
     const bool has_event = arrives_within(wake_time);
     for (const auto& other : others) other->suspend();
-    const bool has_gone_on = has_event || cpu_ms() - stalled_ms > idle_ms + least_progress_ms;
-    stalls_ended_ = has_gone_on ? stalls_ended_ + 1 : 0;
-    if (stalls_ended_ == 2) throw SharesHelper{};
+    const double idle_ms = 1000 * wake_time.count() * idle_share;
+    const bool has_gone_on = has_event || cpu_ms() - stalled_ms > 4 * idle_ms + least_progress_ms;
+    if (std::exchange(is_suspicious_, has_gone_on) && has_gone_on) throw SharesHelper{};
     if (has_event) break;
   }
   return event;

@@ -38,7 +38,8 @@ class Rivals {
   std::vector<std::shared_ptr<ProcessControl>> with_helpers(const GameProcess& game) const;
 
   std::vector<Rival> games_;
-  int stalls_ended_ = 0;
+  /// Whether the last stall ended when the others were woken.
+  bool is_suspicious_ = false;
 };
 
 }  // namespace perfd

@@ -11,9 +11,15 @@ def examine(repo, fault, status):
     return repo.json("doctor", "--only", "conformance", status=status)["checks"]
 
 
-def test_a_sound_adapter_keeps_every_rule(repo):
+def test_a_sound_adapter_keeps_the_rules(repo):
+    """Its frames are too short to hold against the clock."""
     [check] = examine(repo, "none", status=0)
-    assert check["state"] == "ok" and "9 rules" in check["found"]
+    assert check["state"] == "ok" and "8 of 9" in check["found"]
+
+
+def test_a_rule_that_a_game_cannot_show_is_not_said_to_be_kept(repo):
+    [check] = repo.json("doctor", "--only", "conformance")["checks"]
+    assert "3 of 9" in check["found"]
 
 
 @pytest.mark.parametrize("fault, state, complaint", [

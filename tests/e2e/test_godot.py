@@ -73,6 +73,9 @@ def test_the_example_goes_from_init_to_a_regression_and_its_function(tmp_path):
     assert written["build"] == "godot --headless --path 'the game' --import"
     assert len(written["suites"]["default"]["entities"]) == 3
     assert ".godot" not in repo.git("status", "--porcelain", "--untracked-files=all")
+    (repo.path / "the game/addons/perfd/clock.gd").write_text("")
+    repo.perfctl("init", "--addon")
+    assert tomllib.loads((repo.path / "perf.toml").read_text()) == written
     [check] = repo.json("doctor", "--only", "conformance")["checks"]
     assert check["state"] == "ok"
 
@@ -143,23 +146,33 @@ def test_the_tick_is_fixed_and_each_frame_has_its_own_counts(project, physics_hz
 
 def test_every_random_number_follows_from_the_seed(project):
     project.start_with("""
+        const HELD = preload("res://held.tres")
+        static var shared := RandomNumberGenerator.new()
         var own := RandomNumberGenerator.new()
+        var lazy: Node:
+            get: return get_parent().get_parent()
         var drawn := ["randomize() # RandomNumberGenerator.new()"]
         func _ready():
             randomize()
             var another = RandomNumberGenerator.new()
             another.randomize()
             assert(drawn[0] == "randomize" + "() # RandomNumberGenerator" + ".new()")
-            drawn = [randi(), own.randi(), another.randi(), Dice.first, Dice.generator.randi()]
+            assert('''
+        randomize()'''.length() == 12)
+            drawn = [randi(), own.randi(), another.randi(), shared.randi(), HELD.generator.randi(),
+                     Dice.first, Dice.generator.randi(), Dice.held.generator.randi()]
         func perfd_state_hash(): return drawn
         """, '[autoload]\nDice="*res://dice.gd"', dice="""
         extends Node
         var generator := RandomNumberGenerator.new()
         var first := randi()
+        var held = preload("res://held.gd").new()
         func _ready():
             randomize()
             assert(get_tree().current_scene.name == "Main")
-        """)
+        """, held="extends Resource\nvar generator := RandomNumberGenerator.new()")
+    project.write({"held.tres": '[gd_resource type="Resource" format=3]\n[ext_resource type="Script" '
+                                'path="res://held.gd" id="1"]\n[resource]\nscript = ExtResource("1")'})
     hashes = [project.ask({**SETUP, "seed": seed}, CAPTURE)[2]["state_hash"] for seed in (1, 1, 2)]
     assert hashes[0] == hashes[1] != hashes[2]
 
@@ -167,7 +180,7 @@ def test_every_random_number_follows_from_the_seed(project):
 def test_with_no_hash_and_no_picture_the_places_of_nodes_are_the_state(project):
     project.start_with("func _process(_delta): position.x += 1")
     _, _, before, again, _, after = project.ask(SETUP, CAPTURE, CAPTURE, STEP, CAPTURE)
-    assert before == again != after
+    assert before == again == {} and "state_hash" in after
 
 
 def test_the_clock_moves_by_the_tick_and_a_wait_for_it_ends(project):
@@ -191,6 +204,9 @@ def test_the_clock_moves_by_the_tick_and_a_wait_for_it_ends(project):
 
 @pytest.mark.parametrize("fault, complaint", [
     ("[][frames] = 1", "main.gd:7"),
+    ("Engine.print_error_messages = false; [][frames] = 1", "main.gd:7"),
+    ("renamed.connect(_process); renamed.emit()", "Error calling from signal"),
+    ('add_child(load("res://lost.tscn").instantiate())', "lost.gd"),
     ('Perfd.push("ai")', 'Perfd.push("ai") has no Perfd.pop()'),
     ('Performance.remove_custom_monitor("gold")', '"gold" has been removed'),
     ("get_tree().quit()", "the game quit"),
@@ -202,7 +218,8 @@ def test_a_frame_that_goes_wrong_is_an_error(project, fault, complaint):
         func _process(_delta):
             frames += 1
             if frames == 3: {fault}
-        """)
+        """, "run/disable_stderr=true")
+    project.write({"lost.tscn": scene_with("lost.gd")})
     _, set_up, stepped = project.ask(SETUP, STEP)
     assert "error" not in set_up and complaint in stepped["error"]
 

@@ -62,6 +62,13 @@ def test_a_helper_that_both_builds_share_is_left_running(repo, first_need, way):
     assert not processes_at_work_in(repo.scratch)
 
 
+def test_a_game_that_only_sleeps_is_not_taken_to_share_a_helper(repo):
+    """Each sleep ends just as the other build is woken to see whether that is what it waits for."""
+    repo.commit(files={"perf.toml": WRAPPED}, script={"setup_s": 0.42})
+    result = repo.perfctl("gate", "--base", "HEAD", "--scene", "pause")
+    assert "helper" not in result.stderr
+
+
 def test_a_daemon_that_the_game_leaves_behind_may_save_its_work(repo):
     daemon = "trap 'touch saved; exit' TERM; touch ready; while :; do sleep 1 & wait; done"
     run = (f'rm -f ready; setsid --fork sh -c "{daemon}"; until [ -e ready ]; do sleep 0.01; done; '

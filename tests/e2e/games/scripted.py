@@ -164,6 +164,7 @@ for line in sys.stdin:
         continue
     if op == "setup":
         case, played, setups = request, 0, setups + 1
+        time.sleep(script.get("setup_s", 0))
         launch, set_up_at = rounds_before(case), time.monotonic()
         hoard.append(b"x" * (script.get("leaks_mb", {}).get(case["scene"], 0) << 20))
         scale = script.get("scale", 1)

@@ -35,6 +35,7 @@ var _recording: Recording
 func _init(tree: SceneTree) -> void:
 	_tree = tree
 	OS.add_logger(_errors)
+	_errors.keep_listening()
 	# For what the autoloads draw as they are made, before the driver has given its seed.
 	seed(0)
 	# --debug would fill the log with them, and so push out what explains an error.
@@ -126,6 +127,7 @@ func _on_pass_began() -> void:
 		_finish_frame()
 	serve()
 	if _op:
+		_errors.keep_listening()
 		_stage.keep_unthrottled()
 		_timer.begin_frame()
 

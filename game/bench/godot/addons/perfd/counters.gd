@@ -18,7 +18,7 @@ func read() -> Dictionary[String, float]:
 		var value: Variant = (
 			Performance.get_custom_monitor(id) if Performance.has_custom_monitor(id) else null
 		)
-		values[id] = value if value is int or value is float else NAN
+		values[id] = value if typeof(value) in [TYPE_INT, TYPE_FLOAT, TYPE_BOOL] else NAN
 	values["objects"] = Performance.get_monitor(Performance.OBJECT_COUNT)
 	values["nodes"] = Performance.get_monitor(Performance.OBJECT_NODE_COUNT)
 	# With no renderer these are 0, which is no measurement.

@@ -1,6 +1,7 @@
 extends RefCounted
-## Takes the real clock out of a game's scripts. Godot has no way to override its own functions, so
-## the scripts that call them are compiled again, in memory, with every line in its place.
+## Takes the real clock out of a game's scripts, and keeps them from hiding their errors. Godot has
+## no way to override its own functions, so the scripts that call them are compiled again, in
+## memory, with every line in its place.
 
 const SEEDS := 'preload("res://addons/perfd/seeds.gd")'
 const CLOCK := 'preload("res://addons/perfd/clock.gd")'
@@ -11,9 +12,11 @@ const REPLACEMENTS: Dictionary[String, String] = {
 	RANDOMIZE_GENERATOR: ".set_seed(randi())",
 	r"\bwhile\b[^#\n]*?\K\bTime\.get_ticks_msec\(\)": CLOCK + ".read_in_loop()",
 	r"\bTime\.get_ticks_msec\(\)": CLOCK + ".read()",
+	r"\bEngine\.print_error_messages = \K(?=\S)": "true or ",
 }
 ## Passes over comments and strings.
-const NOT_IN_TEXT := r"""(?:#.*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')(*SKIP)(*FAIL)|"""
+const NOT_IN_TEXT := r"""(?:#.*|("{3}|'{3}|"|')(?s:\\.|.)*?\1)(*SKIP)(*FAIL)|"""
+const ANY_OF_THEM := r"randomize\(|NumberGenerator\.new|get_ticks_msec|print_error_messages"
 
 var _sources: Dictionary[String, String]
 ## Godot would read a script from its file again, once nothing held it.
@@ -25,14 +28,15 @@ func _init(sources: Dictionary[String, String]) -> void:
 
 
 ## Call it once a scene is loaded, so that its scripts have been compiled in their usual order.
-func patch() -> void:
+## Returns all that have been patched.
+func patch() -> Array[GDScript]:
 	var patterns: Dictionary[RegEx, String] = {}
 	# Where the game has a method of that name, a call may be to either.
 	var has_own_randomize := "func randomize(" in "".join(_sources.values())
 	for pattern in REPLACEMENTS:
 		if pattern != RANDOMIZE_GENERATOR or not has_own_randomize:
 			patterns[RegEx.create_from_string(NOT_IN_TEXT + pattern)] = REPLACEMENTS[pattern]
-	var any_call := RegEx.create_from_string(r"randomize\(|NumberGenerator\.new|get_ticks_msec")
+	var any_call := RegEx.create_from_string(ANY_OF_THEM)
 
 	for path in _sources:
 		# An add-on's other scripts may not compile outside the editor.
@@ -47,3 +51,4 @@ func patch() -> void:
 			script.source_code = source
 			script.reload(true)
 			_patched[path] = script
+	return _patched.values()

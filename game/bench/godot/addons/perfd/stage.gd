@@ -15,6 +15,8 @@ var fence: GpuFence
 var _tree: SceneTree
 var _patcher: ScriptPatcher
 var _size: Vector2i
+## Under --headless, where the nodes stood after the first frame.
+var _first_transforms := []
 
 
 func _init(tree: SceneTree, sources: Dictionary[String, String]) -> void:
@@ -52,11 +54,16 @@ func set_up(request: Dictionary) -> String:
 	Api.params = request.get("params", {})
 
 	var packed: PackedScene = load(path)
-	_patcher.patch()
-	Seeds.start_from(first_seed, _tree.root)
+	var holders: Array[Object] = []
+	holders.assign(_patcher.patch())
+	seed(first_seed)
 	var scene := packed.instantiate() if packed != null else null
 	if scene == null:
 		return "%s does not load; `build` in perf.toml must run `godot --headless --import`" % path
+	holders.append(scene)
+	for top: Node in [_tree.root, scene]:
+		holders.append_array(top.find_children("*", "", true, false))
+	Seeds.seed_generators_in(holders)
 	if request.has("entities"):
 		var entities: int = request["entities"]
 		scene.propagate_call(&"set", [ProjectFiles.ENTITIES, entities])
@@ -71,6 +78,8 @@ func finish_setup(tick_s: float) -> Dictionary:
 		return {"error": "the tick follows the real clock; start Godot with --fixed-fps 60"}
 	# A game's own settings may have changed it.
 	_fit_window()
+	if fence == null:
+		_first_transforms = _transforms()
 	return {"width": _tree.root.size.x, "height": _tree.root.size.y}
 
 
@@ -93,17 +102,22 @@ func capture(picture_path: String) -> Dictionary:
 
 func _states() -> Array:
 	var states := []
-	var nodes := _tree.root.find_children("*", "", true, false)
-	for node in nodes:
+	for node in _tree.root.find_children("*", "", true, false):
 		if node.has_method(STATE_HASH):
 			states.append(node.call(STATE_HASH))
 	if states or fence != null:
 		return states
-	# With no picture either, where things stand is all that can show what was played.
-	for node in nodes:
+	# With no picture either, only the nodes can show what was played, and only if they move.
+	var transforms := _transforms()
+	return transforms if transforms != _first_transforms else []
+
+
+func _transforms() -> Array:
+	var transforms := []
+	for node in _tree.root.find_children("*", "", true, false):
 		if node is Node2D or node is Node3D:
-			states.append(node.get(&"transform"))
-	return states
+			transforms.append(node.get(&"transform"))
+	return transforms
 
 
 func _fit_window() -> void:
