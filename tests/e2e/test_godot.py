@@ -1,5 +1,6 @@
 """The Godot add-on, with the real engine."""
 import json
+import os
 import shutil
 import subprocess
 import textwrap
@@ -7,7 +8,7 @@ import tomllib
 
 import pytest
 
-from harness import ROOT, Repo, conforms, failures
+from harness import HAS_CORES_TO_CHOOSE, ROOT, Repo, conforms, failures
 from newcomer import follow
 
 GODOT = ROOT / "game/bench/godot"
@@ -28,6 +29,8 @@ def scene_with(script):
 class Project(Repo):
     """One that needs no import, which takes Godot several seconds."""
 
+    before = ()
+
     def start_with(self, code, settings="", **scripts):
         """`code` is the main scene's script."""
         header = 'extends Node2D\nconst Perfd = preload("res://addons/perfd/perfd.gd")\n'
@@ -39,9 +42,9 @@ class Project(Repo):
 
     def godot(self, *options, requests=(), bench="1"):
         return subprocess.run(
-            ["godot", *options], cwd=self.path, env={**self.env, "PERFD_BENCH": bench}, text=True,
-            input="".join(json.dumps(one) + "\n" for one in requests), capture_output=True,
-            timeout=240)
+            [*self.before, "godot", *options], cwd=self.path, text=True, timeout=240,
+            env={**self.env, "PERFD_BENCH": bench}, capture_output=True,
+            input="".join(json.dumps(one) + "\n" for one in requests))
 
     def ask(self, *requests, options=("--headless", *START, *SCRIPT)):
         """The replies, with the greeting first."""
@@ -266,6 +269,23 @@ def test_each_renderer_gives_its_counters_and_its_picture(project, display, rend
     for name in "draw_calls", "video_memory_kb", "render_ms", "draw_ms", "present_ms":
         assert min(stepped["channels"][name]) > 0
     assert captured["image"] and picture.read_bytes()[16:24] == bytes([0, 0, 0, 64, 0, 0, 0, 48])
+
+
+@pytest.mark.skipif(not HAS_CORES_TO_CHOOSE, reason="there is only one core")
+def test_on_one_core_the_x11_thread_alone_is_sent_elsewhere(project, display):
+    project.env["DISPLAY"] = display
+    project.start_with("""
+        func _ready():
+            var lists := []
+            OS.execute("taskset", ["-ap", OS.get_process_id()], lists)
+            print(lists[0])
+        """)
+    core = min(os.sched_getaffinity(0))
+    project.before = ["taskset", "--cpu-list", str(core)]
+    said = project.godot("--rendering-method", "gl_compatibility", *START, *SCRIPT,
+                         requests=[SETUP]).stdout
+    masks = [int(line.split()[-1], 16) for line in said.splitlines() if "affinity" in line]
+    assert masks[0] == 1 << core and sum(not mask & 1 << core for mask in masks) == 1
 
 
 def test_the_autoload_serves_perfd_and_leaves_a_player_alone(project):

@@ -6,6 +6,7 @@ const GpuFence := preload("gpu_fence.gd")
 const ProjectFiles := preload("project_files.gd")
 const ScriptPatcher := preload("script_patcher.gd")
 const Seeds := preload("seeds.gd")
+const X11Thread := preload("x11_thread.gd")
 
 const STATE_HASH := &"perfd_state_hash"
 
@@ -26,6 +27,7 @@ func _init(tree: SceneTree, sources: Dictionary[String, String]) -> void:
 	Engine.physics_jitter_fix = 0
 	if DisplayServer.get_name() != "headless":
 		fence = GpuFence.new(tree.root)
+		X11Thread.move_off_our_core()
 	# The window takes the project's size as it enters the tree, which may be after `set_up`.
 	tree.root.tree_entered.connect(_fit_window)
 
@@ -127,3 +129,7 @@ func _fit_window() -> void:
 	window.mode = Window.MODE_WINDOWED
 	window.min_size = Vector2i.ZERO
 	window.size = _size
+	# A software renderer's frames are copied to the screen, at a cost that depends on how much of
+	# the window the other build's covers.
+	if RenderingServer.get_video_adapter_name().begins_with("llvmpipe"):
+		window.position = -_size
