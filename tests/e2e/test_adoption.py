@@ -64,8 +64,8 @@ def test_init_gives_a_counter_that_varies_a_budget_that_holds(repo):
     repo.write(script=script)
     repo.perfctl("init", "--force", "--no-wrap", "--run", "python3 -S game.py")
     budgets = tomllib.loads((repo.path / "perf.toml").read_text())["budgets"]
-    assert {one["metric"]: one["max_increase"] for one in budgets if "_ms" not in one["metric"]} == {
-        "a_little.mean": "10%", "more.mean": "20%", "near_zero.mean": 1}
+    limits = {one["metric"]: one["max_increase"] for one in budgets if "_ms" not in one["metric"]}
+    assert limits == {"a_little.mean": "10%", "more.mean": "20%", "near_zero.mean": 1}
     repo.commit()
     assert repo.json("gate", "--base", "HEAD")["verdict"] == "pass"
     repo.write(script={**script, "counters": {**counters, "a_little": [130, 131, 132]}})

@@ -174,8 +174,9 @@ def test_every_random_number_follows_from_the_seed(project):
             randomize()
             assert(get_tree().current_scene.name == "Main")
         """, held="extends Resource\nvar generator := RandomNumberGenerator.new()")
-    project.write({"held.tres": '[gd_resource type="Resource" format=3]\n[ext_resource type="Script" '
-                                'path="res://held.gd" id="1"]\n[resource]\nscript = ExtResource("1")'})
+    project.write({"held.tres": '[gd_resource type="Resource" format=3]\n'
+                                '[ext_resource type="Script" path="res://held.gd" id="1"]\n'
+                                '[resource]\nscript = ExtResource("1")'})
     hashes = [project.ask({**SETUP, "seed": seed}, CAPTURE)[2]["state_hash"] for seed in (1, 1, 2)]
     assert hashes[0] == hashes[1] != hashes[2]
 

@@ -105,8 +105,10 @@ def test_collection_is_part_of_the_frame_and_of_its_profile(game):
     for frame_ms, *parts in zip(channels["frame_ms"], channels["update_ms"], channels["draw_ms"],
                                 channels["present_ms"], stepped["scopes"][COLLECTOR], strict=True):
         assert frame_ms >= sum(parts) and min(parts) > 0
-    assert [{"name": "[garbage collector]"}] in [
-        stack["frames"] for profile in profiles for stack in profile.get("stacks", [])]
+    # In no phase of the game's, or it would be blamed for a slower update.
+    assert (COLLECTOR, [{"name": "[garbage collector]"}]) in [
+        (stack.get("phase"), stack["frames"])
+        for profile in profiles for stack in profile.get("stacks", [])]
 
 
 def test_one_frames_flood_is_counted_and_does_not_pile_up(game):

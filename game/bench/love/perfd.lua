@@ -543,7 +543,7 @@ end
 
 -- Every stack seen in this process.
 local stacks = {}
-local COLLECTING = { frames = { { name = "[garbage collector]" } } }
+local COLLECTING = { phase = COLLECTOR, frames = { { name = "[garbage collector]" } } }
 
 -- The game's frames, outermost first. A coroutine's go under those of the frame that resumed it.
 local function game_frames(thread)
