@@ -21,7 +21,8 @@ def moths(tmp_path, display):
 
 
 def test_the_love_example_goes_from_init_to_a_caught_regression(moths):
-    assert "ok       determinism" in follow(moths, "love.md", "perfctl init")
+    quicker = {"perfctl init": "perfctl init --size 160x90", "doctor": "doctor --entities 100"}
+    assert "ok       determinism" in follow(moths, "love.md", "perfctl init", **quicker)
     batched = "love.graphics.draw(wings, moth.x, moth.y)"
     unbatched = batched + " love.graphics.points(moth.x, moth.y)"
     assert "draw_calls.mean" in broken_by(moths, "main.lua", batched, unbatched)
