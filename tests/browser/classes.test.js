@@ -1,15 +1,14 @@
 // With a depth of 0 nothing is measured, so this needs no Nomad.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { it } from "node:test";
 
-import { launchChromium, serve } from "./harness.js";
+import { launchChromium, openPage, scratchFolder, serve } from "./harness.js";
 
 it("keeps classes of machine apart, and stays on the one that was picked", async () => {
-  const folder = mkdtempSync(join(tmpdir(), "perfd-test-"));
+  const folder = scratchFolder();
   const settings = join(folder, "perfd.toml");
   execFileSync("git", [
     "clone",
@@ -24,8 +23,7 @@ it("keeps classes of machine apart, and stays on the one that was picked", async
   const perfd = await serve(join(folder, "data"), "--config", settings);
   const browser = await launchChromium();
   try {
-    const page = await browser.newPage();
-    page.setDefaultTimeout(120_000);
+    const page = await openPage(browser, perfd.url);
     await page.goto(perfd.url);
     await page.getByText("class handheld").waitFor();
     assert.deepEqual(await page.locator("h1 .machine-class").allTextContents(), [
@@ -40,9 +38,9 @@ it("keeps classes of machine apart, and stays on the one that was picked", async
     await page.getByRole("navigation").getByRole("link", { name: "Jobs" }).click();
     await page.getByText("Measure or compare").waitFor();
     assert.equal(await page.getByLabel("Class").inputValue(), "handheld");
+    assert.deepEqual(page.complaints, []);
   } finally {
     await browser.close();
     await perfd.stop();
-    rmSync(folder, { recursive: true });
   }
 });

@@ -1,26 +1,34 @@
 // One story, told in order: perfd measures the scripted game, and a person reads the dashboard.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { after, afterEach, before, describe, it } from "node:test";
 import { gzipSync } from "node:zlib";
 
-import axe from "axe-core";
-
-import { launchChromium, startPerfd, TOKEN } from "./harness.js";
+import {
+  download,
+  launchChromium,
+  launchFirefox,
+  openPage,
+  QUICKLY,
+  Repository,
+  scratchFolder,
+  SCRIPTED_GAME,
+  scrollWidth,
+  startPerfd,
+  TOKEN,
+  violations,
+} from "./harness.js";
 
 const SCENE = "<img src=x onerror=alert(1)>";
 const CULPRIT = "Think <b>harder</b><img src=x>";
 const LAST_WORDS = "<script>alert(1)</script><img src=x>";
 const CONFIG = `name = "scripted"
-run = "python3 -S game.py"
+run = "/usr/bin/python3 -S game.py"
 [suites.default]
 entities = [10, 100]
 sizes = ["320x180"]
 warmup_frames = 2
 frames = 10
+reuse_process = true
 [[budgets]]
 metric = "frame_ms.median"
 max_increase = "3%"
@@ -39,19 +47,18 @@ const PAGES = [
   "jobs&id=1",
 ];
 
-describe("the dashboard", () => {
-  const folder = mkdtempSync(join(tmpdir(), "perfd-test-"));
-  const complaints = [];
+/** `looks` are the themes and widths at which every page is checked. */
+function story(launch, looks) {
+  const repo = new Repository();
   let perfd, browser, page;
 
-  const git = (...words) =>
-    execFileSync("git", ["-c", "user.name=test", "-c", "user.email=", ...words], { cwd: folder });
   function commit(subject, script, config = CONFIG) {
     const scenes = [{ name: "horde", ladder: true }, { name: SCENE }];
-    writeFileSync(join(folder, "game.json"), JSON.stringify({ scenes, shade: 0, ...script }));
-    writeFileSync(join(folder, "perf.toml"), config);
-    git("add", "game.py", "game.json", "perf.toml");
-    git("commit", "--quiet", "--no-gpg-sign", "--allow-empty", "--message", subject);
+    repo.commit(subject, {
+      "game.py": SCRIPTED_GAME,
+      "game.json": { scenes, shade: 0, ...script },
+      "perf.toml": config,
+    });
   }
   const open = (view) => page.goto(`${perfd.url}?page=${view}`);
   const link = (name) => page.getByRole("link", { name }).first();
@@ -68,30 +75,20 @@ describe("the dashboard", () => {
   }
 
   before(async () => {
-    git("init", "--quiet", "--initial-branch", "main");
-    copyFileSync("tests/e2e/games/scripted.py", join(folder, "game.py"));
     perfd = await startPerfd(
-      folder,
-      join(folder, "data"),
-      ...["--name", "scripted", "--poll", "0.2", "--rounds", "2", "--solo-rounds", "3"],
-      ...["--commit-url", "https://forge.example/commit/"],
+      repo.folder,
+      scratchFolder(),
+      ...["--name", "scripted", "--commit-url", "https://forge.example/commit/", ...QUICKLY],
     );
-    browser = await launchChromium();
-    page = await browser.newPage();
-    page.setDefaultTimeout(120_000);
-    page.on("pageerror", (error) => complaints.push(error.message));
-    page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
-    page.on("request", (request) => {
-      if (!request.url().replace("blob:", "").startsWith(perfd.url)) complaints.push(request.url());
-    });
+    browser = await launch();
+    page = await openPage(browser, perfd.url);
   });
 
-  afterEach(() => assert.deepEqual(complaints.splice(0), []));
+  afterEach(() => assert.deepEqual(page.complaints.splice(0), []));
 
   after(async () => {
     await browser?.close();
     await perfd?.stop();
-    rmSync(folder, { recursive: true });
   });
 
   it("starts empty, under a strict policy, and fills by itself", async () => {
@@ -101,14 +98,14 @@ describe("the dashboard", () => {
     await see("No results yet");
 
     commit("Start");
-    git("tag", "v1");
+    repo.git("tag", "v1");
     await see("In budget");
     // They land together, or a poll could find the broken one at the tip, and raise an alert for it.
-    git("checkout", "--quiet", "--detach");
+    repo.git("checkout", "--quiet", "--detach");
     commit("Break the build", {}, `build = "echo '${LAST_WORDS}'; false"\n${CONFIG}`);
     commit("Mend the build");
     commit(CULPRIT, { ai_ms: 2, shade: 255 });
-    git("checkout", "--quiet", "-B", "main");
+    repo.git("checkout", "--quiet", "-B", "main");
     await see("1 open alert");
     await see("Over budget");
   });
@@ -116,7 +113,7 @@ describe("the dashboard", () => {
   it("leads from the overview to an alert, its comparison and the culprit scope", async () => {
     await page.locator(".card", { hasText: "Who should look" }).getByText(CULPRIT).click();
     await page.getByRole("heading", { name: "Alert 1" }).waitFor();
-    const hash = git("rev-parse", "HEAD").toString().trim();
+    const hash = repo.git("rev-parse", "HEAD");
     const toForge = await link(hash.slice(0, 7)).getAttribute("href");
     assert.equal(toForge, `https://forge.example/commit/${hash}`);
 
@@ -169,11 +166,8 @@ describe("the dashboard", () => {
     assert.equal(await page.locator(".u-value").last().textContent(), "4.6");
     await newest.plot.click({ position: newest.position });
     await page.getByRole("heading", { name: "Frame trace" }).waitFor();
-    const [file] = await Promise.all([
-      page.waitForEvent("download"),
-      button("Download the run file").click(),
-    ]);
-    assert.equal(JSON.parse(readFileSync(await file.path())).cases.length, 3);
+    const file = await download(page, () => button("Download the run file").click());
+    assert.equal(JSON.parse(file).cases.length, 3);
 
     await page.goBack();
     await page.getByRole("heading", { name: "Budget ledger since v1" }).waitFor();
@@ -203,24 +197,19 @@ describe("the dashboard", () => {
     assert.equal(await strayMarkup(), 0);
   });
 
-  for (const [colorScheme, width] of [
-    ["light", 1280],
-    ["dark", 375],
-  ]) {
+  for (const [colorScheme, width] of looks) {
     it(`is accessible and fits, in the ${colorScheme} at ${width} pixels`, async () => {
       await page.emulateMedia({ colorScheme });
       await page.setViewportSize({ width, height: 800 });
       for (const view of PAGES) {
         await open(view);
-        await page.locator(".card").first().waitFor();
+        await page.locator(`html[data-theme=${colorScheme}] .card`).first().waitFor();
         await page.locator(".loading").first().waitFor({ state: "detached" });
-        await page.evaluate(axe.source);
-        const { violations } = await page.evaluate("axe.run({ preload: false })");
-        const serious = violations
-          .filter(({ impact }) => impact === "serious" || impact === "critical")
-          .map(({ id, nodes }) => `${view}: ${id}: ${nodes[0].html}`);
-        assert.deepEqual(serious, []);
-        assert.ok((await page.evaluate("document.documentElement.scrollWidth")) <= width, view);
+        assert.deepEqual(
+          { view, found: await violations(page, "serious", "critical") },
+          { view, found: [] },
+        );
+        assert.ok((await scrollWidth(page)) <= width, view);
       }
     });
   }
@@ -239,6 +228,15 @@ describe("the dashboard", () => {
     await perfd.stop();
     await see("This page is out of date");
     await page.close();
-    assert.ok(complaints.splice(0).every((text) => text.includes("net::ERR")));
+    assert.ok(page.complaints.splice(0).every((text) => text.includes("net::ERR")));
   });
-});
+}
+
+describe("the dashboard in Chromium", () =>
+  story(launchChromium, [
+    ["light", 1280],
+    ["dark", 375],
+  ]));
+
+describe("the dashboard in Firefox", () =>
+  story(() => launchFirefox({ colorScheme: "dark" }), [["dark", 375]]));

@@ -1,15 +1,22 @@
 // A regression in a sliver of the frame, as the saved page and the dashboard show it.
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
-import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { after, afterEach, before, beforeEach, describe, it } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import axe from "axe-core";
-
-import { BIN, launchChromium, startPerfd } from "./harness.js";
+import {
+  BIN,
+  launchChromium,
+  openPage,
+  QUICKLY,
+  Repository,
+  scratchFolder,
+  scrollWidth,
+  startPerfd,
+  violations,
+} from "./harness.js";
 
 const CONFIG = `name = "stacks"
 run = "python3 -S game.py"
@@ -43,25 +50,24 @@ const BASE = [...UNCHANGED, underUpdate(0.2, "find_pair", "qsort"), underUpdate(
 const HEAD = [...UNCHANGED, underUpdate(1, "find_pair", "qsort")];
 
 describe("the flame graph", () => {
-  const folder = mkdtempSync(join(tmpdir(), "perfd-test-"));
-  const repo = join(folder, "repo");
-  const complaints = [];
+  const folder = scratchFolder();
+  const repo = new Repository();
   const urls = {};
   let perfd, browser, page;
 
-  const git = (...words) =>
-    execFileSync("git", ["-c", "user.name=test", "-c", "user.email=", ...words], { cwd: repo });
   function commit(subject, stacks, edited) {
     const source = GAME.map((name, index) => `f${index}(${name === edited ? "edited" : ""})\n`);
-    writeFileSync(join(repo, "world.lua"), source.join(""));
-    writeFileSync(join(repo, "stacks.json"), JSON.stringify(stacks));
-    git("add", "--all");
-    git("commit", "--quiet", "--no-gpg-sign", "--message", subject);
+    repo.commit(subject, {
+      "game.py": readFileSync("tests/e2e/games/scripted_stacks.py", "utf8"),
+      "perf.toml": CONFIG,
+      "world.lua": source.join(""),
+      "stacks.json": stacks,
+    });
   }
   function savedBy(status, command, ...options) {
     const saved = join(folder, command);
-    const result = spawnSync(resolve(BIN, "perfctl"), [command, ...options, "--save", saved], {
-      cwd: repo,
+    const result = spawnSync(join(BIN, "perfctl"), [command, ...options, "--save", saved], {
+      cwd: repo.folder,
       env: { ...process.env, XDG_CACHE_HOME: join(folder, "cache") },
     });
     assert.equal(result.status, status, String(result.stderr));
@@ -91,41 +97,24 @@ describe("the flame graph", () => {
   }
 
   before(async () => {
-    mkdirSync(repo);
-    git("init", "--quiet", "--initial-branch", "main");
-    copyFileSync("tests/e2e/games/scripted_stacks.py", join(repo, "game.py"));
-    writeFileSync(join(repo, "perf.toml"), CONFIG);
     commit("Start", BASE);
     commit("Sort the pairs", HEAD, "update");
     urls.saved = savedBy(1, "gate", "--base", "HEAD~1");
     urls.oneBuild = savedBy(0, "profile", "--time-limit", "1");
-    perfd = await startPerfd(
-      repo,
-      join(folder, "data"),
-      ...["--name", "stacks", "--poll", "0.2", "--rounds", "2", "--solo-rounds", "3"],
-    );
+    perfd = await startPerfd(repo.folder, scratchFolder(), ...QUICKLY);
     urls.alert = `${perfd.url}?page=alerts&id=1`;
 
     browser = await launchChromium();
-    page = await browser.newPage();
-    page.setDefaultTimeout(120_000);
+    page = await openPage(browser, perfd.url, urls.saved, urls.oneBuild);
     await page.goto(perfd.url);
     await page.getByText("1 open alert").waitFor();
-    page.on("pageerror", (error) => complaints.push(error.message));
-    page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
-    page.on("request", (request) => {
-      const url = request.url();
-      const isOwn = url.includes(perfd.url) || Object.values(urls).includes(url);
-      if (!isOwn) complaints.push(url);
-    });
   });
 
-  afterEach(() => assert.deepEqual(complaints.splice(0), []));
+  afterEach(() => assert.deepEqual(page.complaints.splice(0), []));
 
   after(async () => {
     await browser?.close();
     await perfd?.stop();
-    rmSync(folder, { recursive: true });
   });
 
   for (const place of ["saved", "alert"]) {
@@ -217,13 +206,8 @@ describe("the flame graph", () => {
           await page.emulateMedia({ colorScheme });
           await page.setViewportSize({ width, height: 720 });
           await page.locator(`html[data-theme=${colorScheme}]`).waitFor();
-          await page.evaluate(axe.source);
-          const { violations } = await page.evaluate("axe.run({ preload: false })");
-          assert.deepEqual(
-            violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
-            [],
-          );
-          assert.ok((await page.evaluate("document.documentElement.scrollWidth")) <= width);
+          assert.deepEqual(await violations(page), []);
+          assert.ok((await scrollWidth(page)) <= width);
         }
       });
     });
@@ -239,9 +223,9 @@ describe("the flame graph", () => {
   });
 
   it("gives way to the notes where nothing was sampled, and is absent with no profile", async () => {
-    const answer = await (await page.request.get(`${perfd.url}/api/v1/alerts/1`)).json();
+    const answer = await perfd.get("alerts/1");
     const path = `comparisons/${answer.comparison}`;
-    const comparison = await (await page.request.get(`${perfd.url}/api/v1/${path}`)).json();
+    const comparison = await perfd.get(path);
     async function openWith(profile) {
       const json = { ...comparison, report: { ...comparison.report, profile } };
       await page.route(`**/${path}`, (route) => route.fulfill({ json }), { times: 1 });

@@ -1,12 +1,16 @@
 // A project whose budget is on a frame rate, which halves.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { it } from "node:test";
 
-import { launchChromium, startPerfd } from "./harness.js";
+import {
+  launchChromium,
+  openPage,
+  QUICKLY,
+  Repository,
+  scratchFolder,
+  SCRIPTED_GAME,
+  startPerfd,
+} from "./harness.js";
 
 const CONFIG = `name = "scripted"
 run = "python3 -S game.py"
@@ -23,29 +27,14 @@ max_decrease = "3%"
 `;
 
 it("shows a metric that is better higher in its own unit, and its fall as a failure", async () => {
-  const folder = mkdtempSync(join(tmpdir(), "perfd-test-"));
-  const git = (...words) =>
-    execFileSync("git", ["-c", "user.name=test", "-c", "user.email=", ...words], { cwd: folder });
-  function commit(subject, fps) {
-    const script = { scenes: [{ name: "pause" }], counters: { fps } };
-    writeFileSync(join(folder, "game.json"), JSON.stringify(script));
-    git("add", "game.py", "game.json", "perf.toml");
-    git("commit", "--quiet", "--no-gpg-sign", "--message", subject);
-  }
-  git("init", "--quiet", "--initial-branch", "main");
-  copyFileSync("tests/e2e/games/scripted.py", join(folder, "game.py"));
-  writeFileSync(join(folder, "perf.toml"), CONFIG);
-  commit("Start", 60);
-  commit("Halve the rate", 30);
-  const perfd = await startPerfd(
-    folder,
-    join(folder, "data"),
-    ...["--name", "scripted", "--poll", "0.2", "--rounds", "2", "--solo-rounds", "3"],
-  );
+  const repo = new Repository();
+  const at = (fps) => ({ "game.json": { scenes: [{ name: "pause" }], counters: { fps } } });
+  repo.commit("Start", { "game.py": SCRIPTED_GAME, "perf.toml": CONFIG, ...at(60) });
+  repo.commit("Halve the rate", at(30));
+  const perfd = await startPerfd(repo.folder, scratchFolder(), ...QUICKLY);
   const browser = await launchChromium();
   try {
-    const page = await browser.newPage();
-    page.setDefaultTimeout(120_000);
+    const page = await openPage(browser, perfd.url);
     const follow = (name) => page.getByRole("link", { name }).first().click();
     const heading = (name) => page.getByRole("heading", { name, exact: true }).waitFor();
     async function firstRowOf(name) {
@@ -86,9 +75,9 @@ it("shows a metric that is better higher in its own unit, and its fall as a fail
 
     await follow("Halve the rate");
     await page.getByRole("cell", { name: "fps, higher is better", exact: true }).waitFor();
+    assert.deepEqual(page.complaints, []);
   } finally {
     await browser.close();
     await perfd.stop();
-    rmSync(folder, { recursive: true });
   }
 });
