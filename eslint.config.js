@@ -1,7 +1,16 @@
 import js from "@eslint/js";
 import typescript from "typescript-eslint";
 
-const nodeGlobals = ["console", "fetch", "performance", "process", "setTimeout", "URL"];
+const nodeGlobals = [
+  "Buffer",
+  "console",
+  "fetch",
+  "performance",
+  "process",
+  "setTimeout",
+  "URL",
+  "URLSearchParams",
+];
 
 export default typescript.config(
   { ignores: ["build/"] },

@@ -78,10 +78,26 @@ def others_are_still():
     return all(is_still(pid) for pid in [other["pid"], *other["helpers"]])
 
 
+def luck():
+    """What this round's times are multiplied by."""
+    factors = script.get("round_factors", [1])
+    return factors[launch % len(factors)]
+
+
+def script_for(case):
+    """`if_case` lists pairs: some fields of a case, and the settings that differ there."""
+    settings = dict(whole_script)
+    for fields, changes in whole_script.get("if_case", []):
+        if fields.items() <= case.items():
+            settings.update(changes)
+    return settings
+
+
 def frame(case, index):
     wobble = script.get("wobble", 0) * (launch % 2)
     hitch = script.get("hitch_ms", 0) if index == script.get("hitch_at") else 0
     hitch += script.get("first_launch_ms", 0) if index == 5 and launch == 0 else 0
+    hitch += script.get("stray_ms", 0) if 5 <= index < 9 and launch % 5 == 0 else 0
     entities = case.get("entities", 0)
     ai = script.get("ai_ms", 1) + hitch + wobble + script.get("quadratic", 0) * entities**2
     ai += entities * script.get("entity_us", 1) / 1000
@@ -90,12 +106,14 @@ def frame(case, index):
     ai += script.get("scene_ms", {}).get(case["scene"], 0)
     draw = 2 + case["width"] * case["height"] * script.get("pixel_ns", 0) / 1e6
     channels = {"frame_ms": ai + 0.5 + draw, "update_ms": ai + 0.5, "draw_ms": draw}
-    channels = {name: ms * slowdown for name, ms in channels.items()}
+    channels = {name: ms * slowdown * luck() for name, ms in channels.items()}
     if script.get("channel_for_each_core"):
         channels.update({f"worker{core}_ms": 1 for core in range(len(os.sched_getaffinity(0)))})
     counters = {name: value[launch % len(value)] if isinstance(value, list) else value
                 for name, value in script.get("counters", {"draw_calls": 9}).items()}
-    return {**channels, **counters}, ai * slowdown
+    if index == script.get("hitch_at"):
+        counters.update(script.get("hitch_counters", {}))
+    return {**channels, **counters}, ai * slowdown * luck()
 
 
 def rounds_before(case):
@@ -155,6 +173,7 @@ if not misbehave("start"):
            **script.get("greeting", {})})
 
 setups, hoard = 0, []
+whole_script = script
 for line in sys.stdin:
     request = json.loads(line)
     op = request["op"]
@@ -164,6 +183,7 @@ for line in sys.stdin:
         continue
     if op == "setup":
         case, played, setups = request, 0, setups + 1
+        script = script_for(case)
         time.sleep(script.get("setup_s", 0))
         launch, set_up_at = rounds_before(case), time.monotonic()
         hoard.append(b"x" * (script.get("leaks_mb", {}).get(case["scene"], 0) << 20))
