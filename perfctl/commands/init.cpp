@@ -65,7 +65,7 @@ void adopt_godot(const GodotProject& project, InitOptions& options) {
 /// For a game that neither drew nor greeted under the wrapper. It may still have an adapter: one
 /// that needs the user's home folder, say, or a machine that has no display to wrap it on.
 void require_greeting(const Build& build, const FirstLook& look, const Testbed& testbed) {
-  const std::string cause = first_line(look.trouble, std::string::npos);
+  const std::string cause = first_line(look.trouble);
   const std::string silence = fmt::format(
       "{}\nIt does not greet either. If it has an adapter that is slow to start, add --no-wrap.",
       look.trouble);

@@ -45,9 +45,12 @@ auto Game::explaining_errors(Work work) {
     throw;
   } catch (Error& error) {
     log_.append(pending_);
+    // Of any other fault, the error itself says more than the game's last words.
+    const bool has_ended = dynamic_cast<const GameEnded*>(&error) != nullptr;
+    const std::string what = error.what() + (has_ended ? log_.reason() : "");
     // In place, so that it keeps its kind.
-    error = Error{"{}, while {}: {}{}{}", build_.name,    activity_,
-                  error.what(),           log_.excerpt(), advice_on_failure(build_)};
+    error = Error{"{}, while {}: {}{}{}",   build_.name, activity_, what, log_.excerpt(),
+                  advice_on_failure(build_)};
     throw;
   }
 }

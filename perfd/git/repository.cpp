@@ -1,6 +1,7 @@
 #include "perfd/git/repository.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include "perfd/formats/repository_path.hpp"
 #include "perfd/support/text.hpp"
@@ -12,10 +13,6 @@ namespace fs = std::filesystem;
 
 /// Enough to clone a large game.
 constexpr Seconds git_time_limit{3600};
-
-std::string first_line(const std::string& text) {
-  return text.substr(0, text.find('\n'));
-}
 
 }  // namespace
 
@@ -71,16 +68,40 @@ std::string Repository::merge_base_with_default_branch(const std::string& head) 
 }
 
 std::vector<Commit> Repository::history(const std::string& range, std::size_t limit) const {
-  const std::vector<std::string> fields = split_records(
-      git({"log", "-z", "--first-parent", "--no-show-signature", "--format=%H%x00%an%x00%ct%x00%s",
-           fmt::format("--max-count={}", limit), "--end-of-options", range, "--"}),
-      '\0');
-  std::vector<Commit> commits;
-  for (std::size_t at = 0; at + 3 < fields.size(); at += 4) {
-    commits.push_back({fields[at], fields[at + 1],
-                       parse_number<std::int64_t>(fields[at + 2]).value_or(0), fields[at + 3]});
+  std::vector<LogEntry> entries =
+      log({"--first-parent", fmt::format("--max-count={}", limit), "--end-of-options", range});
+  return {std::move_iterator{entries.begin()}, std::move_iterator{entries.end()}};
+}
+
+std::vector<Repository::LogEntry> Repository::all_commits(std::size_t limit) const {
+  return log({"--date-order", fmt::format("--max-count={}", limit), "--branches", "--tags"});
+}
+
+std::vector<Repository::LogEntry> Repository::commits_with(
+    std::span<const std::string> hashes) const {
+  if (hashes.empty()) return {};
+  std::vector<std::string> arguments{"--no-walk", "--ignore-missing", "--end-of-options"};
+  for (const std::string& hash : hashes) arguments.push_back(hash + "^{commit}");
+  std::vector<LogEntry> entries = log(std::move(arguments));
+  // Git would rather take it for the name of a branch.
+  std::erase_if(entries, [&](const LogEntry& entry) {
+    return std::ranges::none_of(hashes, [&](auto& hash) { return entry.hash.starts_with(hash); });
+  });
+  return entries;
+}
+
+std::vector<Repository::LogEntry> Repository::log(std::vector<std::string> arguments) const {
+  arguments.insert(arguments.begin(),
+                   {"log", "-z", "--no-show-signature", "--format=%H%x00%an%x00%ct%x00%s%x00%P"});
+  arguments.emplace_back("--");
+  const std::vector<std::string> fields = split_records(git(std::move(arguments)), '\0');
+  std::vector<LogEntry> entries;
+  for (std::size_t at = 0; at + 4 < fields.size(); at += 5) {
+    const auto committed_at = parse_number<std::int64_t>(fields[at + 2]).value_or(0);
+    entries.push_back({{fields[at], fields[at + 1], committed_at, fields[at + 3]},
+                       split_records(fields[at + 4], ' ')});
   }
-  return commits;
+  return entries;
 }
 
 CommitGraph Repository::graph_of(const Span& span) const {
@@ -160,7 +181,8 @@ std::string Repository::git(std::vector<std::string> arguments, std::string_view
   const std::string name = arguments.front();
   Outcome outcome = try_git(std::move(arguments), input);
   if (!outcome.failure.empty()) {
-    throw Error{"git {} {}{}", name, outcome.failure, outcome.log.excerpt()};
+    throw Error{"git {} {}{}{}", name, outcome.failure, outcome.log.reason(),
+                outcome.log.excerpt()};
   }
   return std::move(outcome.output);
 }

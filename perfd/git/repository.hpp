@@ -38,6 +38,14 @@ class Repository {
   std::string merge_base_with_default_branch(const std::string& head) const;
   /// Newest first, along first parents. `range` is a commit, or `OLD..NEW`.
   std::vector<Commit> history(const std::string& range, std::size_t limit) const;
+  struct LogEntry : Commit {
+    std::vector<std::string> parents;
+  };
+  /// Of every branch and tag: newest first, but never a parent before its child.
+  std::vector<LogEntry> all_commits(std::size_t limit) const;
+  /// Those that it has, whether or not a branch does. Each of `hashes` may be only the start of
+  /// one.
+  std::vector<LogEntry> commits_with(std::span<const std::string> hashes) const;
   CommitGraph graph_of(const Span& span) const;
   /// The same for a commit and its rebased or cherry-picked copy. Empty for a merge.
   std::string patch_id(const std::string& commit) const;
@@ -72,6 +80,7 @@ class Repository {
 
  private:
   Outcome try_git(std::vector<std::string> arguments, std::string_view input = {}) const;
+  std::vector<LogEntry> log(std::vector<std::string> arguments) const;
   std::string shallow_clone_advice() const;
 
   std::filesystem::path root_;

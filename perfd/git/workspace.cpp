@@ -8,6 +8,7 @@
 #include "perfd/git/checkout.hpp"
 #include "perfd/process/file_lock.hpp"
 #include "perfd/process/toolchain.hpp"
+#include "perfd/support/text.hpp"
 
 namespace perfd {
 namespace {
@@ -15,6 +16,18 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* working_tree_contents = "a working tree";
+
+/// In one line. The error comes first and is kept short, since a list cuts off the rest.
+std::string why_it_failed(const Build& build, const Outcome& outcome) {
+  const std::string ending =
+      fmt::format("`{}` {}", first_line(build.config.build, 200), outcome.failure);
+  std::string error = outcome.log.error();
+  if (error.empty()) return ending + outcome.log.reason();
+  const std::string checkout = (build.directory / "").string();
+  if (const std::size_t place = error.find(checkout); place != std::string::npos)
+    error.erase(place, checkout.size());
+  return fmt::format("{} ({})", error, ending);
+}
 
 }  // namespace
 
@@ -111,12 +124,8 @@ void run_build(const Build& build, const Monitor& monitor) {
       Command::shell(build.config.build), build.directory, {}, monitor.stop, monitor.echo};
   const Outcome outcome = run_command(command, build.config.build_timeout, Output::is_log);
   if (!outcome.failure.empty()) {
-    throw Error{"the build of {} failed: `{}` {}{}{}",
-                build.name,
-                build.config.build,
-                outcome.failure,
-                outcome.log.excerpt(),
-                advice_on_failure(build)};
+    throw Error{"the build of {} failed: {}{}{}", build.name, why_it_failed(build, outcome),
+                outcome.log.excerpt(), advice_on_failure(build)};
   }
 }
 

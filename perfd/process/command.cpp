@@ -2,8 +2,9 @@
 
 namespace perfd {
 
-Outcome run_command(const Command& command, Seconds limit, Output output, std::string_view input) {
+Outcome run_command(Command command, Seconds limit, Output output, std::string_view input) {
   constexpr std::size_t max_result_bytes = std::size_t{256} << 20U;
+  command.prints_only_a_log = output == Output::is_log;
   Process process{command};
   Outcome outcome;
   if (!input.empty() && !process.write(input)) outcome.failure = "could not take its input";
@@ -16,7 +17,7 @@ Outcome run_command(const Command& command, Seconds limit, Output output, std::s
       outcome.failure = bytes;
     } else if (kind == Process::Event::timed_out) {
       outcome.failure = fmt::format("did not finish within {:g} s", limit.count());
-    } else if (kind == Process::Event::output && output == Output::is_result) {
+    } else if (kind == Process::Event::output) {
       outcome.output += bytes;
       if (outcome.output.size() > max_result_bytes) outcome.failure = "printed too much";
     } else {

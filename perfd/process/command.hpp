@@ -17,7 +17,6 @@ struct Outcome {
 enum class Output { is_result, is_log };
 
 /// Runs a command to its end. Its input must fit in a pipe.
-Outcome run_command(const Command& command, Seconds limit, Output output,
-                    std::string_view input = {});
+Outcome run_command(Command command, Seconds limit, Output output, std::string_view input = {});
 
 }  // namespace perfd

@@ -68,7 +68,7 @@ std::string describe_exit(int status) {
 Process::Process(const Command& command) : stop_{command.stop}, buffer_(std::size_t{1} << 16U) {
   input_ = open_pipe(input_far_end_);
   check(fcntl(input_.get(), F_SETFL, O_NONBLOCK));
-  const Descriptor output = open_pipe(output_);
+  const Descriptor output = command.prints_only_a_log ? Descriptor{} : open_pipe(output_);
   const Descriptor error_output = open_pipe(error_output_);
   std::array<int, 2> sockets{};
   check(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()));
@@ -83,8 +83,9 @@ Process::Process(const Command& command) : stop_{command.stop}, buffer_(std::siz
   check(supervisor_ = fork());
   if (supervisor_ == 0) {
     become_supervisor({argument_pointers.data(), environment_pointers.data(),
-                       command.directory.c_str(), input_far_end_.get(), output.get(),
-                       error_output.get(), supervisor_socket.get(), command.has_fixed_addresses,
+                       command.directory.c_str(), input_far_end_.get(),
+                       (output.is_open() ? output : error_output).get(), error_output.get(),
+                       supervisor_socket.get(), command.has_fixed_addresses,
                        command.gains_no_privileges, command.includes_background});
   }
 }

@@ -33,6 +33,8 @@ struct Command {
   bool gains_no_privileges = false;
   /// Whether it goes on until all that it has left in the background has ended too.
   bool includes_background = false;
+  /// Whether its standard output is a log too. The two then share a pipe, which keeps their order.
+  bool prints_only_a_log = false;
 
   static std::vector<std::string> shell(const std::string& script) { return {"sh", "-c", script}; }
 };

@@ -39,14 +39,14 @@ Listener Listener::on_this_machine() {
 SocketTransport::SocketTransport(Command command, const std::string& variable, Listener listener)
     : listener_{std::move(listener.socket)} {
   command.environment[variable] = listener.address;
+  command.prints_only_a_log = true;
   process_.emplace(command).close_input();
 }
 
 Transport::Event SocketTransport::next_event(Clock::time_point deadline) {
   const auto event =
       process_->next_event(deadline, (has_connected() ? connection_ : listener_).get());
-  if (!event) return {Event::output, receive()};
-  return event->kind == Event::output ? Event{Event::log, event->text} : *event;
+  return event ? *event : Event{Event::output, receive()};
 }
 
 std::string_view SocketTransport::receive() {

@@ -28,8 +28,8 @@ std::string printable(std::string_view text);
 /// At most about `limit` bytes of `text`, cut between characters.
 std::string abridged(std::string_view text, std::size_t limit);
 
-/// Abridged.
-inline std::string first_line(std::string_view text, std::size_t limit) {
+/// Abridged to `limit`.
+inline std::string first_line(std::string_view text, std::size_t limit = std::string::npos) {
   return abridged(text.substr(0, text.find('\n')), limit);
 }
 

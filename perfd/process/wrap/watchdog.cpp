@@ -2,6 +2,7 @@
 
 #include <sstream>
 
+#include "perfd/driver/game.hpp"
 #include "perfd/process/wrap/program_file.hpp"
 #include "perfd/process/wrap/wrapper.hpp"
 
@@ -94,10 +95,12 @@ void Watchdog::explain_early_end(std::string_view how) const {
   const std::string& script = command_.arguments.back();
   const bool names_home =
       script.find("~/") != std::string::npos || script.find("$HOME") != std::string::npos;
-  throw Error{"the game {} before it showed a frame{}", how,
-              names_home ? "; a wrapped game has an empty home folder of its own, so ~ and $HOME "
-                           "do not lead to yours"
-                         : ""};
+  throw GameEnded{
+      Error{"the game {} before it showed a frame{}", how,
+            names_home ? "; a wrapped game has an empty home folder of its own, so ~ and $HOME "
+                         "do not lead to yours"
+                       : ""},
+      true};
 }
 
 }  // namespace perfd
