@@ -8,7 +8,9 @@ struct BranchOptions : RemoteOptions {
   std::string branch;
 };
 
-Table::Cell state_of_branch(const Json& state) {
+Table::Cell state_of_branch(const Json& branch) {
+  const Json& state = branch.at("state");
+  if (state == "within" && !branch.value("has_budgets", true)) return {"no budgets", Tone::strong};
   if (state == "within") return {"in budget", Tone::good};
   if (state == "over") return {"over budget", Tone::bad};
   return {state == "empty" ? "no results" : "in doubt", Tone::strong};
@@ -25,7 +27,7 @@ std::string unknown_text(const Json& unknown) {
 
 std::string branch_text(const ApiClient& server, const Json& project, const Json& branch) {
   const Painter paint = painter();
-  const Table::Cell state = state_of_branch(branch.at("state"));
+  const Table::Cell state = state_of_branch(branch);
   std::string text = fmt::format(
       "{} of {}, at {}: {}\n", paint(plain(branch.at("name")), Tone::strong),
       paint(project_and_class({{"project", project.at("name")}, {"class", branch.at("class")}})),

@@ -52,15 +52,25 @@ void add_commits_row(Table& table, const Json& row) {
   add_ledger_row(table, row.at("delta_ms"), std::move(which), std::move(what), row.at("scopes"));
 }
 
-std::string case_ledger_text(const Json& entry, Painter paint) {
+/// Empty if the case counts from the tag.
+std::string other_start_text(const Json& entry, const std::string& tag) {
+  const int late = entry.value("commits_late", 0);
+  if (late == 0) return "";
+  return fmt::format(" at {}, {} {} {}, which has no result for it",
+                     short_hash(plain(entry.at("counts_from"))), counted(std::abs(late), "commit"),
+                     late > 0 ? "after" : "before", tag);
+}
+
+std::string case_ledger_text(const Json& entry, const std::string& tag, Painter paint) {
   Table table{{{"ms"}, {"commit", Table::left}, {"", Table::left}, {"scopes", Table::left}}};
   for (const Json& row : entry.at("commits")) add_commits_row(table, row);
   add_ledger_row(table, entry.at("unattributed_ms"), {}, {"unattributed", Tone::faint},
                  Json::array());
   add_ledger_row(table, entry.at("total_ms"), {}, {"in all", Tone::strong}, entry.at("scopes"));
-  return fmt::format("\n{}, from {} ms\n{}",
+  return fmt::format("\n{}, from {} ms{}\n{}",
                      paint(to_string(read_case_fields(entry)), Tone::strong),
-                     format_number(entry.at("start_ms")), table.render(paint));
+                     format_number(entry.at("start_ms")),
+                     paint(other_start_text(entry, tag), Tone::doubtful), table.render(paint));
 }
 
 Exit print_ledger(const LedgerOptions& options) {
@@ -89,7 +99,8 @@ Exit print_ledger(const LedgerOptions& options) {
                                          plain(ledger.at("branch")), options.tag,
                                          short_hash(plain(ledger.at("until"))))) +
                        '\n';
-    for (const Json& entry : ledger.at("cases")) text += case_ledger_text(entry, paint);
+    for (const Json& entry : ledger.at("cases"))
+      text += case_ledger_text(entry, options.tag, paint);
     if (!ledger.at("comparison").is_null()) return text;
     if (ledger.at("first_result") != ledger.at("since")) {
       text += fmt::format("\n{} has no result, so the commits count from {}.\n", paint(options.tag),

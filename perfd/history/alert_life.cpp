@@ -91,6 +91,14 @@ bool triage(Alert& alert, const AlertEvent& decision, const std::string& newest)
   return true;
 }
 
+const AlertEvent* unseen_change(const Alert& alert, std::size_t seen) {
+  // The first event raised it.
+  for (std::size_t index = alert.history.size(); index-- > std::max<std::size_t>(seen, 1);) {
+    if (alert.history[index].state != alert.history[index - 1].state) return &alert.history[index];
+  }
+  return nullptr;
+}
+
 bool has_mostly_gone(const Change& broken, std::optional<double> left) {
   const double direction = broken.budget.value().direction();
   const double whole = direction * broken.relative(broken.delta).value_or(0);

@@ -26,6 +26,9 @@ bool absorb(Alert& known, const Alert& found, bool branch_outranks);
 /// resolved the alert.
 bool triage(Alert& alert, const AlertEvent& decision, const std::string& newest);
 
+/// The last event that changed its state, of those after the first `seen`. Null if none did.
+const AlertEvent* unseen_change(const Alert& alert, std::size_t seen);
+
 /// Whether less than half of a regression is `left`, given as a fraction of the good value. A noisy
 /// machine may never prove a tight budget, and an alert that outlives its revert cries wolf.
 bool has_mostly_gone(const Change& broken, std::optional<double> left);

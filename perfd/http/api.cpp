@@ -51,8 +51,16 @@ std::size_t limit_of(const Request& request) {
   return number_parameter(request, "limit", {.fallback = 100, .least = 1, .most = 10'000});
 }
 
-Id before_of(const Request& request) {
-  return number_parameter(request, "before", {.fallback = INT64_MAX, .least = 1});
+bool flag_parameter(const Request& request, const std::string& name) {
+  return number_parameter(request, name, {.most = 1}) == 1;
+}
+
+std::vector<std::string> list_parameter(const Request& request, const std::string& name) {
+  constexpr std::size_t most_items = 100;
+  std::vector<std::string> items = split_records(parameter(request, name), ',');
+  if (items.size() > most_items)
+    throw Refusal{400, "{} has {} items; expected up to {}", name, items.size(), most_items};
+  return items;
 }
 
 bool is_asked_for(const Case& subject, const Request& request) {
@@ -93,6 +101,18 @@ std::string class_named(const WatchedProject& project, const std::string& name) 
   if (project.has_class(name)) return name;
   throw Refusal{404, "{} has no class \"{}\"{}", project.settings().name, name,
                 project.has_class("") ? "" : suggestion(name, classes)};
+}
+
+Branch branch_of(const Connection& db, const WatchedProject& project, const Request& request) {
+  const std::string name = parameter(request, "branch");
+  const std::string machine_class = class_named(project, parameter(request, "class"));
+  if (name.empty()) {
+    const std::vector<Branch> live = project.branches(db, machine_class);
+    return live.empty() ? Branch{.project = project.settings().name, .machine_class = machine_class}
+                        : live.front();
+  }
+  if (auto branch = find_branch(db, project.settings().name, name, machine_class)) return *branch;
+  throw Refusal{404, "{} has not followed a branch \"{}\"", project.settings().name, name};
 }
 
 std::string resolve_revision(WatchedProject& project, const std::string& revision) {

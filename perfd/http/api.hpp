@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -18,13 +19,14 @@ namespace perfd::http {
 using Handler = Response(Service& service, const Request& request);
 
 Handler get_overview, get_badge, get_history, get_change_points, get_ledger;
-Handler get_runs, post_run, get_run, get_run_listing, get_run_summary, post_exclusion;
-Handler get_trace, get_picture, get_run_csv, get_diff;
+Handler get_runs, post_run, get_run, get_run_listing, get_run_summary, get_ladders, post_exclusion;
+Handler get_commits, get_scenes;
+Handler get_trace, get_frame, get_picture, get_run_csv, get_diff;
 Handler get_comparisons, get_comparison;
 Handler get_jobs, post_job, get_job, get_job_log, post_cancel, post_retry;
 Handler post_start, post_report;
 Handler get_alerts, get_alert, post_triage, post_baseline;
-Handler get_health, get_status, get_tokens, post_token, post_revoke;
+Handler get_health, get_session, get_status, get_tokens, post_token, post_revoke;
 Response get_metrics(Service& service, const ResponseCounts& responses);
 
 Response json_response(const Json& json);
@@ -45,8 +47,11 @@ struct NumberRange {
 std::int64_t number_parameter(const Request& request, const std::string& name,
                               NumberRange range = {});
 std::size_t limit_of(const Request& request);
-/// For paging: only ids below this one.
-Id before_of(const Request& request);
+/// 0, which is the default, or 1.
+bool flag_parameter(const Request& request, const std::string& name);
+/// With commas between.
+std::vector<std::string> list_parameter(const Request& request, const std::string& name);
+ListFilter list_filter_of(Service& service, const Request& request);
 
 template <Spelled Enum>
 std::optional<Enum> choice_parameter(const Request& request, const std::string& name) {
@@ -76,6 +81,8 @@ Thing or_not_found(std::optional<Thing> thing, const char* noun, const Request& 
 WatchedProject& project_named(Service& service, const std::string& name);
 /// An empty name means the project's first.
 std::string class_named(const WatchedProject& project, const std::string& name);
+/// By `branch` and `class`. One with no commits if the project's first has not been seen yet.
+Branch branch_of(const Connection& db, const WatchedProject& project, const Request& request);
 /// A commit of the project's own repository.
 std::string resolve_revision(WatchedProject& project, const std::string& revision);
 

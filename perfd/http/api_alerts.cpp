@@ -11,13 +11,23 @@ Alert alert_of(const Connection& db, const Request& request) {
   return or_not_found(find_alert(db, id_of(request)), "alert", request);
 }
 
+void set_state(const Connection& db, Alert& alert, const AlertEvent& decision, std::size_t seen) {
+  if (const AlertEvent* other = unseen_change(alert, seen)) {
+    throw Refusal{409, "{} has meanwhile set alert {} to {}",
+                  other->by.empty() ? "perfd" : other->by, alert.id, spelling(other->state)};
+  }
+  const auto branch = find_branch(db, alert.project, alert.branch, alert.machine_class);
+  if (!triage(alert, decision, branch ? newest_result(db, *branch) : ""))
+    throw Refusal{409, "alert {} has been resolved by a fix", alert.id};
+}
+
 }  // namespace
 
 Response get_alerts(Service& service, const Request& request) {
-  const AlertFilter filter{parameter(request, "project"),
-                           choice_parameter<AlertState>(request, "state"), before_of(request),
-                           limit_of(request)};
-  return json_response({{"alerts", service.store.read(list_alerts, filter)}});
+  const AlertFilter filter{choice_parameter<AlertState>(request, "state"),
+                           choice_parameter<AlertKind>(request, "kind")};
+  return json_response(
+      {{"alerts", service.store.read(list_alerts, list_filter_of(service, request), filter)}});
 }
 
 Response get_alert(Service& service, const Request& request) {
@@ -26,13 +36,17 @@ Response get_alert(Service& service, const Request& request) {
 
 Response post_triage(Service& service, const Request& request) {
   const Json body = body_of(request, "TriageRequest");
-  const AlertEvent decision{read_spelling(body, "state", AlertState::open), request.caller.name,
-                            body.value("note", ""), std::time(nullptr)};
+  const std::string note = body.value("note", "");
+  if (!body.contains("state") && note.empty()) throw Refusal{400, "give a state, a note or both"};
   const Alert triaged = service.store.write([&](Connection& db) {
     Alert alert = alert_of(db, request);
-    const auto branch = find_branch(db, alert.project, alert.branch, alert.machine_class);
-    if (!triage(alert, decision, branch ? newest_result(db, *branch) : ""))
-      throw Refusal{409, "alert {} has been resolved by a fix", alert.id};
+    const AlertEvent event{read_spelling(body, "state", alert.state), request.caller.name, note,
+                           std::time(nullptr)};
+    if (body.contains("state")) {
+      set_state(db, alert, event, body.value("seen", alert.history.size()));
+    } else {
+      alert.history.push_back(event);
+    }
     update_alert(db, alert);
     return alert_of(db, request);
   });

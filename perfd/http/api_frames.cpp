@@ -1,11 +1,13 @@
 // What is worked out from a run's frames when it is asked for.
 #include "perfd/explain/compare.hpp"
+#include "perfd/explain/hitches.hpp"
 #include "perfd/formats/run_file.hpp"
 #include "perfd/formats/summary_file.hpp"
 #include "perfd/http/api.hpp"
 #include "perfd/model/picture.hpp"
 #include "perfd/report/render.hpp"
 #include "perfd/support/text.hpp"
+#include "perfd/verdict/judge.hpp"
 
 namespace perfd::http {
 namespace {
@@ -16,21 +18,32 @@ Run run_with_frames(const Service& service, const std::string& id) {
   // It passed its schema when it was stored.
   const Json json = parse_json(*file);
   if (json.value("thinned", false)) {
-    throw Refusal{409, "retention has dropped the frames of run {}; queue its commit again", id};
+    throw Refusal{409, "retention has dropped the frames of run {}", id};
   }
   return read_run(json, "the stored run");
 }
 
-CaseRecord case_of_run(const Service& service, const std::string& id, const Request& request) {
-  Run run = run_with_frames(service, id);
-  const auto found = std::ranges::find_if(
-      run.cases, [&](auto& entry) { return is_asked_for(entry.first, request); });
-  if (found == run.cases.end()) throw Refusal{404, "run {} has no such case", id};
-  return std::move(found->second);
+Case case_of_run(const Run& run, const std::string& id, const Request& request) {
+  for (const auto& [subject, record] : run.cases) {
+    if (is_asked_for(subject, request)) return subject;
+  }
+  throw Refusal{404, "run {} has no such case", id};
+}
+
+/// Those of the case that `pace` and `round` ask for.
+Samples rounds_asked_for(const Run& run, const Case& subject, const Request& request) {
+  const Pace pace = parse_spelling<Pace>(parameter(request, "pace")).value_or(Pace::alone);
+  Samples all{run, subject, pace};
+  if (!request.query.contains("round")) return all;
+  const std::size_t round = number_parameter(request, "round");
+  if (round >= 1 && round <= all.rounds().size()) return all.only_round(round - 1);
+  throw Refusal{404, "there is no round {}: the case has {} at this pace, counted from 1", round,
+                counted(all.rounds().size(), "round")};
 }
 
 std::string picture_of_run(const Service& service, const std::string& id, const Request& request) {
-  std::string png = case_of_run(service, id, request).picture;
+  const Run run = run_with_frames(service, id);
+  std::string png = run.cases.at(case_of_run(run, id, request)).picture;
   if (png.empty()) throw Refusal{404, "run {} has no picture of this case", id};
   return png;
 }
@@ -46,14 +59,58 @@ std::optional<Response> paired_comparison(const Connection& db, const RunListing
   return std::nullopt;
 }
 
+/// An upload names its project as its perf.toml does, which need not be as the server does.
+WatchedProject* project_of_run(Service& service, const RunListing& run) {
+  for (WatchedProject& project : service.projects) {
+    if (project.settings().name == run.project) return &project;
+  }
+  for (WatchedProject& project : service.projects) {
+    if (!run.commit.empty() && project.clone().find_commit(run.commit)) return &project;
+  }
+  return nullptr;
+}
+
+/// A capture that was imported has few of the channels and cases that the budgets were written for.
+Comparison compare_where_budgets_apply(const Run& base, const Run& head,
+                                       std::span<const Budget> budgets) {
+  std::vector<Budget> kept;
+  std::vector<std::string> left_out;
+  for (const Budget& budget : budgets) {
+    if (can_judge(budget, base, head)) {
+      kept.push_back(budget);
+    } else {
+      left_out.push_back(fmt::format("{} ({})", budget.metric.label(), budget.origin));
+    }
+  }
+  Comparison comparison = refusing_with(409, [&] { return compare(base, head, kept); });
+  if (left_out.empty()) return comparison;
+  comparison.warnings.insert(
+      comparison.warnings.begin(),
+      fmt::format("left out, since these runs lack their case or metric: the budgets on {}",
+                  fmt::join(left_out, ", ")));
+  return comparison;
+}
+
 }  // namespace
 
 Response get_trace(Service& service, const Request& request) {
-  const CaseRecord record = case_of_run(service, request.path.at(3), request);
-  Json json = trace_json(
-      record.preferring(parse_spelling<Pace>(parameter(request, "pace")).value_or(Pace::alone)));
-  json["has_picture"] = !record.picture.empty();
-  return json_response(json);
+  const Run run = run_with_frames(service, request.path.at(3));
+  const Case subject = case_of_run(run, request.path.at(3), request);
+  return json_response(trace_json(run.cases.at(subject), rounds_asked_for(run, subject, request)));
+}
+
+Response get_frame(Service& service, const Request& request) {
+  const Run run = run_with_frames(service, request.path.at(3));
+  const std::span<const Round> rounds =
+      rounds_asked_for(run, case_of_run(run, request.path.at(3), request), request).rounds();
+  const Series times = median_of_channel(rounds, "frame_ms");
+  const std::size_t frame = number_parameter(
+      request, "frame", {.fallback = std::ranges::max_element(times) - times.begin()});
+  if (frame >= times.size()) {
+    throw Refusal{404, "there is no frame {}: the case has {}, counted from 0", frame,
+                  counted(times.size(), "frame")};
+  }
+  return json_response(frame_json(rounds, frame));
 }
 
 Response get_picture(Service& service, const Request& request) {
@@ -83,18 +140,17 @@ Response get_diff(Service& service, const Request& request) {
   const RunListing head = listing("head");
   if (auto paired = service.store.read(paired_comparison, base, head)) return std::move(*paired);
 
-  std::vector<Budget> budgets;
-  for (WatchedProject& project : service.projects) {
-    if (project.settings().name == base.project) budgets = project.config_of(base.commit)->budgets;
-  }
+  WatchedProject* project = project_of_run(service, base);
+  if (project == nullptr) project = project_of_run(service, head);
+  const std::vector<Budget> budgets =
+      project != nullptr ? project->config_of(base.commit)->budgets : std::vector<Budget>{};
   const Run before = run_with_frames(service, std::to_string(base.id));
   const Run after = run_with_frames(service, std::to_string(head.id));
-  const Report report{before, after,
-                      refusing_with(409, [&] { return compare(before, after, budgets); })};
+  const Report report{before, after, compare_where_budgets_apply(before, after, budgets)};
   const auto commit = [](const RunListing& run) {
     return text_or_null(run.dirty ? "" : run.commit);
   };
-  return json_response({{"project", head.project},
+  return json_response({{"project", project != nullptr ? project->settings().name : head.project},
                         {"class", text_or_null(head.machine_class)},
                         {"base", commit(base)},
                         {"head", commit(head)},

@@ -40,10 +40,10 @@ Job queue_by_hand(Connection& db, const WatchedProject& project, JobRequest want
 }
 
 Response get_jobs(Service& service, const Request& request) {
-  const JobFilter filter{parameter(request, "project"),
-                         choice_parameter<JobState>(request, "state"), before_of(request),
-                         limit_of(request)};
-  return json_response({{"jobs", service.store.read(list_jobs, filter)}});
+  const JobFilter filter{choice_parameter<JobState>(request, "state"),
+                         choice_parameter<JobKind>(request, "kind")};
+  return json_response(
+      {{"jobs", service.store.read(list_jobs, list_filter_of(service, request), filter)}});
 }
 
 Response post_job(Service& service, const Request& request) {

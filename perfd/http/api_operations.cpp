@@ -2,6 +2,7 @@
 #include <map>
 
 #include "perfd/http/api.hpp"
+#include "perfd/http/guard.hpp"
 #include "perfd/process/self.hpp"
 #include "perfd/service/alerts/survey.hpp"
 #include "perfd/store/outbox.hpp"
@@ -38,6 +39,20 @@ class Exposition {
 
 Response get_health(Service&, const Request&) {
   return json_response({{"status", "ok"}, {"version", PERFD_VERSION}});
+}
+
+Response get_session(Service& service, const Request& request) {
+  Json json{{"caller", nullptr}, {"role", nullptr}, {"refusal", nullptr}};
+  const std::string secret = bearer_secret(request);
+  if (secret.empty()) return json_response(json);
+  if (const std::optional<Token> token = service.access.identify(secret); !token) {
+    json["refusal"] = service.access.refusal_of(secret);
+  } else if (token->role == Role::job) {
+    json["refusal"] = "this token is good only for a worker's job";
+  } else {
+    json.update({{"caller", token->name}, {"role", spelling(token->role)}});
+  }
+  return json_response(json);
 }
 
 Response get_status(Service& service, const Request& request) {

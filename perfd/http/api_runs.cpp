@@ -1,4 +1,5 @@
 #include "perfd/http/api.hpp"
+#include "perfd/service/watch/ladders.hpp"
 #include "perfd/store/history.hpp"
 
 namespace perfd::http {
@@ -44,10 +45,10 @@ std::vector<Id> put_back(Connection& db, const RunListing& run) {
 }  // namespace
 
 Response get_runs(Service& service, const Request& request) {
-  const RunFilter filter{parameter(request, "project"), parameter(request, "commit"),
-                         choice_parameter<RunSource>(request, "source"), before_of(request),
-                         limit_of(request)};
-  return json_response({{"runs", service.store.read(list_runs, filter)}});
+  const RunFilter filter{choice_parameter<RunSource>(request, "source"),
+                         flag_parameter(request, "excluded")};
+  return json_response(
+      {{"runs", service.store.read(list_runs, list_filter_of(service, request), filter)}});
 }
 
 Response post_run(Service& service, const Request& request) {
@@ -68,6 +69,12 @@ Response get_run_summary(Service& service, const Request& request) {
   return {.body = or_not_found(service.store.read(run_summary, id_of(request)), "run", request)};
 }
 
+Response get_ladders(Service& service, const Request& request) {
+  return json_response(service.store.read([&](const Connection& db) {
+    return ladders_document(db, or_not_found(find_run(db, id_of(request)), "run", request));
+  }));
+}
+
 Response post_exclusion(Service& service, const Request& request) {
   const bool excluded = body_of(request, "ExclusionRequest")["excluded"];
   const Json reply = service.store.write([&](Connection& db) {
@@ -86,13 +93,12 @@ Response post_exclusion(Service& service, const Request& request) {
 }
 
 Response get_comparisons(Service& service, const Request& request) {
-  const std::string base = parameter(request, "base");
-  const std::string head = parameter(request, "head");
-  if (base.empty() != head.empty()) throw Refusal{400, "base and head go together"};
-  return json_response({{"comparisons", service.store.read([&](auto& db) {
-                           return base.empty() ? newest_comparisons(db, limit_of(request))
-                                               : comparisons_of(db, base, head);
-                         })}});
+  const ComparisonFilter filter{parameter(request, "base"), parameter(request, "head"),
+                                choice_parameter<Verdict>(request, "verdict")};
+  if (filter.base.empty() != filter.head.empty()) throw Refusal{400, "base and head go together"};
+  return json_response(
+      {{"comparisons",
+        service.store.read(list_comparisons, list_filter_of(service, request), filter)}});
 }
 
 Response get_comparison(Service& service, const Request& request) {

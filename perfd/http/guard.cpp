@@ -25,15 +25,18 @@ Token admit_worker(const Request& request, const std::optional<Token>& token) {
 
 }  // namespace
 
+std::string bearer_secret(const Request& request) {
+  constexpr std::string_view scheme = "Bearer ";
+  const std::string& header = request.authorization;
+  return boost::istarts_with(header, scheme) ? header.substr(scheme.size()) : "";
+}
+
 Token Guard::admit(const Request& request, Role needed) const {
   if (!is_own_origin(request))
     throw Refusal{403, "a page on another origin may not use this perfd"};
 
-  constexpr std::string_view scheme = "Bearer ";
-  std::optional<Token> token;
-  if (boost::istarts_with(request.authorization, scheme)) {
-    token = access_.identify(request.authorization.substr(scheme.size()));
-  }
+  const std::string secret = bearer_secret(request);
+  const std::optional<Token> token = secret.empty() ? std::nullopt : access_.identify(secret);
   if (needed == Role::job) return admit_worker(request, token);
   if (token && token->role >= needed) return *token;
   if (token) {
@@ -43,13 +46,14 @@ Token Guard::admit(const Request& request, Role needed) const {
   const bool is_local = on_loopback_ && names_loopback(request.host) && !request.forwarded &&
                         settings_.public_url.empty();
   if (needed == Role::read && (is_local || settings_.open_reading)) return {};
+  const std::string refusal = secret.empty() ? "" : access_.refusal_of(secret) + "; ";
   if (!access_.has_tokens()) {
-    throw Refusal{401, "this needs a token, and there is none: start perfd with PERFD_TOKEN"};
+    throw Refusal{401, "{}this needs a token, and there is none: start perfd with PERFD_TOKEN",
+                  refusal};
   }
   throw Refusal{401,
-                "this needs a valid token with the {} role, as "
-                "`Authorization: Bearer TOKEN`",
-                spelling(needed)};
+                "{}this needs a valid token with the {} role, as `Authorization: Bearer TOKEN`",
+                refusal, spelling(needed)};
 }
 
 bool Guard::is_own_origin(const Request& request) const {

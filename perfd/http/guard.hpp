@@ -6,6 +6,9 @@
 
 namespace perfd::http {
 
+/// What follows `Authorization: Bearer`. Empty if the request has none.
+std::string bearer_secret(const Request& request);
+
 /// Decides who may do what. It never blocks.
 class Guard {
  public:

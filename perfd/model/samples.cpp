@@ -28,6 +28,12 @@ Samples::Samples(const Run& run, std::span<const Case> cases, Pace pace) {
   }
 }
 
+Samples Samples::only_round(std::size_t index) const {
+  Samples one = *this;
+  for (Rung& rung : one.rungs_) rung.rounds = rung.rounds.subspan(index, 1);
+  return one;
+}
+
 bool Samples::has(const Metric& metric) const {
   if (const auto* ladder = metric.source<OfLadder>()) return rungs_.size() >= ladder->least_rungs;
   return std::ranges::any_of(rounds(), [&](const Round& round) {

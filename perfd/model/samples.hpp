@@ -22,6 +22,8 @@ class Samples {
   std::span<const Round> rounds() const { return rungs_.front().rounds; }
   /// At which they were played.
   Pace pace() const { return rungs_.front().pace; }
+  /// With only that one of each case's rounds.
+  Samples only_round(std::size_t index) const;
   bool has(const Metric& metric) const;
   /// How many rounds give a counter one value, at this pace or any other. 0 if any disagrees.
   std::size_t repeats(const Metric& metric) const;

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "perfd/formats/json.hpp"
+#include "perfd/model/samples.hpp"
 #include "perfd/model/summary.hpp"
 #include "perfd/report/report.hpp"
 #include "perfd/report/table.hpp"
@@ -32,6 +33,10 @@ std::string run_csv(Summary summary);
 /// One case's rounds, boiled down to what a page draws: each frame's median and extremes, their
 /// distribution, the hitches, and each scope's own time.
 Json trace_json(std::span<const Round> rounds);
+/// That of some of a record's rounds, with their statistics and slow frames, and what else it has.
+Json trace_json(const CaseRecord& record, const Samples& chosen);
+/// One frame's channels and scopes, beside their usual values. Some round must have the frame.
+Json frame_json(std::span<const Round> rounds, std::size_t frame);
 
 /// A line for each doubt, and then for each warning that says something else.
 std::string doubts_text(std::span<const Doubt> doubts, const std::vector<std::string>& warnings,

@@ -10,6 +10,7 @@ namespace perfd {
 namespace {
 
 constexpr std::size_t histogram_bins = 40;
+constexpr std::size_t most_slow_frames = 20;
 
 Json histogram_json(const Series& frames_ms) {
   const auto [fastest, slowest] = std::ranges::minmax(frames_ms);
@@ -38,6 +39,35 @@ Json self_times_json(std::span<const Round> rounds) {
   return list;
 }
 
+Json statistics_json(const Samples& samples, double (Samples::*read)(const Metric&) const) {
+  Json json = Json::object();
+  for (const auto& [channel, frames] : samples.rounds().front().channels) {
+    for (const Statistic statistic : all_statistics) {
+      const Metric metric{.series = channel, .statistic = statistic};
+      json[metric.name()] = (samples.*read)(metric);
+    }
+  }
+  return json;
+}
+
+Json slow_frames_json(const CaseRecord& record, std::span<const Round> rounds) {
+  // A game plays the same frames at every pace, so the one with most rounds can speak for all.
+  const Pace fullest =
+      std::ranges::max(all_paces, {}, [&](Pace pace) { return record.at(pace).size(); });
+  const std::optional<Hitches> hitches = find_hitches(record.at(fullest));
+  Json list = hitches_json({find_slow_frames(rounds, most_slow_frames)})["recurring"];
+  for (Json& slow : list) {
+    const std::size_t frame = slow["frame"];
+    slow["recurs"] =
+        hitches ? Json(std::ranges::count(hitches->recurring, frame, &Hitch::frame) > 0) : Json();
+  }
+  return list;
+}
+
+Json frame_value_json(const FrameValue& one) {
+  return {{"name", one.name}, {"value", one.value}, {"usual", one.usual}};
+}
+
 }  // namespace
 
 Json trace_json(std::span<const Round> rounds) {
@@ -60,6 +90,28 @@ Json trace_json(std::span<const Round> rounds) {
     json["fastest_ms"].push_back(std::ranges::min(times));
     json["slowest_ms"].push_back(std::ranges::max(times));
   }
+  return json;
+}
+
+Json trace_json(const CaseRecord& record, const Samples& chosen) {
+  Json json = trace_json(chosen.rounds());
+  json.update({{"pace", spelling(chosen.pace())},
+               {"pooled", statistics_json(chosen, &Samples::pooled)},
+               {"typical", statistics_json(chosen, &Samples::typical)},
+               {"slow_frames", slow_frames_json(record, chosen.rounds())},
+               {"has_picture", !record.picture.empty()}});
+  for (const Pace pace : all_paces) {
+    if (!record.at(pace).empty()) json["paces"][spelling(pace)] = record.at(pace).size();
+  }
+  return json;
+}
+
+Json frame_json(std::span<const Round> rounds, std::size_t frame) {
+  const FrameDetail detail = describe_frame(rounds, frame);
+  Json json{{"frame", frame}, {"scopes", Json::array()}};
+  for (const FrameValue& one : detail.channels) json["channels"].push_back(frame_value_json(one));
+  for (const FrameValue& one : detail.scopes)
+    json["scopes"].emplace_back(frame_value_json(one))["stands_out"] = one.stands_out;
   return json;
 }
 

@@ -27,9 +27,9 @@ Token job_token(Id job, std::string digest) {
 
 }  // namespace
 
-Access::Access(Store& store, const std::string& admin_token)
-    : store_{store}, valid_{store.read(list_tokens)} {
-  std::erase_if(valid_, [](const Token& token) { return token.revoked_at != 0; });
+Access::Access(Store& store, const std::string& admin_token) : store_{store} {
+  for (Token& token : store.read(list_tokens))
+    (token.revoked_at != 0 ? revoked_ : valid_).push_back(std::move(token));
   if (!admin_token.empty()) valid_.push_back({0, "admin", Role::admin, sha256_hex(admin_token)});
   for (const Placement& placement : store.read(list_placements))
     valid_.push_back(job_token(placement.job, placement.token_digest));
@@ -42,6 +42,14 @@ std::optional<Token> Access::identify(std::string_view secret) const {
   const auto found = std::ranges::find(valid_, digest, &Token::digest);
   if (found == valid_.end()) return std::nullopt;
   return *found;
+}
+
+std::string Access::refusal_of(std::string_view secret) const {
+  const std::string digest = sha256_hex(secret);
+  const std::scoped_lock lock{mutex_};
+  const auto found = std::ranges::find(revoked_, digest, &Token::digest);
+  return found != revoked_.end() ? fmt::format("the token \"{}\" has been revoked", found->name)
+                                 : "perfd does not know this token";
 }
 
 bool Access::has_tokens() const {
@@ -75,7 +83,10 @@ void Access::revoke_for_job(Id job) {
 bool Access::revoke(Id id) {
   if (!store_.write([&](Connection& db) { return revoke_token(db, id); })) return false;
   const std::scoped_lock lock{mutex_};
-  std::erase_if(valid_, [&](const Token& token) { return token.id == id; });
+  if (const auto token = std::ranges::find(valid_, id, &Token::id); token != valid_.end()) {
+    revoked_.push_back(std::move(*token));
+    valid_.erase(token);
+  }
   return true;
 }
 

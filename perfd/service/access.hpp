@@ -18,6 +18,8 @@ class Access {
 
   /// Nothing for an unknown or revoked secret.
   std::optional<Token> identify(std::string_view secret) const;
+  /// Why `identify` gives nothing for it, as a clause.
+  std::string refusal_of(std::string_view secret) const;
   /// Other than workers'.
   bool has_tokens() const;
 
@@ -40,7 +42,7 @@ class Access {
 
   Store& store_;
   mutable std::mutex mutex_;
-  std::vector<Token> valid_;
+  std::vector<Token> valid_, revoked_;
 };
 
 }  // namespace perfd

@@ -5,6 +5,7 @@
 #include "perfd/formats/alert_json.hpp"
 #include "perfd/formats/change_json.hpp"
 #include "perfd/store/connection.hpp"
+#include "perfd/store/list_query.hpp"
 
 namespace perfd {
 namespace {
@@ -74,11 +75,14 @@ std::optional<Alert> find_alert(const Connection& db, Id id) {
   return db.first<Alert>(select_alerts + "WHERE id = ?", id);
 }
 
-std::vector<Alert> list_alerts(const Connection& db, const AlertFilter& filter) {
-  return db.all<Alert>(
-      select_alerts +
-          "WHERE id < ? AND ? IN ('', project) AND ? IN ('', state) ORDER BY id DESC LIMIT ?",
-      filter.before, filter.project, spelling_or_any(filter.state), filter.limit);
+std::vector<Alert> list_alerts(const Connection& db, const ListFilter& list,
+                               const AlertFilter& filter) {
+  constexpr const char* is_about = R"sql(culprit {0} OR landed_in {0} OR fixed_by {0}
+    OR EXISTS (SELECT 1 FROM json_each(evidence, '$.suspects') WHERE value {0}))sql";
+  ListQuery query{select_alerts, is_about, "subject || ' ' || author"};
+  if (filter.state) query.conditions.emplace_back("state = ?7");
+  if (filter.kind) query.conditions.emplace_back("kind = ?8");
+  return query.rows<Alert>(db, list, spelling_or_any(filter.state), spelling_or_any(filter.kind));
 }
 
 std::vector<Alert> alerts_on(const Connection& db, const Branch& branch) {

@@ -7,14 +7,13 @@
 
 #include "perfd/model/alert.hpp"
 #include "perfd/store/branches.hpp"
+#include "perfd/store/list_filter.hpp"
 
 namespace perfd {
 
 struct AlertFilter {
-  std::string project;
   std::optional<AlertState> state;
-  Id before = INT64_MAX;
-  std::size_t limit = INT64_MAX;
+  std::optional<AlertKind> kind;
 };
 
 /// Either also notes where it has landed.
@@ -25,7 +24,8 @@ void add_landing(Connection& db, Id alert, const std::string& commit);
 
 std::optional<Alert> find_alert(const Connection& db, Id id);
 /// Newest first.
-std::vector<Alert> list_alerts(const Connection& db, const AlertFilter& filter);
+std::vector<Alert> list_alerts(const Connection& db, const ListFilter& list,
+                               const AlertFilter& filter = {});
 /// Those whose culprit the branch has, oldest first. `landed_in` is where it landed on this branch.
 std::vector<Alert> alerts_on(const Connection& db, const Branch& branch);
 /// Without the orphaned ones.

@@ -122,6 +122,14 @@ std::optional<Position> position_of(const Connection& db, const Branch& branch,
                             commit, branch.id);
 }
 
+std::optional<Position> position_of_prefix(const Connection& db, const Branch& branch,
+                                           const std::string& prefix) {
+  return db.first<Position>(R"sql(
+    SELECT position FROM branch_commits INDEXED BY branch_commits_by_hash
+    WHERE hash >= ?1 AND hash < ?1 || 'g' AND branch_id = ?2 ORDER BY position)sql",
+                            prefix, branch.id);
+}
+
 void set_failure(Connection& db, const std::string& commit, const std::string& machine_class,
                  const std::string& why) {
   db.execute("DELETE FROM failures WHERE hash = ? AND class = ?", commit, machine_class);

@@ -46,6 +46,9 @@ std::string commit_at(const Connection& db, const Branch& branch, Position place
 std::optional<Position> fork_point(const Connection& db, const Branch& branch, const Branch& other);
 std::optional<Position> position_of(const Connection& db, const Branch& branch,
                                     const std::string& commit);
+/// Of the oldest of its commits whose hash starts so.
+std::optional<Position> position_of_prefix(const Connection& db, const Branch& branch,
+                                           const std::string& prefix);
 /// Why a commit could not be measured. Empty clears it.
 void set_failure(Connection& db, const std::string& commit, const std::string& machine_class,
                  const std::string& why);

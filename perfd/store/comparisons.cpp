@@ -2,6 +2,7 @@
 
 #include "perfd/store/blob.hpp"
 #include "perfd/store/connection.hpp"
+#include "perfd/store/list_query.hpp"
 
 namespace perfd {
 namespace {
@@ -34,8 +35,13 @@ std::vector<StoredComparison> comparisons_of(const Connection& db, const std::st
       select_comparisons + "WHERE head = ? AND base = ? ORDER BY id DESC LIMIT 100", head, base);
 }
 
-std::vector<StoredComparison> newest_comparisons(const Connection& db, std::size_t limit) {
-  return db.all<StoredComparison>(select_comparisons + "ORDER BY id DESC LIMIT ?", limit);
+std::vector<StoredComparison> list_comparisons(const Connection& db, const ListFilter& list,
+                                               const ComparisonFilter& filter) {
+  ListQuery query{select_comparisons, "head {0} OR base {0}"};
+  if (!filter.head.empty()) query.conditions.emplace_back("base = ?7 AND head = ?8");
+  if (filter.verdict) query.conditions.emplace_back("verdict = ?9");
+  return query.rows<StoredComparison>(db, list, filter.base, filter.head,
+                                      spelling_or_any(filter.verdict));
 }
 
 std::string comparison_report(const Connection& db, Id id) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "perfd/model/comparison.hpp"
+#include "perfd/store/list_filter.hpp"
 #include "perfd/store/store.hpp"
 
 namespace perfd {
@@ -19,13 +20,20 @@ struct StoredComparison {
   std::string summary, machine_class;
 };
 
+struct ComparisonFilter {
+  /// Both are empty, or neither is.
+  std::string base, head;
+  std::optional<Verdict> verdict;
+};
+
 /// `report` is the text of `verdict_json`.
 Id add_comparison(Connection& db, const StoredComparison& comparison, std::string_view report);
 std::optional<StoredComparison> find_comparison(const Connection& db, Id id);
 /// Newest first.
 std::vector<StoredComparison> comparisons_of(const Connection& db, const std::string& base,
                                              const std::string& head);
-std::vector<StoredComparison> newest_comparisons(const Connection& db, std::size_t limit);
+std::vector<StoredComparison> list_comparisons(const Connection& db, const ListFilter& list,
+                                               const ComparisonFilter& filter);
 /// Of a comparison that exists.
 std::string comparison_report(const Connection& db, Id id);
 

@@ -1,9 +1,12 @@
 #include "perfd/store/history.hpp"
 
 #include <algorithm>
+#include <ranges>
 
+#include "perfd/history/branch_record.hpp"
 #include "perfd/store/connection.hpp"
 #include "perfd/store/point_tiles.hpp"
+#include "perfd/support/collect.hpp"
 
 namespace perfd {
 namespace {
@@ -62,6 +65,11 @@ std::vector<HistoryEntry> history_of(const Connection& db, const Branch& branch,
 std::vector<HistoryEntry> newest_results(const Connection& db, const Branch& branch,
                                          std::size_t count) {
   return history_of(db, branch, {.machine = branch.machine, .limit = count, .results_only = true});
+}
+
+std::vector<Case> newest_cases(const Connection& db, const Branch& branch) {
+  const auto lines = lines_of(db, newest_results(db, branch, 1), usual_metric, any_case);
+  return collect(std::views::keys(lines));
 }
 
 std::optional<HistoryEntry> result_up_to(const Connection& db, const Branch& branch,
@@ -123,6 +131,34 @@ std::vector<std::string> metrics_of(const Connection& db, Id run) {
 
 std::vector<std::string> list_machines(const Connection& db) {
   return db.all<std::string>("SELECT name FROM machines ORDER BY newest_run DESC");
+}
+
+std::vector<std::string> machines_of(const Connection& db, const Branch& branch) {
+  // From the newest run back, so that a machine in use is found at once.
+  return db.all<std::string>(R"sql(
+    SELECT name FROM machines WHERE (
+      SELECT id FROM runs NOT INDEXED
+      WHERE machine = name AND suite IN (?1, '') AND NOT dirty
+        AND (source = 'uploaded' OR (source = 'measured' AND class = ?2))
+        AND EXISTS (SELECT 1 FROM branch_commits WHERE hash = commit_hash AND branch_id = ?3)
+      ORDER BY id DESC LIMIT 1)
+    ORDER BY newest_run DESC)sql",
+                             branch.suite, branch.machine_class, branch.id);
+}
+
+std::map<std::string, Id> excluded_runs(const Connection& db, const Branch& branch,
+                                        const std::string& machine) {
+  std::map<std::string, Id> runs;
+  Rows rows = db.query(R"sql(
+    SELECT commit_hash, id FROM runs
+    WHERE excluded AND machine = ? AND suite IN (?, '') AND source != 'compared' AND NOT dirty
+    ORDER BY id)sql",
+                       machine, branch.suite);
+  for (std::string commit; rows.next();) {
+    rows >> commit;
+    rows >> runs[commit];
+  }
+  return runs;
 }
 
 std::optional<Id> measured_run(const Connection& db, const std::string& commit,

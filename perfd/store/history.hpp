@@ -40,6 +40,9 @@ std::vector<HistoryEntry> history_of(const Connection& db, const Branch& branch,
 std::vector<HistoryEntry> newest_results(const Connection& db, const Branch& branch,
                                          std::size_t count);
 
+/// Those that the newest of them has played.
+std::vector<Case> newest_cases(const Connection& db, const Branch& branch);
+
 /// The last of those at or before a place.
 std::optional<HistoryEntry> result_up_to(const Connection& db, const Branch& branch,
                                          Position place);
@@ -54,6 +57,11 @@ std::vector<std::string> metrics_of(const Connection& db, Id run);
 
 /// The most recently used first.
 std::vector<std::string> list_machines(const Connection& db);
+/// Those of them that have run a commit of the branch: in its class, or for an upload.
+std::vector<std::string> machines_of(const Connection& db, const Branch& branch);
+/// By the commit, the newest run that would be in the branch's history if it had not been excluded.
+std::map<std::string, Id> excluded_runs(const Connection& db, const Branch& branch,
+                                        const std::string& machine);
 /// perfd's newest run of the commit that has not been excluded.
 std::optional<Id> measured_run(const Connection& db, const std::string& commit,
                                const std::string& suite, const std::string& machine);

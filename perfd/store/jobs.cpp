@@ -7,6 +7,7 @@
 
 #include "perfd/formats/alert_json.hpp"
 #include "perfd/store/connection.hpp"
+#include "perfd/store/list_query.hpp"
 
 namespace perfd {
 namespace {
@@ -82,11 +83,12 @@ std::optional<Job> find_equivalent(const Connection& db, const JobRequest& reque
                        request.suite, request.machine_class);
 }
 
-std::vector<Job> list_jobs(const Connection& db, const JobFilter& filter) {
-  return db.all<Job>(
-      select_jobs +
-          "WHERE id < ? AND ? IN ('', project) AND ? IN ('', state) ORDER BY id DESC LIMIT ?",
-      filter.before, filter.project, spelling_or_any(filter.state), filter.limit);
+std::vector<Job> list_jobs(const Connection& db, const ListFilter& list, const JobFilter& filter) {
+  ListQuery query{select_jobs, "head {0} OR base {0}"};
+  // The plus keeps SQLite from the index of states, by which it would have to sort every job.
+  if (filter.state) query.conditions.emplace_back("+state = ?7");
+  if (filter.kind) query.conditions.emplace_back("kind = ?8");
+  return query.rows<Job>(db, list, spelling_or_any(filter.state), spelling_or_any(filter.kind));
 }
 
 std::vector<BranchJob> jobs_on(const Connection& db, const Branch& branch, Position oldest,

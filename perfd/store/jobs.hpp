@@ -8,14 +8,13 @@
 
 #include "perfd/history/branch_record.hpp"
 #include "perfd/store/branches.hpp"
+#include "perfd/store/list_filter.hpp"
 
 namespace perfd {
 
 struct JobFilter {
-  std::string project;
   std::optional<JobState> state;
-  Id before = INT64_MAX;
-  std::size_t limit = 100;
+  std::optional<JobKind> kind;
 };
 
 Id add_job(Connection& db, const JobRequest& request);
@@ -27,7 +26,8 @@ std::optional<Job> find_job(const Connection& db, Id id);
 /// alert.
 std::optional<Job> find_equivalent(const Connection& db, const JobRequest& request);
 /// Newest first.
-std::vector<Job> list_jobs(const Connection& db, const JobFilter& filter);
+std::vector<Job> list_jobs(const Connection& db, const ListFilter& list,
+                           const JobFilter& filter = {});
 /// Those that were not skipped, and whose head lies between two places of the branch, inclusive.
 std::vector<BranchJob> jobs_on(const Connection& db, const Branch& branch, Position oldest,
                                Position newest);

@@ -8,6 +8,7 @@
 #include "perfd/store/blob.hpp"
 #include "perfd/store/connection.hpp"
 #include "perfd/store/history.hpp"
+#include "perfd/store/list_query.hpp"
 #include "perfd/store/packing.hpp"
 
 namespace perfd {
@@ -72,14 +73,12 @@ Id add_run(Connection& db, const PreparedRun& prepared, const RunOrigin& origin)
   return id;
 }
 
-std::vector<RunListing> list_runs(const Connection& db, const RunFilter& filter) {
-  // A condition that may be switched off would keep SQLite from using its index.
-  std::string where = "WHERE id < ?1 AND iif(?2 = '', source != 'compared', source = ?2)";
-  if (!filter.project.empty()) where += " AND project = ?3";
-  if (!filter.commit.empty()) where += " AND commit_hash = ?4";
-  return db.all<RunListing>(select_runs + where + " ORDER BY id DESC LIMIT ?5", filter.before,
-                            spelling_or_any(filter.source), filter.project, filter.commit,
-                            filter.limit);
+std::vector<RunListing> list_runs(const Connection& db, const ListFilter& list,
+                                  const RunFilter& filter) {
+  ListQuery query{select_runs, "commit_hash {0}", "label"};
+  query.conditions.emplace_back(filter.source ? "source = ?7" : "source != 'compared'");
+  if (filter.only_excluded) query.conditions.emplace_back("excluded");
+  return query.rows<RunListing>(db, list, spelling_or_any(filter.source));
 }
 
 std::optional<RunListing> find_run(const Connection& db, Id id) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "perfd/history/points.hpp"
+#include "perfd/store/list_filter.hpp"
 #include "perfd/store/store.hpp"
 
 namespace perfd {
@@ -48,18 +49,16 @@ struct RunListing {
 };
 
 struct RunFilter {
-  /// An empty one allows any.
-  std::string project, commit;
   /// By default, any but `compared`.
   std::optional<RunSource> source;
-  Id before = INT64_MAX;
-  std::size_t limit = 100;
+  bool only_excluded = false;
 };
 
 /// The same file again gives the same id.
 Id add_run(Connection& db, const PreparedRun& prepared, const RunOrigin& origin);
 /// Newest first.
-std::vector<RunListing> list_runs(const Connection& db, const RunFilter& filter);
+std::vector<RunListing> list_runs(const Connection& db, const ListFilter& list,
+                                  const RunFilter& filter = {});
 std::optional<RunListing> find_run(const Connection& db, Id id);
 /// Once the frames are gone, it is the thinned form.
 std::optional<std::string> run_file(const Connection& db, Id id);

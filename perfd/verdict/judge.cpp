@@ -264,6 +264,19 @@ std::vector<Change> judge(const Run& base, const Run& head, std::span<const Budg
   return changes;
 }
 
+bool can_judge(const Budget& budget, const Run& base, const Run& head) {
+  const Sides sides{base, head};
+  const auto is_in = [&](const Run& run, const Cases& cases) {
+    return std::ranges::any_of(groups_of(budget, cases), [&](const Cases& group) {
+      return sides.reports(run, {budget, group});
+    });
+  };
+  if (is_in(base, cases_of(base))) return true;
+  if (!budget.is_relative()) return !budget.metric.is_sameness() && is_in(head, cases_of(head));
+  // A scope that the base omits took no time there.
+  return budget.metric.is_scope() && is_in(head, common_cases(base, head));
+}
+
 ErrorRates error_rates(bool paired, std::span<const Budget> budgets, std::size_t checks) {
   std::set<Metric> counts;
   for (const Budget& budget : budgets) {

@@ -12,6 +12,9 @@ namespace perfd {
 /// channel or a scope that neither run has.
 std::vector<Change> judge(const Run& base, const Run& head, std::span<const Budget> budgets);
 
+/// Whether the runs have enough of what the budget watches for `judge` to make any check of it.
+bool can_judge(const Budget& budget, const Run& base, const Run& head);
+
 /// For `checks` checks of these budgets.
 ErrorRates error_rates(bool paired, std::span<const Budget> budgets, std::size_t checks);
 

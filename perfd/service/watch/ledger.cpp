@@ -214,7 +214,10 @@ Json ledger_document(const Connection& db, const Repository& clone, const Branch
   for (const auto& [subject, line] : frames) {
     const Ledger ledger = make_ledger(stretch.for_case(subject, results, line), scopes[subject],
                                       change_of(direct, subject));
-    cases.push_back(case_json(subject, ledger, stretch));
+    const HistoryEntry& first = results[results_in(line).places.front()];
+    cases.emplace_back(case_json(subject, ledger, stretch))
+        .update({{"counts_from", ledger.direct ? since : first.commit.hash},
+                 {"commits_late", ledger.direct ? 0 : first.position - *start}});
   }
   return {{"project", branch.project},
           {"branch", branch.name},

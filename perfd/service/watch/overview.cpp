@@ -5,13 +5,11 @@
 
 #include <nlohmann/json.hpp>
 
-#include "perfd/explain/capacity.hpp"
 #include "perfd/formats/run_file.hpp"
-#include "perfd/history/check_line.hpp"
-#include "perfd/history/headroom.hpp"
 #include "perfd/service/documents.hpp"
+#include "perfd/service/watch/budget_rows.hpp"
+#include "perfd/service/watch/ladders.hpp"
 #include "perfd/store/history.hpp"
-#include "perfd/support/text.hpp"
 
 namespace perfd {
 namespace {
@@ -19,57 +17,6 @@ namespace {
 constexpr std::size_t recent_results = 20;
 constexpr std::size_t most_moves = 5;
 constexpr double least_move = 0.03;
-
-const char* state_of(const Budget& budget, const Headroom& tightest, const Standing& standing) {
-  const auto is_its = [&](const CheckKey& check) {
-    return check.metric == budget.metric && covers_line(budget, check.subject);
-  };
-  // Two points of a history are too little to say that a budget is broken.
-  if (tightest.is_broken())
-    return standing.checks_over.contains({tightest.subject, budget.metric}) ? "over"
-                                                                            : "unconfirmed";
-  return std::ranges::any_of(standing.checks_unknown, is_its) ? "unconfirmed" : "within";
-}
-
-/// `ends` are the base, if there is one, and the newest result.
-Json budgets_json(const Connection& db, std::span<const Budget> budgets,
-                  std::span<const HistoryEntry> ends, const Standing& standing) {
-  Json list = Json::array();
-  for (const Budget& budget : budgets) {
-    const std::string label = budget.metric.label();
-    const auto headroom = least_headroom(
-        budget, lines_of(db, ends, label, std::bind_front(covers_line, std::cref(budget))));
-    if (!headroom) continue;
-    list.emplace_back(case_fields(headroom->subject))
-        .update({{"metric", label},
-                 {"unit", budget.metric.quantity.unit},
-                 {"budget", budget.describe_limit()},
-                 {"state", state_of(budget, *headroom, standing)},
-                 {"value", headroom->value},
-                 {"limit", headroom->allowance.limit},
-                 {"base", headroom->allowance.from},
-                 {"used", headroom->used()}});
-  }
-  return list;
-}
-
-/// The result that increases count from: the one before the oldest fault that is still there, or
-/// else before the newest result, unless somebody has accepted that.
-std::optional<HistoryEntry> base_of(const Connection& db, const Survey& survey,
-                                    const HistoryEntry& newest) {
-  Position last_good = newest.position - 1;
-  Position accepted = position_of(db, survey.branch, survey.branch.baseline).value_or(nowhere);
-  bool has_fault = false;
-  for (const LandedAlert& one : survey.alerts) {
-    if (one.has_fix() || one.alert.kind == AlertKind::broken) continue;
-    const bool is_open = std::ranges::count(survey.standing.alerts, one.alert.id) > 0;
-    has_fault |= is_open;
-    if (is_open) last_good = std::min(last_good, one.good_at);
-    if (!is_open) accepted = std::max(accepted, one.covers_to);
-  }
-  const std::optional<HistoryEntry> base = result_up_to(db, survey.branch, last_good);
-  return base && !has_fault && accepted > base->position ? newest : base;
-}
 
 Json unknowns_json(const Standing& standing) {
   Json list = Json::array();
@@ -83,23 +30,25 @@ Json unknowns_json(const Standing& standing) {
   return list;
 }
 
-Json capacities_json(const Connection& db, const HistoryEntry& newest) {
-  std::map<Case, std::vector<RungTime>> ladders;
-  for (const auto& [subject, line] : lines_of(db, {&newest, 1}, "frame_ms.p95", any_case)) {
-    if (subject.entities) ladders[subject.ladder()].push_back({*subject.entities, line[0]->raw});
+/// Those that blame a commit after `before`, and up to `after`, for a time in the case or its
+/// ladder.
+std::vector<Id> alerts_for_slowing(const Survey& survey, const Case& subject, Position before,
+                                   Position after) {
+  const auto is_its_time = [&](const Change& change) {
+    return change.subject.ladder() == subject.ladder() && change.metric.is_timed();
+  };
+  std::vector<Id> ids;
+  for (const LandedAlert& one : survey.alerts) {
+    if (one.alert.state != AlertState::false_alarm && one.landed > before && one.landed <= after &&
+        std::ranges::any_of(one.alert.changes, is_its_time))
+      ids.push_back(one.alert.id);
   }
-  Json list = Json::array();
-  for (const auto& [ladder, rungs] : ladders) {
-    if (rungs.size() < 2) continue;
-    const std::optional<double> count = entities_at_60_fps(rungs);
-    list.emplace_back(case_fields(ladder))
-        .update({{"count", count}, {"top_rung", rungs.back().entities}});
-  }
-  return list;
+  return ids;
 }
 
 /// Newest first, each with the case that it moved most.
-Json moves_json(std::span<const HistoryEntry> results, const std::map<Case, Line>& medians) {
+Json moves_json(const Survey& survey, std::span<const HistoryEntry> results,
+                const std::map<Case, Line>& medians) {
   Json list = Json::array();
   for (std::size_t index = results.size(); index-- > 1 && list.size() < most_moves;) {
     std::vector<std::pair<double, Case>> moves;
@@ -113,9 +62,14 @@ Json moves_json(std::span<const HistoryEntry> results, const std::map<Case, Line
     if (moves.empty()) continue;
     const auto& [change, subject] =
         *std::ranges::max_element(moves, {}, [](auto& move) { return std::abs(move.first); });
+    const Position from = results[index - 1].position, to = results[index].position;
     list.emplace_back(results[index].commit)
         .update({{"run", results[index].run},
                  {"before_run", results[index - 1].run},
+                 {"before", results[index - 1].commit.hash},
+                 {"commits", to - from},
+                 {"alerts",
+                  change > 0 ? alerts_for_slowing(survey, subject, from, to) : std::vector<Id>{}},
                  {"change", change},
                  {"case", case_fields(subject)},
                  {"cases", moves.size()}});
@@ -134,6 +88,7 @@ Json overview_document(const Connection& db, WatchedProject& project, const Surv
             {"anchor", text_or_null(branch.anchor)},
             {"machine", text_or_null(branch.machine)},
             {"state", spelling(survey.standing.state)},
+            {"has_budgets", has_budgets(db, project, branch)},
             {"alerts", survey.standing.alerts},
             {"unknown", unknowns_json(survey.standing)},
             {"baseline", text_or_null(branch.baseline)},
@@ -152,12 +107,10 @@ Json overview_document(const Connection& db, WatchedProject& project, const Surv
   json["failed_since"] =
       std::ranges::count_if(later, [](const HistoryEntry& one) { return !one.failure.empty(); });
 
-  std::vector<HistoryEntry> ends;
-  if (const auto base = base_of(db, survey, newest)) ends = {*base};
-  if (!ends.empty()) json["since"] = ends[0].commit.hash;
-  ends.push_back(newest);
+  const std::optional<HistoryEntry> base = base_of(db, survey, newest);
+  if (base) json["since"] = base->commit.hash;
   json["budgets"] =
-      budgets_json(db, project.config_of(newest.commit.hash)->budgets, ends, survey.standing);
+      budget_rows(db, survey, project.config_of(newest.commit.hash)->budgets, base, newest);
 
   const std::map<Case, Line> medians = lines_of(db, results, "frame_ms.median", any_case);
   for (const auto& [subject, line] : medians) {
@@ -167,25 +120,8 @@ Json overview_document(const Connection& db, WatchedProject& project, const Surv
         .update({{"value", line.back()->raw}, {"steady", line.back()->steady}});
   }
   json["entities_at_60_fps"] = capacities_json(db, newest);
-  json["moved"] = moves_json(results, medians);
+  json["moved"] = moves_json(survey, results, medians);
   return json;
-}
-
-std::string badge_of(const Standing& standing) {
-  std::pair<std::string, const char*> look{"no results", "#566076"};
-  if (standing.state == BranchState::within) look = {"in budget", "#12694a"};
-  if (standing.state == BranchState::unconfirmed) look = {"in doubt", "#855400"};
-  if (standing.state == BranchState::over) look = {"over budget", "#b3261e"};
-  if (!standing.alerts.empty()) look.first = counted(standing.alerts.size(), "open alert");
-
-  constexpr std::size_t label_width = 44;
-  const std::size_t width = 7 * look.first.size() + 12;
-  return fmt::format(
-      R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="20" role="img" aria-label="perfd: {1}">)"
-      R"(<rect width="{0}" height="20" rx="4" fill="{2}"/><path d="M4 0h40v20H4a4 4 0 0 1-4-4V4a4 4 0 0 1 4-4" fill="#1d2433"/>)"
-      R"(<g fill="#fff" font-family="Verdana,DejaVu Sans,sans-serif" font-size="11" text-anchor="middle">)"
-      R"(<text x="22" y="14">perfd</text><text x="{3}" y="14">{1}</text></g></svg>)",
-      label_width + width, look.first, look.second, label_width + width / 2);
 }
 
 }  // namespace perfd

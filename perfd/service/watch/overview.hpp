@@ -8,7 +8,4 @@ namespace perfd {
 /// A branch as `GET overview` gives it.
 Json overview_document(const Connection& db, WatchedProject& project, const Survey& survey);
 
-/// An SVG, for a README.
-std::string badge_of(const Standing& standing);
-
 }  // namespace perfd

@@ -50,7 +50,7 @@ WatchedProject::WatchedProject(ProjectSettings settings, const std::filesystem::
   if (settings_.commit_url.empty()) settings_.commit_url = forge_commit_url(settings_.repository);
   if (settings_.name.empty()) settings_.name = default_name();
   // Jobs go on even if no fetch succeeds.
-  find_lender(followed_tips());
+  find_lender(read_refs());
 }
 
 std::string WatchedProject::default_name() const {
@@ -113,16 +113,29 @@ void WatchedProject::set_first_result(Id branch, std::string commit) {
   first_results_[branch] = std::move(commit);
 }
 
-void WatchedProject::read_tags() {
-  Tags tags;
-  for (const auto& [name, commit] : refs_in(clone_, "refs/tags")) tags[commit].push_back(name);
-  if (const std::scoped_lock lock{mutex_}; std::exchange(tags_, tags) == tags) return;
-  // Open dashboards watch the count of writes.
-  store_.write([](Connection&) {});
+std::shared_ptr<const CommitIndex> WatchedProject::commits() {
+  const std::scoped_lock lock{index_mutex_};
+  if (index_) return index_;
+  std::vector<CommitIndex::Tip> tips;
+  for (const auto& [branch, commit] : all_tips_) tips.push_back({branch, commit});
+  std::ranges::stable_sort(tips, std::bind_front(&WatchedProject::outranks, this),
+                           &CommitIndex::Tip::branch);
+  return index_ = std::make_shared<const CommitIndex>(clone_, remembered_commits, tips, tags());
 }
 
-std::map<std::string, std::string> WatchedProject::followed_tips() const {
+std::map<std::string, std::string> WatchedProject::read_refs() {
   std::map<std::string, std::string> tips = refs_in(clone_, "refs/heads");
+  Tags tags;
+  for (const auto& [name, commit] : refs_in(clone_, "refs/tags")) tags[commit].push_back(name);
+  bool have_tags_moved = false;
+  {
+    const std::scoped_lock lock{index_mutex_, mutex_};
+    have_tags_moved = std::exchange(tags_, tags) != tags;
+    if (std::exchange(all_tips_, tips) != tips || have_tags_moved) index_.reset();
+  }
+  // Open dashboards watch the count of writes.
+  if (have_tags_moved) store_.write([](Connection&) {});
+
   std::erase_if(tips, [&](const auto& tip) {
     return rank_among(settings_.branches, tip.first) == settings_.branches.size();
   });
@@ -146,8 +159,7 @@ void WatchedProject::find_lender(const std::map<std::string, std::string>& tips)
 
 void WatchedProject::follow() {
   clone_.fetch();
-  read_tags();
-  const std::map<std::string, std::string> tips = followed_tips();
+  const std::map<std::string, std::string> tips = read_refs();
   find_lender(tips);
   if (tips != recorded_tips_) {
     std::map<std::string, std::vector<Commit>> histories;

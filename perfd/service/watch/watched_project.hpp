@@ -3,6 +3,7 @@
 #include <atomic>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -10,14 +11,12 @@
 #include <vector>
 
 #include "perfd/service/settings.hpp"
+#include "perfd/service/watch/commit_index.hpp"
 #include "perfd/service/watch/config_cache.hpp"
 #include "perfd/service/watch/lender.hpp"
 #include "perfd/store/branches.hpp"
 
 namespace perfd {
-
-/// Their names, by the commit.
-using Tags = std::map<std::string, std::vector<std::string>>;
 
 /// A project: its clone, and the following of its branches.
 class WatchedProject {
@@ -44,6 +43,8 @@ class WatchedProject {
   /// Both are as of the last fetch.
   Lender lender() const;
   Tags tags() const;
+  /// Made when it is first asked for, and again once a branch or a tag has moved.
+  std::shared_ptr<const CommitIndex> commits();
   /// A branch's oldest measured commit, as of the last reconciliation. Empty before that.
   std::string first_result(Id branch) const;
   void set_first_result(Id branch, std::string commit);
@@ -61,9 +62,9 @@ class WatchedProject {
 
  private:
   std::string default_name() const;
-  void read_tags();
-  /// The commit of each followed branch, by its name.
-  std::map<std::string, std::string> followed_tips() const;
+  /// Takes note of the clone's branches and tags. Returns the commit of each followed branch, by
+  /// its name.
+  std::map<std::string, std::string> read_refs();
   void find_lender(const std::map<std::string, std::string>& tips);
   /// Among those that one pattern matches, the repository's default branch comes first.
   std::pair<std::size_t, bool> rank_of(const std::string& branch) const;
@@ -80,6 +81,11 @@ class WatchedProject {
   std::vector<std::string> possible_lenders_;
   std::map<Id, std::string> first_results_;
   std::optional<std::map<std::string, std::string>> recorded_tips_;
+  /// Held while the index is made, which takes too long for `mutex_`.
+  std::mutex index_mutex_;
+  /// The commit of every branch, followed or not, by its name.
+  std::map<std::string, std::string> all_tips_;
+  std::shared_ptr<const CommitIndex> index_;
 };
 
 }  // namespace perfd

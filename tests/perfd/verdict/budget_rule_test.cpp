@@ -62,7 +62,8 @@ TEST(BudgetRule, TheGateTheHistoryAndTheHeadroomAgree) {
     // It shows a limit as broken whoever broke it.
     const bool was_broken = !budget.is_relative() && allowance_of(budget, {}).is_broken_by(base);
     if (was_broken) continue;
-    ASSERT_EQ(least_headroom(budget, {{horde(), line}}).value().is_broken(), step.breaks());
+    ASSERT_EQ(least_headroom(budget, {{horde(), line}}, {.known_to = 0}, {}).value().is_broken(),
+              step.breaks());
   }
 }
 
