@@ -4,6 +4,7 @@ import http.server
 import json
 import os
 import pty
+import re
 import shutil
 import subprocess
 import sys
@@ -23,6 +24,7 @@ PATIENCE_S = 900 if SANITIZER_ENV else 120
 GAMES = Path(__file__).parent / "games"
 TOKEN = "a-token-for-tests"
 OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+API = json.loads((ROOT / "schemas/openapi.json").read_text())
 
 HAS_CORES_TO_CHOOSE = len(os.sched_getaffinity(0)) > 1
 # Of a case that is decided at once: three, and one more on all cores if those were on one.
@@ -44,6 +46,18 @@ def conforms(document, schema_name, definition=None):
         schema = {"definitions": schema["definitions"], "$ref": f"#/definitions/{definition}"}
     jsonschema.validate(document, schema, jsonschema.Draft7Validator)
     return True
+
+
+def schema_of(route):
+    path = "/" + re.sub(r"\d+", "{id}", route.split("?")[0])
+    reply = API["paths"][path]["get"]["responses"]["200"]["content"]["application/json"]
+    return {**reply["schema"], "components": API["components"]}
+
+
+def small(budgets=MEDIAN_BUDGET, entities="[10]", **more):
+    """One rung, on all cores only, so that a job takes little time. A frame is about 3.5 ms."""
+    return {"perf.toml": config(suite='cores = "all"\npictures = false', budgets=budgets,
+                                entities=entities, **more)}
 
 
 def wait_until(condition, patience_s=PATIENCE_S):
@@ -119,6 +133,11 @@ class Repo:
         self.write(files, script)
         self.git("add", "-A")
         self.git("commit", "--allow-empty", "-m", subject)
+        return self.git("rev-parse", "HEAD")
+
+    def amend(self, files=None, script=None):
+        self.write(files, script)
+        self.git("commit", "--all", "--amend", "--no-edit")
         return self.git("rev-parse", "HEAD")
 
     def start(self, *arguments, **options):
@@ -211,6 +230,17 @@ class Server:
         status, body = self.request(route)
         assert status == 200, body
         return json.loads(body)
+
+    def checked(self, route):
+        """The reply, which must be as openapi.json describes it."""
+        reply = self.get(route)
+        jsonschema.validate(reply, schema_of(route), jsonschema.Draft7Validator)
+        return reply
+
+    def refusal(self, route, status):
+        answer = self.request(route)
+        assert answer[0] == status, answer
+        return json.loads(answer[1])["error"]
 
     def run_of(self, commit):
         return wait_until(lambda: next(

@@ -60,3 +60,22 @@ def test_readers_who_ask_at_once_each_get_their_own_answer(repo, serve):
     with ThreadPoolExecutor(32) as pool:
         replies = pool.map(lambda name: server.request("status", token=tokens[name])[1], names)
     assert [json.loads(reply)["caller"] for reply in replies] == names
+
+
+def test_a_session_says_whose_a_token_is_or_why_it_is_refused(repo, serve):
+    server = serve(repo, "--depth", 0)
+    ann = server.post("tokens", {"name": "ann", "role": "write"})
+
+    def session(token):
+        return tuple(json.loads(server.request("session", token=token)[1]).values())
+
+    assert server.checked("session") == {"caller": None, "role": None, "refusal": None}
+    assert session(TOKEN) == ("admin", None, "admin")
+    assert session(ann["secret"]) == ("ann", None, "write")
+    assert session("mistyped") == (None, "perfd does not know this token", None)
+    server.post(f"tokens/{ann['id']}/revoke")
+    revoked = 'the token "ann" has been revoked'
+    assert session(ann["secret"]) == (None, revoked, None)
+    server.stop()
+    server = serve(repo, "--depth", 0)
+    assert revoked in server.post("baseline", token=ann["secret"], status=401)["error"]

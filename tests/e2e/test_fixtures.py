@@ -36,6 +36,10 @@ def test_an_earlier_database_and_run_file_give_the_same_answers(fixture, tmp_pat
     for route, then in json.loads((fixture / "answers.json").read_text()).items():
         now = (repo.json("show", fixture / "kept.run.json") if route == "show"
                else json.loads(server.request(route, None, TOKEN)[1]))
+        if route == "history?detail=1":
+            # A metric that is worked out from the stored ones, and that earlier versions lacked.
+            if "entities_at_60_fps" not in then["metrics"]:
+                now["metrics"].remove("entities_at_60_fps")
         assert narrowed(now, then) == then, route
 
     repo.git("revert", "--no-edit", "HEAD")

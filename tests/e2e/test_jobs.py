@@ -1,5 +1,6 @@
 """Projects, branches and the queue."""
 import os
+import re
 import signal
 import subprocess
 from pathlib import Path
@@ -145,3 +146,22 @@ def test_two_daemons_on_a_machine_take_turns(repo, serve):
     wait_until(lambda: "waiting for another" in (second.get("status")["activity"] or ""))
     first.stop()
     second.run_of(other.git("rev-parse", "HEAD"))
+
+
+def test_a_failure_leads_with_its_error_and_keeps_its_log_in_order(repo, serve):
+    repo.amend({"perf.toml": config(top='build = "sh build.sh"')})
+    tip = repo.commit("Break the build", {"build.sh": r"""
+        for step in 1 2 3; do echo "out $step"; echo "err $step" >&2; done
+        printf "$PWD/fog.cpp:1:2: \033[1;31merror:\033[0m no fog\n" >&2
+        seq 50; echo 'make: *** [all] Error 1'; exit 2"""})
+    server = serve(repo, "--depth", 1)
+    server.settle(tip)
+    job = server.jobs(state="failed")[0]
+    log = server.get(f"jobs/{job['id']}/log")["text"]
+    assert "out 1\nerr 1\nout 2\nerr 2\nout 3\nerr 3\n" in log and "\033" not in log
+    for message in job["error"], repo.error("run"):
+        assert re.search(r"failed: fog.cpp:1:2: error: no fog \(`sh build.sh` exited with status "
+                         r"2\)\n.*\n  \| out 3\n  \| err 3\n  \| .*fog.cpp", message), message
+
+    repo.write({"build.sh": "", "game.py": "import fog"})
+    assert "its log ends: ModuleNotFoundError: No module named 'fog'\n" in repo.error("run")

@@ -80,3 +80,14 @@ def test_a_bisected_gap_names_its_culprit(repo, serve):
     pause = ledger_of(repo)
     assert rows(pause) == [("commit", [culprit], 1)]
     assert scopes(pause["commits"][0]) == {"update/ai": 1}
+
+
+def test_a_case_that_the_tag_lacks_says_where_it_counts_from(repo, serve):
+    tag = repo.git("rev-parse", "v1")
+    added = repo.commit("Add a scene", {"perf.toml": config(entities="[10]")})
+    server = serve(repo)
+    server.settle(added)
+    assert [(case["scene"], case["counts_from"], case["commits_late"])
+            for case in server.checked("ledger?since=v1")["cases"]] == [
+        ("horde", added, 1), ("pause", tag, 0)]
+    assert f"at {added[:10]}, 1 commit after v1" in repo.perfctl("ledger", "v1").stdout

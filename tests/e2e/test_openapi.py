@@ -1,19 +1,10 @@
 """What earlier versions have stored is served as it is, so the API's description must cover it."""
 import json
-import re
 
 import jsonschema
 import pytest
 
-from harness import ROOT
-
-API = json.loads((ROOT / "schemas/openapi.json").read_text())
-
-
-def schema_of(route):
-    path = "/" + re.sub(r"\d+", "{id}", route.split("?")[0])
-    reply = API["paths"][path]["get"]["responses"]["200"]["content"]["application/json"]
-    return {**reply["schema"], "components": API["components"]}
+from harness import ROOT, schema_of
 
 
 @pytest.mark.parametrize("answers", sorted(ROOT.glob("tests/fixtures/*/answers.json")),

@@ -8,16 +8,10 @@ from contextlib import closing
 
 import pytest
 
-from harness import MEDIAN_BUDGET, ROOT, Repo, config, wait_until
+from harness import MEDIAN_BUDGET, ROOT, Repo, small, wait_until
 
 LIMIT = '[[budgets]]\nmetric = "frame_ms.median"\nmax = 16.7\n'
 HANG = {"fault_at": "step", "fault": "hang"}
-
-
-def small(budgets=MEDIAN_BUDGET, **more):
-    """One rung, on all cores only, so that a job takes little time. A frame is about 3.5 ms."""
-    return {"perf.toml": config(suite='cores = "all"\npictures = false', budgets=budgets,
-                                entities="[10]", **more)}
 
 
 class Team:

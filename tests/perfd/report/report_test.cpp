@@ -45,6 +45,35 @@ TEST(Phrases, AnInconclusiveVerdictSaysWhatCouldHaveBeenSeen) {
   EXPECT_TRUE(contains(headline(comparison), "only a rise past +"));
 }
 
+TEST(Trace, RoundsMayDifferInLengthAndInScopes) {
+  std::vector<Round> rounds = rounds_at({4, 4, 4});
+  for (Round& round : rounds) round.channels["frame_ms"][3] = 12;
+  rounds[0].channels["frame_ms"].resize(12, 4);
+  rounds[0].scopes["save"] = Series(12);
+  rounds[0].scopes["save"][3] = 8;
+  const auto run = stored_run(rounds);
+  const Samples all{run, horde(), Pace::alone};
+  const auto slow_frame = [&](const Samples& chosen) {
+    return trace_json(run.cases.at(horde()), chosen)["slow_frames"].at(0);
+  };
+  EXPECT_EQ(slow_frame(all)["scope"], nullptr);
+  EXPECT_EQ(slow_frame(all.only_round(0))["scope"], "save");
+  EXPECT_EQ(frame_json(rounds, 11)["channels"][0]["value"], 4);
+}
+
+TEST(Trace, ThePaceWithMostRoundsSaysWhetherASlowFrameRecurs) {
+  std::vector<Round> rounds = rounds_at({4, 4, 4});
+  for (Round& round : rounds) round.channels["frame_ms"][3] = 12;
+  auto run = stored_run({rounds[0]});
+  CaseRecord& record = run.cases.at(horde());
+  record.one_core = rounds;
+  record.alone[0].channels["frame_ms"][7] = 20;
+  const Json slow = trace_json(record, {run, horde(), Pace::alone})["slow_frames"];
+  EXPECT_EQ(slow.at(0)["frame"], 7);
+  EXPECT_EQ(slow.at(0)["recurs"], false);
+  EXPECT_EQ(slow.at(1)["recurs"], true);
+}
+
 TEST(Trace, FramesTooCloseToTellApartShareOneBin) {
   const std::vector<Round> rounds{{.channels = {{"frame_ms", {0, 5e-324}}}}};
   EXPECT_EQ(to_text(trace_json(rounds)["histogram"]["counts"]), "[2]");
