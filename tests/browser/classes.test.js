@@ -37,7 +37,12 @@ it("keeps classes of machine apart, and stays on the one that was picked", async
     await page.getByText("class handheld").waitFor();
     await page.getByRole("navigation").getByRole("link", { name: "Jobs" }).click();
     await page.getByText("Measure or compare").waitFor();
-    assert.equal(await page.getByLabel("Class").inputValue(), "handheld");
+    for (const name of ["Class", "On class"]) {
+      assert.equal(
+        await page.getByRole("combobox", { name, exact: true }).inputValue(),
+        "handheld",
+      );
+    }
     assert.deepEqual(page.complaints, []);
   } finally {
     await browser.close();

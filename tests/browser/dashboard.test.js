@@ -114,7 +114,7 @@ function story(launch, looks) {
     await page.locator(".card", { hasText: "Who should look" }).getByText(CULPRIT).click();
     await page.getByRole("heading", { name: "Alert 1" }).waitFor();
     const hash = repo.git("rev-parse", "HEAD");
-    const toForge = await link(hash.slice(0, 7)).getAttribute("href");
+    const toForge = await link(`${hash.slice(0, 7)} on the Git host`).getAttribute("href");
     assert.equal(toForge, `https://forge.example/commit/${hash}`);
 
     await link("The whole comparison").click();

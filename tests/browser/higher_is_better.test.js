@@ -46,16 +46,15 @@ it("shows a metric that is better higher in its own unit, and its fall as a fail
     async function assertFallFails() {
       const [outcome, subject, base, head, change, , budget] = await firstRowOf("Changes");
       assert.deepEqual(
-        [outcome, subject, base, head, change, budget],
+        [outcome, subject.split(" · ")[0], base, head, change, budget],
         ["✕ fail", "pause at 320x180 fps.median, higher is better", "60", "30", "-50%", "-3%"],
       );
     }
 
     await page.goto(perfd.url);
     await page.getByText("1 open alert").waitFor();
-    await page.getByText("Changes are since").waitFor();
     assert.deepEqual(await firstRowOf("Budgets"), [
-      "fps.median -3% pause at 320x180",
+      `fps.median -3% pause at 320x180, since ${repo.git("rev-parse", "--short=7", "HEAD~")}`,
       "30 fps limit 58.2",
       "none left",
       "✕ over",

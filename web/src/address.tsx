@@ -1,6 +1,5 @@
 // The page's whole state is its query string, so any view can be pasted to a colleague.
 import type { ComponentChildren, JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
 
 import type { Case } from "./types";
 
@@ -22,6 +21,9 @@ export function go(to: Parameters): void {
   dispatchEvent(new PopStateEvent("popstate"));
 }
 
+/** The route of the thing that the address names by its id. */
+export const routeOfId = (list: string): string => `${list}/${encodeURIComponent(address().id!)}`;
+
 /** Which history the address is about, to carry to another page or to the API. */
 export function place(): Parameters {
   const { project, branch, class: machineClass } = address();
@@ -31,23 +33,10 @@ export function place(): Parameters {
 /** Stays on the page. */
 export const amend = (changes: Parameters): void => go({ ...address(), ...changes });
 
-/** For a page that is found by an id, so that the links to other pages stay in its project. */
-export function useProjectInAddress(project: string | undefined): void {
-  useEffect(() => {
-    if (!project || address().project === project) return;
-    history.replaceState(null, "", queryOf({ ...address(), project }));
-    dispatchEvent(new PopStateEvent("popstate"));
-  });
-}
-
-/** Renders again whenever the address changes. */
-export function useAddressChanges(): void {
-  const [, setSearch] = useState(location.search);
-  useEffect(() => {
-    const follow = (): void => setSearch(location.search);
-    addEventListener("popstate", follow);
-    return () => removeEventListener("popstate", follow);
-  }, []);
+/** The same, without adding a step for the Back button. */
+export function amendInPlace(changes: Parameters): void {
+  history.replaceState(null, "", queryOf({ ...address(), ...changes }));
+  dispatchEvent(new PopStateEvent("popstate"));
 }
 
 export const caseParameters = (subject?: Case): Parameters => ({

@@ -11,6 +11,13 @@ const threeDigits = numbers({ maximumSignificantDigits: 3 });
 /** Three digits, but never at the cost of a whole number's own. */
 export const formatAmount = (value: number): string =>
   Math.abs(value) < 1000 ? threeDigits(value) : formatCount(value);
+/** With enough digits to tell it from `other`, so that 4.004 does not seem to keep to 4. */
+export function formatBeside(value: number, other: number | undefined): string {
+  if (other === undefined || formatAmount(value) !== formatAmount(other))
+    return formatAmount(value);
+  const finer = [4, 5, 6].map((maximumSignificantDigits) => numbers({ maximumSignificantDigits }));
+  return (finer.find((format) => format(value) !== format(other)) ?? formatAmount)(value);
+}
 const compact = numbers({ maximumSignificantDigits: 3, notation: "compact" });
 const scientific = numbers({ maximumSignificantDigits: 3, notation: "scientific" });
 export const formatTick = (value: number): string =>
@@ -30,6 +37,10 @@ export const formatOptional = (value: number | null | undefined): string =>
 export const shortHash = (hash: string): string => hash.slice(0, 7);
 export const counted = (count: number, noun: string): string =>
   `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+export const firstLine = (text: string): string => text.split("\n", 1)[0]!;
+/** `a, b and c`. */
+export const listed = (items: string[]): string => new Intl.ListFormat("en-GB").format(items);
 
 /** An imported case that has none. */
 const NO_SIZE = "1x1";

@@ -4,76 +4,80 @@ import "./style.css";
 import { type JSX, render } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 
-import { address, Link, place, useAddressChanges } from "./address";
-import { SessionContext, useFetch, useTicks } from "./api";
+import { address, Link, place } from "./address";
+import { useFetch } from "./api/loading";
+import { QUICKLY, storedToken } from "./api/request";
+import { ServerContext } from "./api/server";
+import { useTicks, useWindowEvent } from "./events";
 import { counted } from "./format";
-import { AlertsPage } from "./pages/alerts";
-import { ComparePage } from "./pages/compare";
-import { HistoryPage } from "./pages/history";
-import { JobsPage } from "./pages/jobs";
-import { LadderPage } from "./pages/ladder";
-import { OverviewPage } from "./pages/overview";
-import { RunsPage } from "./pages/runs";
-import { Await, Empty } from "./parts";
-import { SignIn, SignOut } from "./sign_in";
+import { MAIN_PAGES, pageAt } from "./pages/pages";
+import { Await } from "./parts/await";
+import { SearchBox } from "./search";
+import { SignedIn, SignedOut, SignIn } from "./sign_in";
 import { followTheme, toggleTheme } from "./theme";
 import type { Status } from "./types";
 
 const STATUS_INTERVAL_MS = 1000;
 
-const PAGES = new Map<string, [string, () => JSX.Element]>([
-  ["overview", ["Overview", OverviewPage]],
-  ["history", ["History", HistoryPage]],
-  ["ladder", ["Ladder", LadderPage]],
-  ["compare", ["Compare", ComparePage]],
-  ["runs", ["Runs", RunsPage]],
-  ["alerts", ["Alerts", AlertsPage]],
-  ["jobs", ["Jobs", JobsPage]],
-]);
+/** How often `isDown` has turned false. */
+function useRecoveries(isDown: boolean): number {
+  const seen = useRef({ isDown, count: 0 });
+  if (seen.current.isDown && !isDown) seen.current.count++;
+  seen.current.isDown = isDown;
+  return seen.current.count;
+}
 
-const NoSuchPage = (): JSX.Element => <Empty>There is no such page. Pick one above.</Empty>;
+const Navigation = ({ page }: { page: string }): JSX.Element => (
+  <nav aria-label="Pages">
+    {MAIN_PAGES.map(([name, words]) => (
+      <Link key={name} to={{ page: name, ...place() }} current={name === page}>
+        {words}
+      </Link>
+    ))}
+  </nav>
+);
 
 function App(): JSX.Element {
-  useAddressChanges();
+  useWindowEvent("popstate");
   const { page = "overview", id } = address();
-  const [title, Page] = PAGES.get(page) ?? ["Not found", NoSuchPage];
+  const { title, Page } = pageAt(page, id);
   const [ticks, refresh] = useTicks(STATUS_INTERVAL_MS);
   const [signingIn, setSigningIn] = useState(false);
-  const [sessions, setSessions] = useState(0);
-  // Without a token, asking again would only be refused again.
-  const locked = useRef(false);
+  const token = storedToken();
+  // Without another token, asking again would only be refused again.
+  const isLocked = useRef(false);
   const loaded = useFetch<Status>(
     "status",
-    locked.current ? `${sessions}` : `${sessions} ${ticks}`,
+    isLocked.current ? token : `${token} ${ticks}`,
+    QUICKLY,
   );
-  locked.current = loaded.error?.status === 401;
-  const status = locked.current ? undefined : loaded.value;
-  function beginSession(): void {
+  isLocked.current = loaded.error?.status === 401;
+  const status = isLocked.current ? undefined : loaded.value;
+  const health = useFetch(isLocked.current ? "health" : null, ticks, QUICKLY);
+  const outage = (isLocked.current ? health : loaded).error;
+  const recoveries = useRecoveries(outage !== undefined);
+  function changeToken(): void {
     setSigningIn(false);
-    setSessions(sessions + 1);
+    refresh();
   }
 
   const main = useRef<HTMLElement>(null);
   useEffect(() => {
-    document.title = `${title}${id ? ` ${id}` : ""} · perfd`;
+    document.title = `${title} · perfd`;
     // A new page is read from its top, as after any other link.
-    if (ticks > 0) main.current?.focus({ preventScroll: true });
+    if (status) main.current?.focus({ preventScroll: true });
     scrollTo(0, 0);
-  }, [page, id]);
+  }, [Page, id]);
 
+  const server = status ? { status, isAnswering: !outage, recoveries, refresh } : null;
   return (
-    <>
+    <ServerContext.Provider value={server}>
       <header class="top">
         <Link to={{}} class="brand">
           <img src="icon.svg" alt="" width={26} height={26} /> perfd
         </Link>
-        <nav aria-label="Pages">
-          {[...PAGES].map(([name, [words]]) => (
-            <Link key={name} to={{ page: name, ...place() }} current={name === page}>
-              {words}
-            </Link>
-          ))}
-        </nav>
+        <Navigation page={page} />
+        {status && <SearchBox />}
         <div class="tools">
           {status && status.waiting > 0 && (
             <Link to={{ page: "jobs", id: status.job }}>
@@ -84,7 +88,7 @@ function App(): JSX.Element {
             ◐
           </button>
           {status?.caller ? (
-            <SignOut caller={status.caller} onDone={beginSession} />
+            <SignedIn status={status} onChange={changeToken} />
           ) : (
             <button onClick={() => setSigningIn(!signingIn)} aria-expanded={signingIn}>
               Sign in
@@ -93,31 +97,29 @@ function App(): JSX.Element {
         </div>
       </header>
       <main ref={main} tabIndex={-1}>
-        {(signingIn || locked.current) && (
-          <SignIn required={locked.current} onDone={beginSession} />
-        )}
-        {status && loaded.error && (
-          <p class="notice bad" role="alert">
-            <b>This page is out of date:</b> {loaded.error.message}. It catches up once perfd is
-            back.
+        {outage && (status || isLocked.current) && (
+          <p class="notice bad outage" role="alert">
+            <b>This page is out of date:</b> {outage.message}. It catches up once perfd is back.
           </p>
+        )}
+        {token && (isLocked.current || status?.caller === null) && (
+          <SignedOut key={token} onChange={changeToken} />
+        )}
+        {(signingIn || isLocked.current) && (
+          <SignIn required={isLocked.current} recoveries={recoveries} onChange={changeToken} />
         )}
         {status?.problem && (
           <p class="notice bad verbatim" role="alert">
             <b>Needs attention:</b> {status.problem}
           </p>
         )}
-        {!locked.current && (
+        {!isLocked.current && (
           <Await what="the dashboard" loaded={loaded}>
-            {(known) => (
-              <SessionContext.Provider value={{ status: known, refresh }}>
-                <Page key={id} />
-              </SessionContext.Provider>
-            )}
+            {() => <Page key={id} />}
           </Await>
         )}
       </main>
-    </>
+    </ServerContext.Provider>
   );
 }
 

@@ -1,27 +1,39 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 
-import { get, setToken } from "./api";
-import { Card } from "./parts";
-import type { Status } from "./types";
+import { useFetch } from "./api/loading";
+import { ask, QUICKLY, type Refusal, storeToken } from "./api/request";
+import { Card } from "./parts/basics";
+import type { Session, Status } from "./types";
 
-export function SignIn({
-  required,
-  onDone,
-}: {
+interface Changing {
+  /** The stored token has changed. */
+  onChange: () => void;
+}
+
+interface SignInProps extends Changing {
   required: boolean;
-  onDone: () => void;
-}): JSX.Element {
+  /** How often perfd has come back after an outage. */
+  recoveries: number;
+}
+
+export function SignIn({ required, recoveries, onChange }: SignInProps): JSX.Element {
   const field = useRef<HTMLInputElement>(null);
-  const [refused, setRefused] = useState(false);
+  const [failure, setFailure] = useState("");
   useEffect(() => field.current?.focus(), []);
+  useEffect(() => setFailure(""), [recoveries]);
 
   async function tryToken(): Promise<void> {
-    setToken(field.current?.value.trim() ?? "");
-    const status = await get<Status>("status").catch(() => undefined);
-    if (status?.caller) return onDone();
-    setToken("");
-    setRefused(true);
+    const token = field.current?.value.trim() ?? "";
+    setFailure("");
+    try {
+      const { caller, refusal } = await ask<Session>("session", { ...QUICKLY, token });
+      if (caller === null) return setFailure(`Not signed in: ${refusal ?? "that is no token"}.`);
+      storeToken(token);
+      onChange();
+    } catch (error) {
+      setFailure(`The token has not been checked: ${(error as Refusal).message}.`);
+    }
   }
   return (
     <Card title="Sign in">
@@ -39,12 +51,13 @@ export function SignIn({
       >
         <label class="wide">
           Token
-          <input ref={field} type="password" autocomplete="off" required />
+          {/* A header can carry nothing else. */}
+          <input ref={field} type="password" autocomplete="off" required pattern="[ -~]+" />
         </label>
         <button class="primary">Use this token</button>
-        {refused && (
+        {failure && (
           <span class="failure" role="alert">
-            perfd did not take that token. It may have been revoked.
+            {failure}
           </span>
         )}
       </form>
@@ -52,14 +65,30 @@ export function SignIn({
   );
 }
 
-export function SignOut({ caller, onDone }: { caller: string; onDone: () => void }): JSX.Element {
-  function signOut(): void {
-    setToken("");
-    onDone();
-  }
+const forgetToken = (onChange: () => void) => (): void => {
+  storeToken("");
+  onChange();
+};
+
+export const SignedIn = ({ status, onChange }: Changing & { status: Status }): JSX.Element => (
+  <>
+    <span class="caller" title={`Signed in as ${status.caller}`}>
+      <b>{status.caller}</b> <small>{status.role} role</small>
+    </span>
+    <button onClick={forgetToken(onChange)}>Sign out</button>
+  </>
+);
+
+/** For a stored token that perfd does not take. It stays stored, so that every tab can say why. */
+export function SignedOut({ onChange }: Changing): JSX.Element | null {
+  const refusal = useFetch<Session>("session").value?.refusal;
+  if (!refusal) return null;
   return (
-    <button onClick={signOut} title={`Signed in as ${caller}`}>
-      Sign out
-    </button>
+    <p class="notice doubt controls" role="alert">
+      <span>
+        <b>You have been signed out:</b> {refusal}.
+      </span>
+      <button onClick={forgetToken(onChange)}>Forget the token</button>
+    </p>
   );
 }

@@ -48,8 +48,9 @@ export function Explorer({ profile }: { profile: Profile }): JSX.Element {
       searchBox.current?.focus();
       searchBox.current?.select();
     }
-    addEventListener("keydown", press);
-    return () => removeEventListener("keydown", press);
+    // Before the window has it, where the dashboard's own search box listens.
+    document.addEventListener("keydown", press);
+    return () => document.removeEventListener("keydown", press);
   }, []);
 
   function pressInSearch({ key }: KeyboardEvent): void {

@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 
-import { Table } from "../parts";
+import { Table } from "../parts/basics";
 import type { FunctionCost, Profile } from "../types";
 import { Wrapping } from "./names";
 import { chiefFrameOf, type Frame, growth, keyOf, selfCosts, type Tree } from "./tree";

@@ -10,7 +10,7 @@ export function shortened(name: string, letters: number): string {
   return name;
 }
 
-/** Wraps after a `::` or a `/`, rather than in the middle of a word. */
+/** Wraps after a `::`, a `/`, a `_` or a `.`, rather than in the middle of a word. */
 export const Wrapping = ({ text }: { text: string }): JSX.Element => (
-  <>{text.split(/(?<=::|\/)/).map((part, index) => [index > 0 && <wbr />, part])}</>
+  <>{text.split(/(?<=::|[/_.])/).map((part, index) => [index > 0 && <wbr />, part])}</>
 );

@@ -1,7 +1,7 @@
 // A profile as the dashboard and the saved page both show it.
 import type { JSX } from "preact";
 
-import { Card } from "../parts";
+import { Card } from "../parts/basics";
 import type { Profile } from "../types";
 import { Explorer } from "./explorer";
 import { whatWasFound, whatWasSampled } from "./words";

@@ -1,12 +1,19 @@
 import type { JSX } from "preact";
 
-import { caseParameters, Link, type Parameters } from "../address";
-import { Wrapping } from "../flame/names";
-import { placeOf, signed } from "../flame/words";
-import { caseName, formatAmount, formatChange, formatDelta, formatOptional } from "../format";
-import { describeMetric } from "../metric";
-import { Pill, Table, type Tone } from "../parts";
-import type { Change, Verdict } from "../types";
+import { caseParameters, Link, type Parameters } from "../../address";
+import { Wrapping } from "../../flame/names";
+import { placeOf, signed } from "../../flame/words";
+import {
+  caseName,
+  counted,
+  formatAmount,
+  formatChange,
+  formatDelta,
+  formatOptional,
+} from "../../format";
+import { describeMetric, labelOf, PACES } from "../../metric";
+import { Pill, Table, type Tone } from "../../parts/basics";
+import type { Change, Verdict } from "../../types";
 
 export const VERDICT_TONES: Record<Verdict, Tone> = {
   pass: "good",
@@ -50,15 +57,27 @@ function Whisker({ change, reach }: { change: Change; reach: number }): JSX.Elem
   );
 }
 
-/** Each row leads to its case in the comparison at `to`. */
-export function ChangeTable({ changes, to }: { changes: Change[]; to: Parameters }): JSX.Element {
+/** What a comparison's address needs to open on this change. */
+export const changeParameters = (change: Change): Parameters => ({
+  ...caseParameters(change),
+  metric: labelOf(change),
+});
+
+interface ChangeTableProps {
+  name?: string;
+  changes: Change[];
+  /** Each row leads to its case in the comparison at this address. */
+  to: Parameters;
+}
+
+export function ChangeTable({ name = "Changes", changes, to }: ChangeTableProps): JSX.Element {
   const reach = changes
     .flatMap(({ change, interval }) => [change ?? 0, ...(interval ?? [])])
     .reduce((most, change) => Math.max(most, Math.abs(change)), 0.05);
   return (
     <Table
       wraps
-      name="Changes"
+      name={name}
       columns={[
         "Outcome",
         "Case and metric",
@@ -75,10 +94,13 @@ export function ChangeTable({ changes, to }: { changes: Change[]; to: Parameters
           <td>
             <Outcome change={change} />
           </td>
-          <td class="lead">
-            <Link to={{ ...to, ...caseParameters(change) }}>{caseName(change)}</Link>
+          <td class="lead wrapping">
+            <Link to={{ ...to, ...changeParameters(change) }}>{caseName(change)}</Link>
             <small>
-              {change.scope} {describeMetric(change)}
+              <Wrapping text={describeMetric({ ...change, metric: labelOf(change) })} />
+              {change.rounds > 0 &&
+                change.pace &&
+                ` · ${counted(change.rounds, "round")} ${PACES[change.pace]}`}
             </small>
           </td>
           <td class="number" data-label="Base">
@@ -106,10 +128,10 @@ export function ChangeTable({ changes, to }: { changes: Change[]; to: Parameters
           <td class="number" data-label="Budget">
             {budgetText(change)}
           </td>
-          <td>
+          <td class="wrapping">
             {change.causes.slice(0, 1).map(({ scope, delta_ms }) => (
-              <Link key={scope} to={{ ...to, ...caseParameters(change), scope }}>
-                {scope}
+              <Link key={scope} to={{ ...to, ...changeParameters(change), scope }}>
+                <Wrapping text={scope} />
                 <small>{formatDelta(delta_ms)} ms</small>
               </Link>
             ))}

@@ -2,9 +2,10 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
 import { caseParameters } from "../address";
-import { route, usePicture } from "../api";
+import { usePicture } from "../api/loading";
+import { route } from "../api/request";
 import { formatAmount } from "../format";
-import { Card } from "../parts";
+import { Card } from "./basics";
 import type { Case } from "../types";
 
 interface PictureProps {
@@ -17,12 +18,15 @@ interface PictureProps {
 }
 
 export function Picture({ run, subject, alt, against, style }: PictureProps): JSX.Element {
-  const url = usePicture(route(`runs/${run}/picture`, { ...caseParameters(subject), against }));
+  const query = { ...caseParameters(subject), against };
+  const { value: url, error } = usePicture(route(`runs/${run}/picture`, query));
   const aspectRatio = subject.size.replace("x", " / ");
   return url ? (
     <img class="frame" src={url} alt={alt} style={style} />
   ) : (
-    <div class="frame" style={{ aspectRatio }} />
+    <div class="frame empty" style={{ aspectRatio }}>
+      {error && `No picture: ${error.message}.`}
+    </div>
   );
 }
 
@@ -30,15 +34,20 @@ interface SliderProps {
   base: number;
   head: number;
   subject: Case;
-  changedPercent: number;
+  /** Null if the pictures cannot be compared. */
+  changedPercent: number | null;
+}
+
+function describeChange(percent: number | null): string {
+  if (percent === null) return "The pictures cannot be compared";
+  return percent > 0
+    ? `${formatAmount(percent)}% of the pixels differ`
+    : "This case looks the same";
 }
 
 export function PictureSlider({ base, head, subject, changedPercent }: SliderProps): JSX.Element {
   const [percent, setPercent] = useState(50);
-  const verdict =
-    changedPercent > 0
-      ? `${formatAmount(changedPercent)}% of the pixels differ`
-      : "No pixel differs";
+  const verdict = describeChange(changedPercent);
   return (
     <Card title="The last frame" aside={<span class="muted">{verdict}</span>}>
       <div class="pair">
