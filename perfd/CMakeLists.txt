@@ -10,7 +10,7 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 # layers.cmake says which of our own folders each one uses.
 perfd_layer(perfd/support fmt::fmt)
 perfd_layer(perfd/stats PRIVATE Boost::headers)
-perfd_layer(perfd/model PRIVATE PkgConfig::stb)
+perfd_layer(perfd/model PRIVATE Boost::headers PkgConfig::stb)
 perfd_layer(perfd/verdict)
 perfd_layer(perfd/explain)
 perfd_layer(perfd/history)

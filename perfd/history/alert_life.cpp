@@ -99,6 +99,12 @@ const AlertEvent* unseen_change(const Alert& alert, std::size_t seen) {
   return nullptr;
 }
 
+bool is_repeat(const Alert& alert, const AlertEvent& event, std::size_t seen) {
+  const AlertEvent* last = seen < alert.history.size() ? &alert.history.back() : nullptr;
+  return last != nullptr && last->state == event.state && last->by == event.by &&
+         last->note == event.note;
+}
+
 bool has_mostly_gone(const Change& broken, std::optional<double> left) {
   const double direction = broken.budget.value().direction();
   const double whole = direction * broken.relative(broken.delta).value_or(0);

@@ -29,6 +29,10 @@ bool triage(Alert& alert, const AlertEvent& decision, const std::string& newest)
 /// The last event that changed its state, of those after the first `seen`. Null if none did.
 const AlertEvent* unseen_change(const Alert& alert, std::size_t seen);
 
+/// Whether the last event is just the same, and is not among the first `seen`. So it goes when a
+/// request is sent again for want of an answer.
+bool is_repeat(const Alert& alert, const AlertEvent& event, std::size_t seen);
+
 /// Whether less than half of a regression is `left`, given as a fraction of the good value. A noisy
 /// machine may never prove a tight budget, and an alert that outlives its revert cries wolf.
 bool has_mostly_gone(const Change& broken, std::optional<double> left);

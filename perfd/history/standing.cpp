@@ -196,6 +196,14 @@ class Reckoning {
     const bool has_passed = std::ranges::any_of(record_.jobs, [&](const BranchJob& job) {
       return job.head == result.hash && job.verdict == spelling(Verdict::pass);
     });
+    for (const Budget& budget : result.config->budgets) {
+      if (!budget.metric.is_channel() || budget.may_be_absent ||
+          !is_blind_to(budget, record_, newest))
+        continue;
+      add_unknown(fmt::format("The budget at {} cannot be checked: the game reports no {}",
+                              budget.origin, budget.metric.series),
+                  {"", result.hash});
+    }
     std::set<CheckKey> unsure;
     for (const CheckLine& check : check_lines(record_, result.config->budgets)) {
       const Showing level =

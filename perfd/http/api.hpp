@@ -85,5 +85,7 @@ std::string class_named(const WatchedProject& project, const std::string& name);
 Branch branch_of(const Connection& db, const WatchedProject& project, const Request& request);
 /// A commit of the project's own repository.
 std::string resolve_revision(WatchedProject& project, const std::string& revision);
+/// One that retention has not thinned.
+Run run_with_frames(const Service& service, const std::string& id);
 
 }  // namespace perfd::http

@@ -42,8 +42,10 @@ Response post_triage(Service& service, const Request& request) {
     Alert alert = alert_of(db, request);
     const AlertEvent event{read_spelling(body, "state", alert.state), request.caller.name, note,
                            std::time(nullptr)};
+    const std::size_t seen = body.value("seen", alert.history.size());
+    if (is_repeat(alert, event, seen)) return alert;
     if (body.contains("state")) {
-      set_state(db, alert, event, body.value("seen", alert.history.size()));
+      set_state(db, alert, event, seen);
     } else {
       alert.history.push_back(event);
     }

@@ -1,5 +1,4 @@
 // What is worked out from a run's frames when it is asked for.
-#include "perfd/explain/compare.hpp"
 #include "perfd/explain/hitches.hpp"
 #include "perfd/formats/run_file.hpp"
 #include "perfd/formats/summary_file.hpp"
@@ -7,21 +6,9 @@
 #include "perfd/model/picture.hpp"
 #include "perfd/report/render.hpp"
 #include "perfd/support/text.hpp"
-#include "perfd/verdict/judge.hpp"
 
 namespace perfd::http {
 namespace {
-
-Run run_with_frames(const Service& service, const std::string& id) {
-  const auto file = service.store.read(run_file, parse_number<Id>(id).value_or(0));
-  if (!file) throw Refusal{404, "there is no run {}", id};
-  // It passed its schema when it was stored.
-  const Json json = parse_json(*file);
-  if (json.value("thinned", false)) {
-    throw Refusal{409, "retention has dropped the frames of run {}", id};
-  }
-  return read_run(json, "the stored run");
-}
 
 Case case_of_run(const Run& run, const std::string& id, const Request& request) {
   for (const auto& [subject, record] : run.cases) {
@@ -48,50 +35,18 @@ std::string picture_of_run(const Service& service, const std::string& id, const 
   return png;
 }
 
-/// One that perfd has made of the same two commits is far better evidence than two runs.
-std::optional<Response> paired_comparison(const Connection& db, const RunListing& base,
-                                          const RunListing& head) {
-  if (base.dirty || head.dirty) return std::nullopt;
-  for (const StoredComparison& one : comparisons_of(db, base.commit, head.commit)) {
-    if (one.suite == head.suite && find_run(db, one.head_run)->machine == head.machine)
-      return comparison_response(db, one);
-  }
-  return std::nullopt;
-}
-
-/// An upload names its project as its perf.toml does, which need not be as the server does.
-WatchedProject* project_of_run(Service& service, const RunListing& run) {
-  for (WatchedProject& project : service.projects) {
-    if (project.settings().name == run.project) return &project;
-  }
-  for (WatchedProject& project : service.projects) {
-    if (!run.commit.empty() && project.clone().find_commit(run.commit)) return &project;
-  }
-  return nullptr;
-}
-
-/// A capture that was imported has few of the channels and cases that the budgets were written for.
-Comparison compare_where_budgets_apply(const Run& base, const Run& head,
-                                       std::span<const Budget> budgets) {
-  std::vector<Budget> kept;
-  std::vector<std::string> left_out;
-  for (const Budget& budget : budgets) {
-    if (can_judge(budget, base, head)) {
-      kept.push_back(budget);
-    } else {
-      left_out.push_back(fmt::format("{} ({})", budget.metric.label(), budget.origin));
-    }
-  }
-  Comparison comparison = refusing_with(409, [&] { return compare(base, head, kept); });
-  if (left_out.empty()) return comparison;
-  comparison.warnings.insert(
-      comparison.warnings.begin(),
-      fmt::format("left out, since these runs lack their case or metric: the budgets on {}",
-                  fmt::join(left_out, ", ")));
-  return comparison;
-}
-
 }  // namespace
+
+Run run_with_frames(const Service& service, const std::string& id) {
+  const auto file = service.store.read(run_file, parse_number<Id>(id).value_or(0));
+  if (!file) throw Refusal{404, "there is no run {}", id};
+  // It passed its schema when it was stored.
+  const Json json = parse_json(*file);
+  if (json.value("thinned", false)) {
+    throw Refusal{409, "retention has dropped the frames of run {}", id};
+  }
+  return read_run(json, "the stored run");
+}
 
 Response get_trace(Service& service, const Request& request) {
   const Run run = run_with_frames(service, request.path.at(3));
@@ -128,35 +83,6 @@ Response get_run_csv(Service& service, const Request& request) {
   const std::string summary = thinned_run_file(get_run_summary(service, request).body);
   return {200, run_csv(summarize_run_file(summary, "the stored run").summary),
           "text/csv; charset=utf-8"};
-}
-
-Response get_diff(Service& service, const Request& request) {
-  const auto listing = [&](const char* side) {
-    const Id id = number_parameter(request, side, {.least = 1});
-    if (auto run = service.store.read(find_run, id)) return *run;
-    throw Refusal{404, "{} must be the id of a run, and there is no run {}", side, id};
-  };
-  const RunListing base = listing("base");
-  const RunListing head = listing("head");
-  if (auto paired = service.store.read(paired_comparison, base, head)) return std::move(*paired);
-
-  WatchedProject* project = project_of_run(service, base);
-  if (project == nullptr) project = project_of_run(service, head);
-  const std::vector<Budget> budgets =
-      project != nullptr ? project->config_of(base.commit)->budgets : std::vector<Budget>{};
-  const Run before = run_with_frames(service, std::to_string(base.id));
-  const Run after = run_with_frames(service, std::to_string(head.id));
-  const Report report{before, after, compare_where_budgets_apply(before, after, budgets)};
-  const auto commit = [](const RunListing& run) {
-    return text_or_null(run.dirty ? "" : run.commit);
-  };
-  return json_response({{"project", project != nullptr ? project->settings().name : head.project},
-                        {"class", text_or_null(head.machine_class)},
-                        {"base", commit(base)},
-                        {"head", commit(head)},
-                        {"base_run", base.id},
-                        {"head_run", head.id},
-                        {"report", verdict_json(report)}});
 }
 
 }  // namespace perfd::http

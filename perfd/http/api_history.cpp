@@ -77,14 +77,35 @@ Json limits_json(const Chart& chart, const Case& subject, double from) {
   return limits;
 }
 
+struct EndsOfChange {
+  std::optional<std::size_t> chosen, base;
+};
+
+/// The results that stand for the two commits asked for, which need have none of their own: a
+/// bisection adds nothing to the history. By default, the base is the result before the chosen one.
+EndsOfChange ends_of_change(const Chart& chart, std::span<const std::size_t> results) {
+  EndsOfChange ends;
+  auto after_base = results.begin();
+  if (chart.chosen) {
+    after_base = std::ranges::lower_bound(results, *chart.chosen);
+    if (after_base != results.end()) ends.chosen = *after_base;
+  }
+  if (chart.base) after_base = std::ranges::upper_bound(results, *chart.base);
+  if (after_base != results.begin()) ends.base = *std::prev(after_base);
+  return ends;
+}
+
 void write_series(JsonWriter& out, const Chart& chart, const Case& subject, const Line& line,
                   const Marks& marks) {
   Json fields = case_fields(subject);
   if (chart.top_rungs.contains(subject)) fields["top_rung"] = chart.top_rungs.at(subject);
   if (chart.in_detail) {
     const auto [steady, places] = results_in(line);
-    const std::optional<Point> base = chart.base ? line[*chart.base] : std::nullopt;
-    fields["budgets"] = limits_json(chart, subject, base ? base->steady : steady.back());
+    const auto [chosen, base] = ends_of_change(chart, places);
+    if (chosen) fields["chosen"] = *chosen;
+    if (base) fields["base"] = *base;
+    fields["budgets"] =
+        limits_json(chart, subject, line[base.value_or(chosen.value_or(places.back()))]->steady);
     fields["alerts"] = alerts_json(chart, subject, marks.alerts);
     fields["change_points"] = Json::array();
     for (const ChangePoint& change : find_change_points(steady))

@@ -3,6 +3,8 @@
 #include <ranges>
 #include <set>
 
+#include "perfd/formats/run_file.hpp"
+#include "perfd/history/branch_record.hpp"
 #include "perfd/http/api.hpp"
 #include "perfd/http/chart.hpp"
 #include "perfd/support/text.hpp"
@@ -100,6 +102,18 @@ std::span<const FoundCommit> page_of(std::span<const FoundCommit> found, const R
   return found.first(std::min(found.size(), limit_of(request)));
 }
 
+std::set<Case> cases_ever_played(const Store& store, const Branch& branch) {
+  constexpr std::size_t most_commits = 10'000;
+  const SharedHistory history = store.histories().newest(branch, branch.machine, most_commits);
+  std::set<Case> cases;
+  const CaseFilter note_it = [&](const Case& subject) {
+    cases.insert(subject);
+    return false;
+  };
+  store.read(lines_of, history.entries, usual_metric, note_it);
+  return cases;
+}
+
 }  // namespace
 
 Response get_commits(Service& service, const Request& request) {
@@ -111,6 +125,7 @@ Response get_commits(Service& service, const Request& request) {
     Json& json = list.emplace_back(static_cast<const Commit&>(*commit));
     json.update({{"project", project->settings().name},
                  {"branch", text_or_null(commit->branch)},
+                 {"landed_in", text_or_null(commit->landed_in)},
                  {"tags", commit->tags},
                  {"parents", commit->parents}});
     if (run != 0) json["run"] = run;
@@ -121,20 +136,23 @@ Response get_commits(Service& service, const Request& request) {
 Response get_scenes(Service& service, const Request& request) {
   const Search search = search_of(request);
   Json list = Json::array();
-  service.store.read([&](const Connection& db) {
-    for (const WatchedProject* project : projects_of(service, request)) {
-      std::set<std::string> seen;
-      for (const Branch& branch : project->branches(db)) {
-        for (const Case& subject : newest_cases(db, branch)) {
-          if (!seen.insert(subject.scene).second || !search.matches(subject.scene)) continue;
-          list.push_back({{"project", branch.project},
-                          {"branch", branch.name},
-                          {"class", text_or_null(branch.machine_class)},
-                          {"scene", subject.scene}});
-        }
+  for (const WatchedProject* project : projects_of(service, request)) {
+    std::set<std::string> seen;
+    for (const Branch& branch :
+         service.store.read([&](auto& db) { return project->branches(db); })) {
+      for (const Case& subject : cases_ever_played(service.store, branch)) {
+        const bool is_of_scene = search.matches(subject.scene);
+        // Or any number would match most cases.
+        const bool is_of_case = Search{subject.scene}.matches(parameter(request, "q")) &&
+                                search.matches(to_string(subject));
+        if (!(is_of_scene || is_of_case) || !seen.insert(subject.scene).second) continue;
+        list.push_back(is_of_scene ? Json{{"scene", subject.scene}} : case_fields(subject));
+        list.back().update({{"project", branch.project},
+                            {"branch", branch.name},
+                            {"class", text_or_null(branch.machine_class)}});
       }
     }
-  });
+  }
   return json_response({{"scenes", std::move(list)}});
 }
 

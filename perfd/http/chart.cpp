@@ -1,6 +1,7 @@
 #include "perfd/http/chart.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "perfd/formats/run_file.hpp"
 #include "perfd/service/watch/ladders.hpp"
@@ -69,12 +70,14 @@ Chart::Chart(Service& service, const Request& request, Of what)
       branch{service.store.read(branch_of, project, request)},
       machine{service.store.read(machine_of, branch, request)} {
   read_entries(service.store, request, what);
-  std::optional<std::size_t> chosen;
   service.store.read([&](const Connection& db) {
     const bool wants_one = flag_parameter(request, "one");
     describe(db, wants_one || in_detail);
-    lines = read_lines(db, entries,
-                       wants_one ? choose_one(db, request) : case_filter(request, entries.size()));
+    if (wants_one) {
+      read_one_line(db, request);
+    } else {
+      lines = read_lines(db, entries, case_filter(request, entries.size()));
+    }
     base = index_of(db, parameter(request, "base"));
     chosen = index_of(db, parameter(request, "commit"));
   });
@@ -130,21 +133,23 @@ std::map<Case, Line> Chart::read_lines(const Connection& db, std::span<const His
   return found;
 }
 
-/// Lists the newest run's cases, and picks the one asked for, or else the first scene's heaviest.
-CaseFilter Chart::choose_one(const Connection& db, const Request& request) {
-  json["cases"] = Json::array();
+/// That of the case asked for, or else of the first scene's heaviest. It also lists the cases.
+void Chart::read_one_line(const Connection& db, const Request& request) {
   std::optional<Case> asked_for, heaviest;
   for (const auto& [subject, line] : read_lines(db, newest_, any_case)) {
-    json["cases"].push_back(case_fields(subject));
     if (!heaviest || heaviest->scene == subject.scene) heaviest = subject;
     if (request.query.contains("scene") && is_asked_for(subject, request)) asked_for = subject;
   }
   if (!request.query.contains("scene")) asked_for = heaviest;
   // One that the newest run lacks may still be in the older ones.
-  return [&request, asked_for](const Case& subject) mutable {
+  std::set<Case> cases;
+  lines = read_lines(db, entries, [&](const Case& subject) {
+    cases.insert(subject);
     if (!asked_for && is_asked_for(subject, request)) asked_for = subject;
     return subject == asked_for;
-  };
+  });
+  json["cases"] = Json::array();
+  for (const Case& subject : cases) json["cases"].push_back(case_fields(subject));
 }
 
 std::optional<std::size_t> Chart::index_of(const Connection& db, const std::string& commit) const {

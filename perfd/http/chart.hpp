@@ -30,9 +30,9 @@ class Chart {
   std::string machine;
   /// Oldest first.
   std::span<const HistoryEntry> entries;
-  /// The index of the one that `base` names.
-  std::optional<std::size_t> base;
-  /// Of the one that `commit` names, or else of the newest that has a run.
+  /// The indexes of those that `base` and `commit` name.
+  std::optional<std::size_t> base, chosen;
+  /// Of the chosen one, or else of the newest that has a run.
   SharedConfig config = std::make_shared<const Config>();
   std::map<Case, Line> lines;
   /// Of each line, if the metric is worked out from ladders.
@@ -45,7 +45,7 @@ class Chart {
   void describe(const Connection& db, bool for_menus);
   std::map<Case, Line> read_lines(const Connection& db, std::span<const HistoryEntry> of,
                                   const CaseFilter& wanted);
-  CaseFilter choose_one(const Connection& db, const Request& request);
+  void read_one_line(const Connection& db, const Request& request);
   std::optional<std::size_t> index_of(const Connection& db, const std::string& commit) const;
 
   SharedHistory history_;

@@ -34,6 +34,9 @@ constexpr std::string_view noisy_cores_note = "all cores were too noisy to rule 
 constexpr std::string_view crowded_out_note =
     "the head leaves more to one thread, and no cores were spare to show the cost";
 
+/// The note on a `max` or `min` that passes only as long as the head is no worse.
+constexpr std::string_view inherited_note = "the base already breaks this limit";
+
 /// What a budget is applied to.
 struct CheckKey {
   Case subject;

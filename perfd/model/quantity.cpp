@@ -6,9 +6,15 @@
 namespace perfd {
 
 Quantity Quantity::in(const std::string& unit) {
-  constexpr std::array of_time{"s", "ms", "us", "µs", "ns", "fps", "FPS", "Hz", "hz"};
-  const bool is_time = unit.ends_with("/s") || std::ranges::count(of_time, unit) > 0;
-  return {unit, Better::lower, is_time ? Measured::time : Measured::count};
+  constexpr std::array of_rate{"fps", "FPS", "Hz", "hz"};
+  Quantity quantity{unit};
+  if (quantity.is_duration() || unit.ends_with("/s") || std::ranges::count(of_rate, unit) > 0)
+    quantity.measured = Measured::time;
+  return quantity;
+}
+
+bool Quantity::is_duration() const {
+  return std::ranges::count(std::array{"s", "ms", "us", "µs", "ns"}, unit) > 0;
 }
 
 Quantity describe_channel(const std::string& name, const Channels& described) {

@@ -31,6 +31,8 @@ struct Quantity {
 
   /// A time if the unit is one of duration or of rate, and otherwise a count.
   static Quantity in(const std::string& unit);
+  /// A time that is not one is a rate.
+  bool is_duration() const;
   bool operator==(const Quantity&) const = default;
 };
 

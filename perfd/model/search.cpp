@@ -3,12 +3,23 @@
 #include <algorithm>
 #include <cctype>
 #include <cstring>
+#include <locale>
+
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/locale/encoding_utf.hpp>
 
 namespace perfd {
 namespace {
 
+std::wstring in_lower_case(const std::string& text) {
+  static const std::locale unicode{"C.UTF-8"};
+  return boost::to_lower_copy(boost::locale::conv::utf_to_utf<wchar_t>(text), unicode);
+}
+
 bool has_word(const std::string& text, const std::string& word) {
-  return strcasestr(text.c_str(), word.c_str()) != nullptr;
+  // That is the usual kind, and many times faster to look for.
+  if (std::ranges::all_of(word, isascii)) return strcasestr(text.c_str(), word.c_str()) != nullptr;
+  return in_lower_case(text).find(in_lower_case(word)) != std::wstring::npos;
 }
 
 }  // namespace

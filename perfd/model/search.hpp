@@ -17,7 +17,7 @@ class Search {
  public:
   explicit Search(std::string_view text);
 
-  /// In lower case.
+  /// With A to Z in lower case.
   const std::vector<std::string>& words() const { return words_; }
   bool matches(const std::string& text) const;
   /// Each word starts its hash, or is in its subject, its author or one of its tags.

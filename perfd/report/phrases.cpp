@@ -143,13 +143,20 @@ std::string where_and_what(const Change& change) {
                      what_happened(change));
 }
 
+std::string state_of_budgets(const Comparison& comparison) {
+  if (count_budgets(comparison, Verdict::pass) == 0) return std::string{no_budget_applies};
+  const auto inherited = std::ranges::find(comparison.changes, inherited_note, &Change::note);
+  if (inherited == comparison.changes.end()) return "No budget is broken";
+  return fmt::format("No budget is newly broken ({} in {} was past its limit already)",
+                     inherited->metric.label(), to_string(inherited->subject));
+}
+
 std::string headline_of_pass(const Comparison& comparison) {
   const Change* gain = largest_move(comparison, true);
   const Change* loss = largest_move(comparison, false);
   std::string text;
   if (size_of(gain) > size_of(loss)) text = fmt::format("In {}. ", where_and_what(*gain));
-  text +=
-      count_budgets(comparison, Verdict::pass) > 0 ? "No budget is broken" : "No budget applies";
+  text += state_of_budgets(comparison);
   if (loss != nullptr) text += ", though in " + where_and_what(*loss);
   if (!comparison.divergences.empty()) text += ", but the two builds did not do the same work";
   return text + '.';

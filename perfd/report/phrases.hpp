@@ -2,11 +2,15 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "perfd/report/report.hpp"
 
 namespace perfd {
+
+/// What a headline says of a pass that nothing could have failed.
+constexpr std::string_view no_budget_applies = "No budget applies";
 
 /// `1a2b3c4d5e with uncommitted changes`.
 std::string describe_run(const Run& run);

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "perfd/formats/change_json.hpp"
+#include "perfd/report/phrases.hpp"
 
 namespace perfd {
 
@@ -104,6 +105,7 @@ void to_json(Json& json, const StoredComparison& comparison) {
           {"base_run", comparison.base_run},
           {"head_run", comparison.head_run},
           {"verdict", spelling(comparison.verdict)},
+          {"has_budgets", comparison.summary.find(no_budget_applies) == std::string::npos},
           {"summary", comparison.summary}};
 }
 

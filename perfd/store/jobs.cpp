@@ -84,7 +84,10 @@ std::optional<Job> find_equivalent(const Connection& db, const JobRequest& reque
 }
 
 std::vector<Job> list_jobs(const Connection& db, const ListFilter& list, const JobFilter& filter) {
-  ListQuery query{select_jobs, "head {0} OR base {0}"};
+  // An investigation is also about the commit that it has found.
+  ListQuery query{select_jobs, R"sql(head {0} OR base {0}
+    OR comparison_id IN (SELECT id FROM comparisons WHERE head {0})
+    OR alert_id IN (SELECT id FROM alerts WHERE culprit {0}))sql"};
   // The plus keeps SQLite from the index of states, by which it would have to sort every job.
   if (filter.state) query.conditions.emplace_back("+state = ?7");
   if (filter.kind) query.conditions.emplace_back("kind = ?8");

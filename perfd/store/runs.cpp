@@ -76,7 +76,9 @@ Id add_run(Connection& db, const PreparedRun& prepared, const RunOrigin& origin)
 std::vector<RunListing> list_runs(const Connection& db, const ListFilter& list,
                                   const RunFilter& filter) {
   ListQuery query{select_runs, "commit_hash {0}", "label"};
-  query.conditions.emplace_back(filter.source ? "source = ?7" : "source != 'compared'");
+  if (filter.source) query.conditions.emplace_back("source = ?7");
+  // They would swamp any other list, but a culprit often has no other runs.
+  if (!filter.source && list.commit.empty()) query.conditions.emplace_back("source != 'compared'");
   if (filter.only_excluded) query.conditions.emplace_back("excluded");
   return query.rows<RunListing>(db, list, spelling_or_any(filter.source));
 }

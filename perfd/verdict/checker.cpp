@@ -78,8 +78,7 @@ Change Checker::apply(const Budget& budget, std::span<const Case> cases) const {
   change.head = head_level;
 
   const bool base_breaks = base_surely_breaks(change);
-  change.note =
-      base_breaks ? "the base already breaks this limit" : "the base may already break this limit";
+  change.note = base_breaks ? inherited_note : "the base may already break this limit";
   // Either build may yet prove to be inside the limit, and then the change does not decide.
   const bool may_fail = change.verdict != Verdict::pass && head_breaks;
   if (!may_fail && (change.verdict == Verdict::fail || !base_breaks))

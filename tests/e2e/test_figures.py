@@ -16,14 +16,42 @@ def branch_of(server):
     return server.checked("overview")["projects"][0]["branches"][0]
 
 
-def test_a_branch_with_no_budget_on_its_cases_is_not_said_to_be_in_budget(repo, serve):
-    tip = repo.amend(small(MEDIAN_BUDGET + 'size = "640x360"\n'))
+def test_a_branch_with_no_budgets_is_not_said_to_be_in_budget(repo, serve):
+    tip = repo.amend(small(""))
     server = serve(repo)
     server.settle(tip)
     branch = branch_of(server)
     assert (branch["state"], branch["has_budgets"]) == ("within", False)
     assert b"no budgets" in server.request("badge.svg")[1]
     assert "no budgets" in repo.perfctl("branches").stdout
+
+
+def test_a_budget_that_cannot_be_checked_earns_no_green_light(repo, serve):
+    start = repo.amend(small())
+    server = serve(repo)
+    server.settle(start)
+    server.settle(repo.commit("Limit", small(MEDIAN_BUDGET + CALLS.replace("calls", "cals"))))
+    branch = branch_of(server)
+    assert branch["state"] == "unconfirmed"
+    assert "the game reports no draw_cals" in branch["unknown"][-1]["what"]
+
+
+def test_two_results_are_compared_without_the_machines_change_of_speed(repo, serve):
+    slowdown = repo.scratch / "slowdown"
+    repo.env["SLOWDOWN_FILE"] = str(slowdown)
+    slowdown.write_text("1")
+    start = repo.amend(small(), {"scenes": [{"name": "pause"}]})
+    server = serve(repo)
+    server.settle(start)
+    server.settle(repo.commit("Change nothing"))
+    slowdown.write_text("1.5")
+    server.settle(repo.commit("Change nothing again"))
+
+    assert server.checked("diff?base=1&head=2")["scales"] == []
+    diff = server.checked("diff?base=2&head=3")
+    assert diff["report"]["verdict"] == "pass"
+    assert [(one["base"], one["head"]) for one in diff["scales"]] == [(1, approx(1 / 1.5))]
+    assert "scaled to the history's steady values" in diff["report"]["warnings"][-1]
 
 
 def test_a_regression_across_a_gap_is_told_alike_everywhere(repo, serve):
@@ -55,6 +83,9 @@ def test_a_regression_across_a_gap_is_told_alike_everywhere(repo, serve):
     assert pause["budgets"][0]["limit"] == over["limit"]
     assert [line["alerts"][0]["concerns_it"] for line in (horde, pause)] == [False, True]
     assert not history("metric=frame_ms.p95")["series"][1]["alerts"][0]["concerns_it"]
+    # The commit in the gap has no result, so those on either side stand for it.
+    line = history(f"commit={slow}~1&reach={start}")["series"][1]
+    assert (line["base"], line["chosen"], line["budgets"]) == (0, 2, pause["budgets"])
     assert chart["tags"] == history("")["tags"] == [{"name": "v1", "hash": start, "age": 2}]
     for reach, older in {"": 2, f"{slow}~1": 1, f"{slow[:6]}~99": 0, f"0000000,{start}": 0,
                          "0000000": 2, "v1~": 2}.items():
@@ -64,6 +95,7 @@ def test_a_regression_across_a_gap_is_told_alike_everywhere(repo, serve):
     server.post("alerts/1/triage", {"state": "acknowledged", "seen": 1})
     noted = server.post("alerts/1/triage", {"note": "Looking", "seen": 1})
     assert (noted["state"], noted["note"]) == ("acknowledged", "Looking")
+    assert server.post("alerts/1/triage", {"note": "Looking", "seen": 2}) == noted
     late = server.post("alerts/1/triage", {"state": "false", "seen": 1}, status=409)
     assert late["error"] == "admin has meanwhile set alert 1 to acknowledged"
     server.post("alerts/1/triage", {"seen": 3}, status=400)

@@ -95,7 +95,8 @@ def test_init_wraps_a_game_that_does_not_greet(desktop):
 
 def test_init_gives_the_wrappers_reason_for_a_game_that_ends_at_once(desktop):
     repo = desktop()
-    assert repo.error("init", "--force", "--run", square("--bad")).count("go on: --bad") == 1
+    error = repo.error("init", "--force", "--run", square("--bad"))
+    assert error.splitlines()[1].endswith("go on: --bad") and error.count("lines of its log") == 1
 
 
 def test_init_says_how_to_go_on_with_a_game_that_waits_for_a_player(desktop):

@@ -1,4 +1,6 @@
 """Finding commits and scenes, and what the lists have about them."""
+from urllib.parse import quote
+
 from harness import small, wait_until
 
 
@@ -9,7 +11,7 @@ def hashes(server, query):
 def test_commits_are_found_on_any_branch_and_after_it_has_gone(repo, serve):
     start = repo.git("rev-parse", "HEAD")
     repo.git("checkout", "-b", "fog")
-    repo.env["GIT_AUTHOR_NAME"] = "Ann Lee"
+    repo.env["GIT_AUTHOR_NAME"] = "Ann Łęcka"
     inside = repo.commit("Thicken the Fog, 100%")
     repo.env["GIT_AUTHOR_NAME"] = "Bob"
     repo.git("checkout", "-b", "draft")
@@ -25,10 +27,13 @@ def test_commits_are_found_on_any_branch_and_after_it_has_gone(repo, serve):
              for one in server.checked("commits")["commits"]}
     assert known == {start: ("main", [], []), inside: ("main", [], [start]),
                      draft: ("draft", [], [inside]), merge: ("main", ["v1.0"], [start, inside])}
+    [merged] = server.checked(f"commits?hashes={inside}")["commits"]
+    assert merged["landed_in"] == merge
     everything = hashes(server, "")
     assert everything[2:] == [inside, start]
     assert hashes(server, f"limit=2&before={everything[0]}") == everything[1:3]
-    for query, found in {"fog+ANN": [inside], "fog+bob": [], "V1.0": [merge], "%25": [inside],
+    for query, found in {"fog+ANN": [inside], "fog+bob": [], quote("łĘCKA"): [inside],
+                         "V1.0": [merge], "%25": [inside],
                          draft[:7].upper(): [draft], draft[1:9]: [], "'--": []}.items():
         assert hashes(server, "q=" + query) == found, query
     assert hashes(server, f"hashes={start[:8]},{'0' * 40},{inside}") == [inside, start]
@@ -59,6 +64,7 @@ def test_every_list_takes_the_same_filters(repo, serve):
         assert listed(name, "project=scripted") == rows
         assert listed(name, f"before={rows[0]['id']}&limit=1") == rows[1:2]
         about = listed(name, f"commit={slow}")
+        about = [row for row in about if row.get("source") != "compared"]
         assert about and about == listed(name, "q=HARDER+think") == listed(name, f"q={slow[:6]}")
         for query in "project=other", "class=phone", "q=nothing", f"commit={'0' * 40}":
             assert listed(name, query) == [], query
@@ -81,10 +87,23 @@ def test_every_list_takes_the_same_filters(repo, serve):
     assert [one["scene"] for one in listed("scenes")] == ["horde", "pause"]
     assert listed("scenes", "q=HOR") == [
         {"project": "scripted", "branch": "main", "class": None, "scene": "horde"}]
+    [rung] = listed("scenes", "q=horde/10")
+    assert (rung["entities"], listed("scenes", "q=10")) == (10, [])
 
     # The alert is resolved, and can still take a note.
     noted = server.post("alerts/1/triage", {"note": "Thanks"})
     assert (noted["state"], noted["note"]) == ("resolved", "Thanks")
+
+
+def test_a_scene_that_has_been_removed_is_still_found(repo, serve):
+    start = repo.amend(small(""))
+    server = serve(repo)
+    server.settle(start)
+    server.settle(repo.commit("Drop the horde", script={"scenes": [{"name": "pause"}]}))
+    assert [one["scene"] for one in server.checked("scenes?q=horde")["scenes"]] == ["horde"]
+    chart = server.checked("history?one=1")
+    assert [one["scene"] for one in chart["cases"]] == ["horde", "pause"]
+    assert chart["series"][0]["scene"] == "pause"
 
 
 def test_projects_are_searched_together_or_apart(repo, serve):

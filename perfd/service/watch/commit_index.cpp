@@ -1,6 +1,7 @@
 #include "perfd/service/watch/commit_index.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 namespace perfd {
@@ -17,15 +18,28 @@ CommitIndex::CommitIndex(Repository clone, std::size_t limit, std::span<const Ti
   for (const Tip& tip : tips) claim_for(tip);
 }
 
+KnownCommit* CommitIndex::unclaimed(std::string_view hash) const {
+  const auto place = places_.find(hash);
+  if (place == places_.end() || !commits_[place->second]->branch.empty()) return nullptr;
+  return commits_[place->second].get();
+}
+
 void CommitIndex::claim_for(const Tip& tip) {
-  for (std::vector<std::string_view> waiting{tip.commit}; !waiting.empty();) {
-    const auto place = places_.find(waiting.back());
-    waiting.pop_back();
-    if (place == places_.end()) continue;
-    KnownCommit& commit = *commits_[place->second];
-    if (!commit.branch.empty()) continue;
-    commit.branch = tip.branch;
-    waiting.insert(waiting.end(), commit.parents.begin(), commit.parents.end());
+  std::vector<const KnownCommit*> first_parents;
+  for (const KnownCommit* next = unclaimed(tip.commit); next != nullptr;
+       next = next->parents.empty() ? nullptr : unclaimed(next->parents.front()))
+    first_parents.push_back(next);
+
+  // Oldest first, so that each is left with only what it merged.
+  for (const KnownCommit* landing : std::views::reverse(first_parents)) {
+    for (std::vector<std::string_view> waiting{landing->hash}; !waiting.empty();) {
+      KnownCommit* commit = unclaimed(waiting.back());
+      waiting.pop_back();
+      if (commit == nullptr) continue;
+      commit->branch = tip.branch;
+      commit->landed_in = landing->hash;
+      waiting.insert(waiting.end(), commit->parents.begin(), commit->parents.end());
+    }
   }
 }
 

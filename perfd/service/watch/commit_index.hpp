@@ -21,6 +21,8 @@ using Tags = std::map<std::string, std::vector<std::string>>;
 struct KnownCommit : Repository::LogEntry {
   /// The first that has it. Empty if none has.
   std::string branch;
+  /// The merge that brought it into that branch, or else itself.
+  std::string landed_in;
   std::vector<std::string> tags;
 };
 using SharedCommit = std::shared_ptr<const KnownCommit>;
@@ -44,6 +46,8 @@ class CommitIndex {
 
  private:
   void claim_for(const Tip& tip);
+  /// Null if it is not in the index, or a branch has claimed it.
+  KnownCommit* unclaimed(std::string_view hash) const;
   /// Of those whose hash starts with it.
   std::vector<std::size_t> places_of(const std::string& prefix) const;
   void add_from_git(std::vector<SharedCommit>& found, std::span<const std::string> prefixes) const;

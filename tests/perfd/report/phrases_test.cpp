@@ -45,6 +45,13 @@ TEST(Phrases, AChangeThatABudgetIgnoresIsNotListedForAnyStatistic) {
   EXPECT_EQ(headline(comparison), "No budget is broken.");
 }
 
+TEST(Phrases, APassDoesNotHideALimitThatBothSidesBreak) {
+  const perfd::Run both = with_channel("draw_calls", {30, 30});
+  EXPECT_TRUE(
+      contains(headline(compare(both, both, budgets("metric = 'draw_calls.max'\nmax = 24"))),
+               "No budget is newly broken (draw_calls.max in "));
+}
+
 TEST(Phrases, AnUndecidedReportLeadsWithALossHoweverLargeAGain) {
   perfd::Run base = paired_run(rounds_at({8, 8.1, 8}));
   perfd::Run head = paired_run(rounds_at({2, 9, 4}));
