@@ -46,6 +46,44 @@ describe("actions do what was meant, once", () => {
     assert.equal((await reader.team.ended(failed)).state, "failed");
   });
 
+  it("acts once for a key that is held down", async () => {
+    const { page, team } = reader;
+    await reader.open("runs", { id: team.runs.uploadBase });
+    await reader.signIn("ann");
+    const posts = [];
+    page.on("request", (request) => request.method() === "POST" && posts.push(request.url()));
+    await button("Exclude from the history").focus();
+    await page.keyboard.down("Enter");
+    await button("Put back in the history").and(page.locator("[aria-disabled=false]")).waitFor();
+    await page.keyboard.down("Enter");
+    await page.waitForResponse(/status/);
+    assert.equal(posts.length, 1);
+  });
+
+  it("leaves the reader where they have gone when an answer is late", async () => {
+    const { page, team } = reader;
+    await reader.open("jobs");
+    await reader.signIn("ann");
+    await page.getByLabel("Revision").fill(team.commits.tip.hash);
+    const held = new Promise((resolve) => page.route("**/v1/jobs", resolve));
+    await button("Queue the job").click();
+    await link(/^Alerts$/).click();
+    await Promise.all([page.waitForResponse("**/v1/jobs"), (await held).continue()]);
+    await page.waitForResponse(/status/);
+    assert.equal(reader.address().page, "alerts");
+    await team.idle();
+  });
+
+  it("keeps a note half written while the reader looks at the evidence", async () => {
+    const { page, team } = reader;
+    await reader.open("alerts", { id: team.alerts.pause });
+    await page.getByLabel("Note").fill("I think that");
+    await link("The whole comparison").click();
+    await reader.heading("Changes, worst first");
+    await page.goBack();
+    assert.equal(await page.getByLabel("Note").inputValue(), "I think that");
+  });
+
   it("adds notes to an alert's history, and overwrites nothing of a teammate's", async () => {
     const { page, team } = reader;
     const id = team.alerts.suspects;

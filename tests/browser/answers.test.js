@@ -143,7 +143,7 @@ describe("each page answers the question that brought the reader", () => {
     await reader.open("compare", { id: comparisons.thinned });
     await reader.signIn("ann");
     await button("Measure them again").click();
-    await link(/^Comparison \d+: pass/).click();
+    await link(/^Comparison \d+: nothing failed/).click();
     await see("Frame by frame");
   });
 

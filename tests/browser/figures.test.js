@@ -206,4 +206,47 @@ describe("every figure is true, and says what it is", () => {
       "✕ Over budget",
     ]);
   });
+
+  it("compares two results as the history does, though the machine had slowed", async () => {
+    const { page } = reader;
+    await reader.open("overview");
+    await reader.link("frame_ms.median").click();
+    const change = await textOf(
+      page.getByRole("group", { name: "The chosen commit" }).locator("b").first(),
+    );
+    await reader.link("Compare the two").click();
+    await reader.see("their times have been scaled to the history's steady values");
+    assert.ok((await textOf(page.locator(".verdict"))).includes(`(${change})`), change);
+  });
+
+  it("shows an alert's cost in the history, though its culprit has no result there", async () => {
+    const { page, team } = reader;
+    await reader.open("alerts", { id: team.alerts.pause });
+    await reader.link("See it in the history").click();
+    const figure = await textOf(page.getByRole("group", { name: "The chosen commit" }));
+    assert.match(figure, /^5\.22 ms.*first result after.*\+10\.6% from 4\.72 ms.*limit 4\.86/);
+  });
+
+  it("does not call a pass what had no budgets, or is still past a limit", async () => {
+    const { commits, runs } = reader.team;
+    await reader.open("compare", { base: runs.longTag, head: runs.tip });
+    await reader.see("No budget is newly broken");
+    await reader.see("still over", reader.rows("Changes"));
+
+    const request = { project: "bare", base: commits.bareStart.hash, head: commits.bareTip.hash };
+    await reader.team.ended((await reader.team.post("jobs", request)).id);
+    await reader.open("compare", { project: "bare" });
+    assert.match(await textOf(reader.rows("Comparisons")), /– no budgets/);
+  });
+
+  it("stays on a thing's own class and project when it is opened by its id", async () => {
+    const { page, team } = reader;
+    await reader.open("alerts", { project: "", id: team.alerts.handheld });
+    await page.locator(".facts .hash a").first().click();
+    await reader.link("See it in the history").click();
+    await reader.see("class handheld");
+
+    await reader.open("ladder", { project: "", run: team.runs.tip });
+    assert.equal(await reader.menu("Project").inputValue(), "game");
+  });
 });

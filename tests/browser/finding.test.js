@@ -50,7 +50,14 @@ for (const [name, launch] of Object.entries(BROWSERS)) {
       await linkIn("Runs", `page=runs&id=${runs.drawCulprit}`);
       await linkIn("Comparisons", `page=compare&id=${comparisons.resolved}`);
       await see("measure, in game", card("Jobs"));
-      assert.equal(await reader.rows("Runs").count(), 1);
+      for (const row of await textsOf(reader.rows("Runs")))
+        assert.ok(row.includes(short(commits.drawCulprit)), row);
+    });
+
+    it("lists the run and the job of a culprit that only a bisection has played", async () => {
+      await reader.open("commit", { id: short(reader.team.commits.pauseCulprit) });
+      await see("compared, in game", card("Runs"));
+      await see("investigate, in game", card("Jobs"));
     });
   });
 }
@@ -124,6 +131,38 @@ describe("anything can be found", () => {
     await reader.page.getByRole("option", { name: commits.first.subject }).click();
     await see(`entities at 60 fps, in ${short(commits.first)}`);
     assert.equal(reader.address().against, `${runs.first}`);
+  });
+
+  it("takes a commit that is typed and entered at once, and then another", async () => {
+    const { page, team } = reader;
+    await reader.open("ladder");
+    await menu("Overlay").focus();
+    for (const name of ["underLoad", "smallCost"]) {
+      await page.keyboard.type(team.commits[name].subject);
+      await page.keyboard.press("Enter");
+      await see(`entities at 60 fps, in ${short(team.commits[name])}`);
+    }
+  });
+
+  it("goes back to where the reader was in a list", async () => {
+    const { page } = reader;
+    const top = () => page.evaluate("scrollY");
+    await reader.open("compare");
+    const far = rows("Comparisons").nth(30).getByRole("link").first();
+    await far.scrollIntoViewIfNeeded();
+    const before = await top();
+    await far.click();
+    await reader.heading("Changes, worst first");
+    assert.equal(await top(), 0);
+    await page.goBack();
+    await until("the same place", async () => before > 0 && (await top()) === before);
+  });
+
+  it("leads from a merged commit to its merge in the history", async () => {
+    const { merged, merge } = reader.team.commits;
+    await reader.open("commit", { id: short(merged).toUpperCase() });
+    await link("See it in the history").click();
+    assert.equal(reader.address().commit, merge.hash);
   });
 
   it("zooms out past what was loaded, and in about the selection", async () => {

@@ -17,9 +17,15 @@ export const address = (): Record<string, string | undefined> =>
   Object.fromEntries(new URLSearchParams(location.search));
 
 export function go(to: Parameters): void {
-  history.pushState(null, "", queryOf(to));
+  // Or a double click would take two presses of Back to undo.
+  if (queryOf(to) === queryOf(address())) return;
+  history.replaceState(scrollY, "");
+  history.pushState(0, "", queryOf(to));
   dispatchEvent(new PopStateEvent("popstate"));
 }
+
+/** How far down the reader was, on leaving this address. */
+export const scrollToRestore = (): number => Number(history.state);
 
 /** The route of the thing that the address names by its id. */
 export const routeOfId = (list: string): string => `${list}/${encodeURIComponent(address().id!)}`;
@@ -35,7 +41,7 @@ export const amend = (changes: Parameters): void => go({ ...address(), ...change
 
 /** The same, without adding a step for the Back button. */
 export function amendInPlace(changes: Parameters): void {
-  history.replaceState(null, "", queryOf({ ...address(), ...changes }));
+  history.replaceState(history.state, "", queryOf({ ...address(), ...changes }));
   dispatchEvent(new PopStateEvent("popstate"));
 }
 
@@ -49,6 +55,15 @@ export const isSameCase = (one: Parameters | Case, other: Case): boolean =>
   one.scene === other.scene &&
   one.size === other.size &&
   String(one.entities) === String(other.entities);
+
+/** The one in the address. Where that names only a scene or a ladder, its top rung. */
+export function chosenAmong<Some extends Case>(cases: Some[]): Some | undefined {
+  const wanted = address();
+  return cases
+    .filter((one) => one.scene === wanted.scene && one.size === (wanted.size ?? one.size))
+    .filter(({ entities }) => String(entities) === (wanted.entities ?? String(entities)))
+    .sort((a, b) => (b.entities ?? 0) - (a.entities ?? 0))[0];
+}
 
 interface LinkProps {
   to: Parameters;

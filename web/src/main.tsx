@@ -10,6 +10,7 @@ import { QUICKLY, storedToken } from "./api/request";
 import { ServerContext } from "./api/server";
 import { useTicks, useWindowEvent } from "./events";
 import { counted } from "./format";
+import { useReadingPlace } from "./navigation";
 import { MAIN_PAGES, pageAt } from "./pages/pages";
 import { Await } from "./parts/await";
 import { SearchBox } from "./search";
@@ -62,12 +63,10 @@ function App(): JSX.Element {
   }
 
   const main = useRef<HTMLElement>(null);
+  useReadingPlace(main, status !== undefined);
   useEffect(() => {
     document.title = `${title} · perfd`;
-    // A new page is read from its top, as after any other link.
-    if (status) main.current?.focus({ preventScroll: true });
-    scrollTo(0, 0);
-  }, [Page, id]);
+  }, [title]);
 
   const server = status ? { status, isAnswering: !outage, recoveries, refresh } : null;
   return (

@@ -7,6 +7,7 @@ import { together, useFetch } from "./api/loading";
 import { route } from "./api/request";
 import { useServer } from "./api/server";
 import { useSettled } from "./events";
+import { caseName } from "./format";
 import { Card, Heading } from "./parts/basics";
 import { Combobox, type Suggestion } from "./parts/combobox";
 import { CommitSuggestion } from "./parts/commit_picker";
@@ -17,7 +18,11 @@ import type { Commits, Scenes } from "./types";
 const COMMITS_SUGGESTED = 7;
 const SCENES_SUGGESTED = 3;
 
-const historyOf = (scene: Scenes["scenes"][number]): Parameters => ({ page: "history", ...scene });
+type Scene = Scenes["scenes"][number];
+
+const historyOf = (scene: Scene): Parameters => ({ page: "history", ...scene });
+const nameOf = ({ size, ...scene }: Scene): string =>
+  size ? caseName({ ...scene, size }) : scene.scene;
 
 /** With one project, there is no need to say. */
 const InProject = ({ of }: { of: { project: string } }): JSX.Element | null =>
@@ -55,7 +60,7 @@ export function SearchBox(): JSX.Element {
     ...(found?.ofScenes.scenes ?? []).slice(0, SCENES_SUGGESTED).map((scene) => ({
       words: (
         <>
-          <InProject of={scene} /> The scene <b>{scene.scene}</b>
+          <InProject of={scene} /> The scene <b>{nameOf(scene)}</b>
         </>
       ),
       choose: () => go(historyOf(scene)),
@@ -127,7 +132,7 @@ export function SearchPage(): JSX.Element {
               {scenes.map((scene) => (
                 <li key={`${scene.project} ${scene.scene}`}>
                   <div>
-                    <Link to={historyOf(scene)}>{scene.scene}</Link>
+                    <Link to={historyOf(scene)}>{nameOf(scene)}</Link>
                   </div>
                   <InProject of={scene} />
                 </li>

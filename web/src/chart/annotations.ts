@@ -2,7 +2,7 @@
 import type uPlot from "uplot";
 
 import { themeColor } from "../theme";
-import type { Plot, Range } from "./plot";
+import type { Line, Plot, Range } from "./plot";
 
 const LABEL_HEIGHT = 16;
 const LABEL_PADDING = 4;
@@ -30,7 +30,15 @@ function labelElement(text: string, color: string, { left, top, width }: Box): H
   return element;
 }
 
-export function annotate(chart: uPlot, { guides = [], marks = [] }: Plot): void {
+function hidesData(chart: uPlot, lines: Line[], { left, top, width }: Box): boolean {
+  const [low, high] = [chart.posToVal(top + LABEL_HEIGHT, "y"), chart.posToVal(top, "y")];
+  const [first, last] = [chart.posToIdx(left), chart.posToIdx(left + width)];
+  return lines.some(({ values }) =>
+    values.slice(first, last + 1).some((y) => y !== null && y >= low && y <= high),
+  );
+}
+
+export function annotate(chart: uPlot, { lines, guides = [], marks = [] }: Plot): void {
   const { ctx: canvas, bbox, over } = chart;
   const unit = devicePixelRatio;
   const [right, bottom] = [bbox.width / unit, bbox.height / unit];
@@ -43,16 +51,17 @@ export function annotate(chart: uPlot, { guides = [], marks = [] }: Plot): void 
     canvas.lineTo(...to);
     canvas.stroke();
   }
-  /** At the first of the places that is free, if any is. */
+  /** At the first of the places that is free, if any is, and clear of the data if it can be. */
   function label(text: string, color: string, places: (width: number) => Range[]): HTMLElement[] {
     const width = Math.min(canvas.measureText(text).width + 2 * LABEL_PADDING + 1, right);
-    const box = places(width)
+    const free = places(width)
       .map(([left, top]) => ({
         left: Math.max(left, 0),
         top: Math.min(Math.max(top, 0), bottom - LABEL_HEIGHT),
         width,
       }))
-      .find((place) => !taken.some((other) => overlap(place, other)));
+      .filter((place) => !taken.some((other) => overlap(place, other)));
+    const box = free.find((place) => !hidesData(chart, lines, place)) ?? free[0];
     if (!box) return [];
     taken.push(box);
     return [labelElement(text, color, box)];

@@ -10,7 +10,7 @@ import { Await } from "../parts/await";
 import { Card, Empty, Facts, Heading } from "../parts/basics";
 import { CommitLine, Describing, Tags } from "../parts/commits";
 import { Excerpt } from "../parts/listing";
-import { Picker, useProjectInAddress } from "../parts/pickers";
+import { Picker, usePlaceInAddress } from "../parts/pickers";
 import type { Commits, KnownCommit } from "../types";
 import { ALERTS } from "./alerts/list";
 import { COMPARISONS } from "./compare/list";
@@ -19,13 +19,13 @@ import { JobButton } from "./jobs/queueing";
 import { RUNS } from "./runs/list";
 
 function Particulars({ commit }: { commit: KnownCommit }): JSX.Element {
-  const { project, hash, subject, author, committed_at, branch, tags, parents } = commit;
+  const { project, hash, subject, author, committed_at, branch, landed_in, tags, parents } = commit;
   const { commit_url, branches = [], classes = [] } = useProjectNamed(project) ?? {};
   const target = { project, class: address().class, head: hash };
   const links = (
     <span class="links">
       {branch && branches.includes(branch) && (
-        <Link to={{ page: "history", ...place(), project, branch, commit: hash }}>
+        <Link to={{ page: "history", ...place(), project, branch, commit: landed_in }}>
           See it in the history
         </Link>
       )}
@@ -38,12 +38,15 @@ function Particulars({ commit }: { commit: KnownCommit }): JSX.Element {
   );
   return (
     <Card title={subject} aside={links}>
-      <Describing hashes={parents}>
+      <Describing hashes={[...parents, landed_in]}>
         <Facts
           of={{
             Hash: <code>{hash}</code>,
             Author: `${author}, ${formatDate(committed_at)}`,
             Branch: `${branch ?? "none now"}, of ${project}`,
+            "Merged in": landed_in && landed_in !== hash && (
+              <CommitLine project={project} hash={landed_in} />
+            ),
             Tags: tags.length > 0 && <Tags of={tags} />,
             After:
               parents.length > 0 &&
@@ -70,6 +73,7 @@ function Particulars({ commit }: { commit: KnownCommit }): JSX.Element {
 }
 
 const FULL_HASH = /^[0-9a-f]{40,64}$/;
+const HASH_PREFIX = /^[0-9a-f]{4,64}$/;
 
 function Known({ commit }: { commit?: KnownCommit }): JSX.Element {
   const { id = "" } = address();
@@ -97,8 +101,17 @@ function Known({ commit }: { commit?: KnownCommit }): JSX.Element {
 
 export function CommitPage(): JSX.Element {
   const { project, id = "" } = address();
-  const loaded = useLive<Commits>(route("commits", { project, hashes: id }));
-  useProjectInAddress(loaded.value?.commits[0]?.project);
+  const hashes = id.toLowerCase();
+  const isHash = HASH_PREFIX.test(hashes);
+  const loaded = useLive<Commits>(isHash ? route("commits", { project, hashes }) : null);
+  usePlaceInAddress(loaded.value?.commits[0]);
+  if (!isHash) {
+    return (
+      <Empty>
+        That is not a hash. <Link to={{ page: "search", project, q: id }}>Search for {id}</Link>
+      </Empty>
+    );
+  }
   return (
     <>
       <Heading title={`Commit ${shortHash(id)}`} />

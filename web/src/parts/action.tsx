@@ -8,24 +8,29 @@ import type { Parent } from "./basics";
 
 /**
  * An action changes the page, and another button may then be under the pointer. So all of them rest
- * from a press until the reader has had time to see what it did.
+ * after a press, and again after its answer, until the reader has had time to see what it did.
  */
 const REST_MS = 700;
-let isResting = false;
+let rests = 0;
 
-function setResting(resting: boolean): void {
-  isResting = resting;
-  dispatchEvent(new Event("restchange"));
+function rest(): void {
+  const count = (change: number): void => {
+    rests += change;
+    dispatchEvent(new Event("restchange"));
+  };
+  count(1);
+  setTimeout(() => count(-1), REST_MS);
 }
 
 interface Failure {
   error: Error;
   caller: string | null;
   recoveries: number;
+  harmless?: boolean;
 }
 
 /** It goes once its cause has. */
-function Explanation({ error, caller, recoveries }: Failure): JSX.Element | null {
+function Explanation({ error, caller, recoveries, harmless }: Failure): JSX.Element | null {
   const server = useServer();
   if (server.status.caller !== caller) return null;
   if (error instanceof Refusal && error.isPassing && server.recoveries !== recoveries) {
@@ -38,6 +43,7 @@ function Explanation({ error, caller, recoveries }: Failure): JSX.Element | null
   return (
     <span class="failure" role="alert">
       {error.message}
+      {!harmless && error instanceof Refusal && error.isPassing && ". It may still do this."}
     </span>
   );
 }
@@ -58,34 +64,37 @@ export function Action({ act, primary, harmless, disabled, children }: ActionPro
   const { caller, role } = status;
   const [busy, setBusy] = useState(false);
   const [failure, setFailure] = useState<Failure>();
-  const fail = (error: Error): void => setFailure({ error, caller, recoveries });
+  const fail = (error: Error): void => setFailure({ error, caller, recoveries, harmless });
+  const isDeaf = disabled || busy || rests > 0;
 
   function press(event: MouseEvent): void {
     event.preventDefault();
     const isSecondClick = event.detail > 1;
-    if (disabled || isResting || isSecondClick) return;
+    if (isDeaf || isSecondClick) return;
     if (!harmless && role !== "write" && role !== "admin") {
       const reason = caller === null ? "" : `The token of ${caller} can only read. `;
       return fail(new Error(`${reason}Sign in with a write token first.`));
     }
     setFailure(undefined);
     setBusy(true);
-    setResting(true);
+    rest();
     void act()
       .catch(fail)
       .finally(() => {
         setBusy(false);
         refresh();
-        setTimeout(() => setResting(false), REST_MS);
+        rest();
       });
   }
   return (
     <>
       <button
         class={[primary && "primary", disabled && "unavailable"].filter(Boolean).join(" ")}
-        aria-disabled={disabled || isResting}
+        aria-disabled={isDeaf}
         aria-busy={busy}
         onClick={press}
+        // A key that is held down would press it again and again.
+        onKeyDown={(event) => event.repeat && event.key === "Enter" && event.preventDefault()}
       >
         {children}
       </button>

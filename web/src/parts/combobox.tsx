@@ -67,6 +67,8 @@ export function Combobox(props: ComboboxProps): JSX.Element {
         onFocus={() => onText("")}
         onClick={() => onText(text ?? "")}
         onBlur={() => onText(null)}
+        // What it shows while closed is no part of the next search.
+        onBeforeInput={({ currentTarget }) => isOpen || (currentTarget.value = "")}
         onInput={(event) => onText(event.currentTarget.value)}
         onKeyDown={press}
       />

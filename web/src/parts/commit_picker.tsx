@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 
 import { place } from "../address";
 import { useFetch } from "../api/loading";
@@ -33,6 +33,19 @@ export function CommitPicker({ label, value, onPick }: CommitPickerProps): JSX.E
   const query = { ...place(), measured: 1, q, limit: SUGGESTED + 1 };
   const { value: found, error } = useFetch<Commits>(text === q ? route("commits", query) : null);
   const commits = found?.commits ?? [];
+  // Enter may come before the matches do.
+  const [entered, setEntered] = useState<string | null>(null);
+  useEffect(() => {
+    if (entered === null || !found) return;
+    setEntered(null);
+    if (entered !== text || !commits[0]) return;
+    setText(null);
+    onPick(commits[0]);
+  }, [entered, found]);
+  function enter(): void {
+    setText(text);
+    setEntered(text);
+  }
   function note(): string | undefined {
     if (!found) return error?.message ?? "Searching…";
     if (commits.length === 0) return "No commit with a result matches.";
@@ -52,7 +65,7 @@ export function CommitPicker({ label, value, onPick }: CommitPickerProps): JSX.E
           choose: () => onPick(commit),
         }))}
         note={note()}
-        onEnter={() => (commits[0] ? onPick(commits[0]) : setText(text))}
+        onEnter={enter}
       />
     </div>
   );

@@ -2,7 +2,7 @@
 import { createContext, type JSX } from "preact";
 import { useContext } from "preact/hooks";
 
-import { Link, type Parameters } from "../address";
+import { address, Link, type Parameters } from "../address";
 import { useFetch, useLastValue } from "../api/loading";
 import { route } from "../api/request";
 import { useProjectNamed } from "../api/server";
@@ -33,9 +33,11 @@ interface Named {
   hash: string;
 }
 
+/** It stays on the reader's class of machine. */
 export const commitPage = ({ project, hash }: Named): Parameters => ({
   page: "commit",
   project,
+  class: project === (address().project ?? project) ? address().class : undefined,
   id: hash,
 });
 

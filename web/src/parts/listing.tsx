@@ -1,6 +1,5 @@
 // A list that comes in pages, and the filters above it.
 import type { ComponentChildren, JSX } from "preact";
-import { useEffect } from "preact/hooks";
 
 import { address, amend, amendInPlace, Link, type Parameters } from "../address";
 import { useLastValue, useLive } from "../api/loading";
@@ -83,7 +82,6 @@ export function Listing<Name extends keyof Lists>({
   const query = { ...filter, before, limit: PAGE_LENGTH + 1 };
   const { value, error } = useLive<Pick<Lists, Name>>(route(name, { ...query, q: useSettled(q) }));
   const shown = useLastValue(value, route(name, query));
-  useEffect(() => scrollTo(0, 0), [before]);
 
   const isNarrowed = q || before || Object.values(filter).some(Boolean);
   function page({ [name]: items }: Pick<Lists, Name>): JSX.Element {

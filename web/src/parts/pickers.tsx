@@ -2,10 +2,10 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 
-import { address, amend, amendInPlace, caseParameters, go, place } from "../address";
+import { address, amend, amendInPlace, caseParameters, go, place, queryOf } from "../address";
 import { useProjectNamed, useServer } from "../api/server";
 import { caseName } from "../format";
-import type { Case, Project } from "../types";
+import type { Case, MachineClass, Project } from "../types";
 
 interface PickerProps {
   label: string;
@@ -70,29 +70,45 @@ export function useChosenProject(): Project {
   return useProjectNamed(address().project) ?? projects[0]!;
 }
 
+interface Placed {
+  project: string;
+  branch?: string | null;
+  class?: MachineClass;
+}
+
 /**
- * For a page that is found by an id, so that the links to other pages stay in its project. With one
- * project, its name would only lengthen the address.
+ * For a page that is found by an id, so that the links to other pages stay in its project, branch
+ * and class. Where there is no choice, a name would only lengthen the address.
  */
-export function useProjectInAddress(name: string | undefined): void {
-  const isOneOfSeveral = useServer().status.projects.length > 1;
-  const project = useProjectNamed(name)?.name;
+export function usePlaceInAddress(thing: Placed | undefined): void {
+  const { projects } = useServer().status;
+  const project = useProjectNamed(thing?.project);
   useEffect(() => {
-    if (isOneOfSeveral && project && address().project !== project) amendInPlace({ project });
+    if (!thing || !project) return;
+    const now = place();
+    const kept = (now.project ?? project.name) === project.name ? now : {};
+    const choice = (names: string[], name: unknown): string | undefined =>
+      names.length > 1 ? names.find((one) => one === name) : undefined;
+    const wanted = {
+      project: projects.length > 1 ? project.name : kept.project,
+      branch: choice(project.branches, thing.branch) ?? kept.branch,
+      class: choice(project.classes, thing.class) ?? kept.class,
+    };
+    if (queryOf(wanted) !== queryOf(now)) amendInPlace(wanted);
   });
 }
 
 export function BranchPickers(): JSX.Element {
   const { projects } = useServer().status;
   const { name, branches, classes } = useChosenProject();
-  const { page, branch, class: machineClass } = address();
+  const { page, project = name, branch, class: machineClass } = address();
   return (
     <>
       <Picker
         label="Project"
-        value={name}
+        value={project}
         options={projects.map((one) => one.name)}
-        onPick={(project) => go({ page, project })}
+        onPick={(value) => go({ page, project: value })}
       />
       <Picker
         label="Branch"

@@ -8,7 +8,7 @@ import { Await } from "../../parts/await";
 import { Card, ClassTag, Facts, Heading } from "../../parts/basics";
 import { CommitLine, Describing } from "../../parts/commits";
 import { Excerpt } from "../../parts/listing";
-import { useProjectInAddress } from "../../parts/pickers";
+import { usePlaceInAddress } from "../../parts/pickers";
 import type { Alert, Diff } from "../../types";
 import { changeParameters, ChangeTable } from "../compare/changes";
 import { JOBS } from "../jobs/list";
@@ -79,7 +79,7 @@ function Evidence({ alert: { comparison, changes } }: { alert: Alert }): JSX.Ele
 
 export function AlertPage(): JSX.Element {
   const loaded = useLive<Alert>(routeOfId("alerts"));
-  useProjectInAddress(loaded.value?.project);
+  usePlaceInAddress(loaded.value);
   return (
     <>
       <Heading title={`Alert ${address().id}`}>
@@ -104,7 +104,7 @@ export function AlertPage(): JSX.Element {
             ) : (
               <Excerpt
                 list={JOBS}
-                filter={{ project: alert.project, class: alert.class, state: "failed" }}
+                filter={{ project: alert.project, class: alert.class, commit: alert.culprit.hash }}
               />
             )}
           </>

@@ -33,13 +33,21 @@ const Events = ({ alert: { history = [] } }: { alert: Alert }): JSX.Element => (
   </ol>
 );
 
+/** By the alert, so that a look at the evidence does not lose a note half written. */
+const drafts = new Map<number, string>();
+
 /** The buttons come before the history and are always all there, so that none ever moves. */
 export function Triage({ alert }: { alert: Alert }): JSX.Element {
-  const [note, setNote] = useState("");
-  async function send(request: TriageRequest): Promise<void> {
-    await post(`alerts/${alert.id}/triage`, { ...request, note: note.trim() || undefined });
+  const [note, showNote] = useState(drafts.get(alert.id) ?? "");
+  function setNote(text: string): void {
+    drafts.set(alert.id, text);
+    showNote(text);
+  }
+  async function send(state?: TriageRequest["state"]): Promise<void> {
+    const request = { state, note: note.trim() || undefined, seen: alert.history?.length };
+    await post(`alerts/${alert.id}/triage`, request satisfies TriageRequest);
     // More may have been typed meanwhile.
-    setNote((now) => (now === note ? "" : now));
+    if (drafts.get(alert.id) === note) setNote("");
   }
   return (
     <Card title="Triage">
@@ -54,13 +62,13 @@ export function Triage({ alert }: { alert: Alert }): JSX.Element {
               placeholder="Who is on it, or why it may stay"
             />
           </label>
-          <Action act={() => send({})} disabled={note.trim() === ""}>
+          <Action act={() => send()} disabled={note.trim() === ""}>
             Add the note
           </Action>
           {DECISIONS.map(([state, words]) => (
             <Action
               key={state}
-              act={() => send({ state, seen: alert.history?.length })}
+              act={() => send(state)}
               primary={state === "acknowledged"}
               disabled={state === alert.state}
             >

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 
 import { address, caseParameters, go, isSameCase, type Parameters } from "../../address";
-import { together, useFetch } from "../../api/loading";
+import { type Loaded, together, useFetch } from "../../api/loading";
 import { route } from "../../api/request";
 import { Chart } from "../../chart/chart";
 import type { Plot } from "../../chart/plot";
@@ -108,6 +108,16 @@ function ScopeDifferences({ base, head, changes }: Traces & { changes: Change[] 
   );
 }
 
+/** As perfd has scaled it for the verdict. Only what this page draws. */
+function useScaled({ value, error }: Loaded<Trace>, factor = 1): Loaded<Trace> {
+  const scaled = (trace: Trace): Trace => ({
+    ...trace,
+    frame_ms: trace.frame_ms.map((ms) => ms * factor),
+    scopes: trace.scopes.map((one) => ({ ...one, self_ms: one.self_ms * factor })),
+  });
+  return { value: useMemo(() => value && scaled(value), [value, factor]), error };
+}
+
 interface CaseProps {
   comparison: Diff;
   subject: Case;
@@ -116,11 +126,12 @@ interface CaseProps {
 }
 
 export function CaseInDetail({ comparison, subject, onShown }: CaseProps): JSX.Element {
-  const { base_run, head_run, report } = comparison;
+  const { base_run, head_run, report, scales } = comparison;
   const query = roundsOf(report, subject);
+  const scale = scales?.find((one) => isSameCase(one, subject));
   const loaded = together({
-    base: useFetch<Trace>(route(`runs/${base_run}/trace`, query)),
-    head: useFetch<Trace>(route(`runs/${head_run}/trace`, query)),
+    base: useScaled(useFetch(route(`runs/${base_run}/trace`, query)), scale?.base),
+    head: useScaled(useFetch(route(`runs/${head_run}/trace`, query)), scale?.head),
   });
   useLayoutEffect(onShown, [loaded.value?.head]);
   const divergence = report.divergences.find((one) => isSameCase(one, subject));

@@ -35,15 +35,6 @@ export const remarkOn = (report: Report, subject: Case): string =>
     .filter((words, _index, all) => words !== "moved" || all.length === 1)
     .join(", ");
 
-/** The one in the address. For a ladder, that is its top rung. */
-export function chosenAmong(cases: Case[]): Case | undefined {
-  const wanted = address();
-  if (wanted.entities !== undefined) return cases.find((one) => isSameCase(wanted, one));
-  return cases
-    .filter(({ scene, size }) => scene === wanted.scene && size === wanted.size)
-    .sort((a, b) => (b.entities ?? 0) - (a.entities ?? 0))[0];
-}
-
 /** Of equals, the one that the reader was looking at, and then the worst. */
 export function mostTelling(report: Report, cases: Case[]): Case | undefined {
   const { near } = address();

@@ -13,13 +13,24 @@ import {
 } from "../../format";
 import { describeMetric, labelOf, PACES } from "../../metric";
 import { Pill, Table, type Tone } from "../../parts/basics";
-import type { Change, Verdict } from "../../types";
+import type { Change, Comparison, Verdict } from "../../types";
 
 export const VERDICT_TONES: Record<Verdict, Tone> = {
   pass: "good",
   fail: "bad",
   inconclusive: "doubt",
 };
+
+export const VerdictPill = ({ of }: { of: Comparison }): JSX.Element =>
+  of.verdict === "pass" && of.has_budgets === false ? (
+    <Pill tone="quiet">no budgets</Pill>
+  ) : (
+    <Pill tone={VERDICT_TONES[of.verdict]}>{of.verdict}</Pill>
+  );
+
+/** Such a check passes if the base was past the limit too, and the head is no worse. */
+export const isPastItsLimit = ({ budget, head }: Change): boolean =>
+  head !== null && (head > (budget?.max ?? Infinity) || head < (budget?.min ?? -Infinity));
 
 const percent = (fraction: number): string => `${Number((100 * fraction).toPrecision(6))}%`;
 
@@ -36,6 +47,8 @@ function budgetText({ budget }: Change): string {
 }
 
 function Outcome({ change }: { change: Change }): JSX.Element {
+  if (change.verdict === "pass" && isPastItsLimit(change))
+    return <Pill tone="doubt">still over</Pill>;
   if (change.budget) return <Pill tone={VERDICT_TONES[change.verdict]}>{change.verdict}</Pill>;
   if (change.moved) return <Pill tone="quiet">moved</Pill>;
   return <Pill tone="quiet">{(change.same ?? change.delta === 0) ? "same" : "unclear"}</Pill>;

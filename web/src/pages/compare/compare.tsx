@@ -5,9 +5,11 @@ import {
   address,
   amend,
   caseParameters,
+  chosenAmong,
   isSameCase,
   Link,
   type Parameters,
+  place,
   routeOfId,
 } from "../../address";
 import { together, useFetch, useStoreVersion } from "../../api/loading";
@@ -18,12 +20,12 @@ import { labelOf } from "../../metric";
 import { Await } from "../../parts/await";
 import { Card, Empty, Heading, Warnings } from "../../parts/basics";
 import { Listing } from "../../parts/listing";
-import { CasePicker, useProjectInAddress } from "../../parts/pickers";
+import { CasePicker, usePlaceInAddress } from "../../parts/pickers";
 import type { Case, Diff, Report } from "../../types";
 import { JobForm } from "../jobs/queueing";
 import { CaseInDetail, roundsOf } from "./case";
-import { casesOf, chosenAmong, mostTelling, remarkOn } from "./cases";
-import { ChangeTable, VERDICT_TONES } from "./changes";
+import { casesOf, mostTelling, remarkOn } from "./cases";
+import { ChangeTable, isPastItsLimit, VERDICT_TONES } from "./changes";
 import { COMPARISONS } from "./list";
 import { isThinned, type Runs, Sides, useRuns } from "./sides";
 
@@ -31,8 +33,8 @@ const CHANGES_LISTED = 8;
 
 /** The address of this comparison, with no case chosen. */
 function here(): Parameters {
-  const { page, project, id, base, head, all } = address();
-  return { page, project, id, base, head, all };
+  const { page, id, base, head, all } = address();
+  return { page, ...place(), id, base, head, all };
 }
 
 function Verdict({ report: { verdict, summary, changes } }: { report: Report }): JSX.Element {
@@ -46,7 +48,9 @@ function Verdict({ report: { verdict, summary, changes } }: { report: Report }):
 
 function Changes({ report: { changes } }: { report: Report }): JSX.Element {
   const { all } = address();
-  const notable = changes.filter((change) => change.moved || change.verdict !== "pass");
+  const notable = changes.filter(
+    (change) => change.moved || change.verdict !== "pass" || isPastItsLimit(change),
+  );
   const shown = all ? changes : notable.slice(0, CHANGES_LISTED);
   const toggle = (
     <button onClick={() => amend({ all: all ? null : 1 })}>
@@ -185,7 +189,7 @@ function OneComparison(): JSX.Element {
     cannotCompare ? base : value?.base_run,
     cannotCompare ? head : value?.head_run,
   );
-  useProjectInAddress(value?.project);
+  usePlaceInAddress(value);
   return (
     <>
       <Await what="the comparison" loaded={together({ comparison, runs })}>

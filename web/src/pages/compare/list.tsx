@@ -1,8 +1,8 @@
 import { Link } from "../../address";
-import { ClassTag, Pill, Table } from "../../parts/basics";
+import { ClassTag, Table } from "../../parts/basics";
 import { CommitLines, Describing } from "../../parts/commits";
 import { asNamed, type List } from "../../parts/listing";
-import { VERDICT_TONES } from "./changes";
+import { VERDICT_TONES, VerdictPill } from "./changes";
 
 export const COMPARISONS: List<"comparisons"> = {
   name: "comparisons",
@@ -26,7 +26,7 @@ export const COMPARISONS: List<"comparisons"> = {
               </small>
             </td>
             <td>
-              <Pill tone={VERDICT_TONES[one.verdict]}>{one.verdict}</Pill>
+              <VerdictPill of={one} />
             </td>
             <td class="text half">
               <CommitLines of={one} />

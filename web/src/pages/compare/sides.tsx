@@ -5,13 +5,13 @@ import { address, Link, type Parameters } from "../../address";
 import { type Loaded, together, useLive } from "../../api/loading";
 import { route } from "../../api/request";
 import { useProjectNamed } from "../../api/server";
-import { Card, ClassTag, Pill, Warnings } from "../../parts/basics";
+import { Card, ClassTag, Warnings } from "../../parts/basics";
 import { CommitLine, Describing } from "../../parts/commits";
 import type { Diff, Lists, RunListing } from "../../types";
 import { JobButton } from "../jobs/queueing";
 import { measuredAt, RunFlags } from "../runs/list";
 import { cleanCommitOf } from "../runs/run";
-import { VERDICT_TONES } from "./changes";
+import { VerdictPill } from "./changes";
 
 export interface Runs {
   base: RunListing;
@@ -64,7 +64,7 @@ function OtherComparisons({ of, but }: { of: Parameters; but?: number }): JSX.El
       {others.map((one) => (
         <span key={one.id}>
           <Link to={{ page: "compare", id: one.id }}>Comparison {one.id}</Link>{" "}
-          <Pill tone={VERDICT_TONES[one.verdict]}>{one.verdict}</Pill> <ClassTag of={one} />
+          <VerdictPill of={one} /> <ClassTag of={one} />
         </span>
       ))}
     </p>

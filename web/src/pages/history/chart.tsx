@@ -51,10 +51,10 @@ function ZoomButtons({ history }: { history: History }): JSX.Element {
 export function HistoryChart({ view, ...shown }: Shown & { view: Range }): JSX.Element {
   const { history, series, raw } = shown;
   const { commits, metric, unit, older = 0 } = history;
-  const { pick, commit, base } = address();
+  const { pick, commit } = address();
   const plot = useMemo(
-    () => plotOf(shown, { chosen: commit, picked: pick }, base),
-    [history, raw, commit, pick, base],
+    () => plotOf(shown, { chosen: commit, picked: pick }),
+    [history, raw, commit, pick],
   );
   function open(index: number, event: MouseEvent): void {
     const entry = commits[index]!;

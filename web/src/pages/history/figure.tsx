@@ -2,11 +2,11 @@
 import type { JSX } from "preact";
 
 import { address, Link } from "../../address";
-import { formatBeside, formatChange, shortHash } from "../../format";
+import { formatBeside, formatChange } from "../../format";
 import { scaleFor, withUnit } from "../../metric";
 import { Hash } from "../../parts/commits";
 import { comparisonOf } from "./commits";
-import { describeLimit, hasTwoValues, holdsShown, type Shown, usableBase, valuesOf } from "./plot";
+import { describeLimit, hasTwoValues, holdsShown, type Shown, valuesOf } from "./plot";
 import { indexOf } from "./zoom";
 
 const NOTABLE_DRIFT = 0.1;
@@ -21,7 +21,7 @@ function Since({
   value: number;
 }): JSX.Element | null {
   const { history, series } = shown;
-  const from = indexOf(history, address().base) ?? -1;
+  const from = series.base ?? -1;
   const [before, base] = [valuesOf(shown)[from], history.commits[from]];
   if (typeof before !== "number" || !base || from === at) return null;
   return (
@@ -48,15 +48,16 @@ function Drift({ history, series, raw, at }: Shown & { at: number }): JSX.Elemen
 
 export function Figure(shown: Shown): JSX.Element | null {
   const { history, series, raw } = shown;
-  const { commit, base } = address();
+  const { commit } = address();
   if (!commit) return null;
-  const at = indexOf(history, commit) ?? -1;
+  const asked = indexOf(history, commit) ?? -1;
+  const at = series.chosen ?? asked;
   const [entry, value] = [history.commits[at], valuesOf(shown)[at]];
   if (!entry) {
     return (
       <p class="notice doubt">
-        {shortHash(commit)} is not one of {history.branch}'s own commits. It may have come in by a
-        merge, or been rebased.
+        <Hash project={history.project} hash={commit} /> is not the hash of one of {history.branch}
+        's own commits. It may have come in by a merge, or been rebased.
       </p>
     );
   }
@@ -77,12 +78,18 @@ export function Figure(shown: Shown): JSX.Element | null {
         <strong>{withUnit(value, history.unit, nearest)}</strong>
         {kind} at {where}
       </p>
+      {asked >= 0 && at !== asked && (
+        <p>
+          That is the first result after{" "}
+          <Hash project={history.project} hash={history.commits[asked]!.hash} />, which has none of
+          its own.
+        </p>
+      )}
       <Drift {...shown} at={at} />
       <Since shown={shown} at={at} value={value} />
       {limits.map((one, index) => (
         <p key={index}>
-          <b>limit {formatBeside(one.limit, value)}</b>, by the{" "}
-          {describeLimit(one, usableBase(shown, base))}
+          <b>limit {formatBeside(one.limit, value)}</b>, by the {describeLimit(shown, one)}
         </p>
       ))}
     </div>

@@ -164,7 +164,8 @@ export function LedgerCard({ history, series }: { history: History; series: Seri
   const since = address().since ?? usual;
   const query = { project, branch, class: history.class, since, ...caseParameters(series) };
   const loaded = useLive<Ledger>(usual ? route("ledger", query) : null);
-  const asked = starts.find(([hash]) => hash === since)?.[1] ?? since;
+  const named = starts.find(([hash]) => hash === since)?.[1];
+  const asked = named ?? since?.replace(/^[0-9a-f]{40,}$/, shortHash);
   const entry = loaded.value?.cases.at(-1);
   const start = entry?.commits_late && entry.counts_from ? shortHash(entry.counts_from) : asked;
   return (
@@ -174,7 +175,7 @@ export function LedgerCard({ history, series }: { history: History; series: Seri
         <Picker
           label="Since"
           value={since}
-          options={starts}
+          options={named || !since || !asked ? starts : [...starts, [since, asked]]}
           onPick={(hash) => amend({ since: hash })}
         />
       }

@@ -4,7 +4,6 @@ import { shortHash } from "../../format";
 import { isBetterHigher } from "../../metric";
 import type { History, Series } from "../../types";
 import { ALERT_STATES, awaitsFix } from "../alerts/words";
-import { indexOf } from "./zoom";
 
 const ERRORS_IN_BAND = 2;
 
@@ -31,24 +30,20 @@ export const valuesOf = ({ series, raw }: Shown): (number | null)[] =>
 export const holdsShown = ({ series, raw }: Shown, { relative }: Limit): boolean =>
   relative !== raw || !hasTwoValues(series);
 
-export function describeLimit({ budget, relative }: Limit, base: string | undefined): string {
+export function describeLimit({ history, series }: Shown, { budget, relative }: Limit): string {
   if (!relative) return `budget: ${budget}`;
-  return base ? `budget: ${budget} on ${shortHash(base)}` : `next commit's budget: ${budget}`;
+  const base = history.commits[series.base ?? -1];
+  return base ? `budget: ${budget} on ${shortHash(base.hash)}` : `next commit's budget: ${budget}`;
 }
 
-/** The commit that budgets on a change count from, if it has a value. */
-export function usableBase({ history, series }: Shown, base?: string): string | undefined {
-  return typeof series.steady[indexOf(history, base) ?? -1] === "number" ? base : undefined;
-}
-
-function guidesOf(shown: Shown, base: string | undefined): Guide[] {
+function guidesOf(shown: Shown): Guide[] {
   const { budgets = [], top_rung } = shown.series;
   return [
     ...budgets
       .filter((limit) => holdsShown(shown, limit))
       .map((limit) => ({
         y: limit.limit,
-        label: describeLimit(limit, base),
+        label: describeLimit(shown, limit),
         labelBelow: isBetterHigher(shown.history),
       })),
     ...(top_rung !== undefined && valuesOf(shown).includes(top_rung)
@@ -95,11 +90,7 @@ function bandOf({ steady, errors = [] }: Series): Plot["band"] {
 }
 
 /** `named` are commits to mark, by their labels. */
-export function plotOf(
-  shown: Shown,
-  named: Record<string, string | undefined>,
-  base?: string,
-): Plot {
+export function plotOf(shown: Shown, named: Record<string, string | undefined>): Plot {
   const { commits, metric } = shown.history;
   const tickLabel = (x: number): string => shortHash(commits[x]?.hash ?? "");
   return {
@@ -109,7 +100,7 @@ export function plotOf(
     hoverLabel: (x) => `${tickLabel(x)} ${commits[x]?.subject ?? ""}`,
     lines: [{ label: metric, values: valuesOf(shown) }],
     band: shown.raw ? undefined : bandOf(shown.series),
-    guides: guidesOf(shown, usableBase(shown, base)),
+    guides: guidesOf(shown),
     marks: marksOf(shown, named),
     scale: "fitted",
   };

@@ -14,7 +14,9 @@ export function indexOf({ commits, older = 0 }: History, end?: string): number |
   if (!end) return undefined;
   const [prefix = "", back = 0] = end.split("~");
   const index = commits.findIndex(({ hash }) => hash.startsWith(prefix));
-  return index < 0 ? undefined : Math.max(index - Number(back), -older);
+  return index < 0 || !Number.isInteger(Number(back))
+    ? undefined
+    : Math.max(index - Number(back), -older);
 }
 
 /** What must be loaded, beyond the newest commits, to show the view that the address names. */
@@ -27,13 +29,13 @@ export function endsNeeded(): string[] {
 
 /** Indexes of its first and last commit. With no zoom: the newest, or those around a chosen one. */
 export function viewOf(history: History): Range {
-  const { from, to, commit, base } = address();
+  const { from, to, commit } = address();
   const [limit, tip] = [limitInAddress(), history.commits.length - 1];
   const chosen = indexOf(history, commit) ?? tip;
   const last = indexOf(history, to) ?? (from ? tip : Math.min(chosen + limit / 2 - 1, tip));
   const first =
     indexOf(history, from) ??
-    Math.max(Math.min(last - limit + 1, indexOf(history, base) ?? tip), 0);
+    Math.max(Math.min(last - limit + 1, history.series[0]?.base ?? tip), 0);
   return [Math.min(first, last), Math.max(first, last)];
 }
 

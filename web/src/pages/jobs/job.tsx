@@ -8,7 +8,7 @@ import { formatDate } from "../../format";
 import { Await } from "../../parts/await";
 import { Card, Empty, Facts, Heading } from "../../parts/basics";
 import { CommitLines, Describing } from "../../parts/commits";
-import { useProjectInAddress } from "../../parts/pickers";
+import { usePlaceInAddress } from "../../parts/pickers";
 import type { Job, JobLog } from "../../types";
 import { hasEnded, JobNews, JobState, Steer } from "./words";
 
@@ -78,7 +78,7 @@ const Particulars = ({ job }: { job: Job }): JSX.Element => (
 
 export function JobPage(): JSX.Element {
   const loaded = useLive<Job>(routeOfId("jobs"));
-  useProjectInAddress(loaded.value?.project);
+  usePlaceInAddress(loaded.value);
   return (
     <>
       <Heading title={`Job ${address().id}`}>

@@ -1,6 +1,6 @@
 // The two ways to start a job: a form for any, and a button for the one that a page calls for.
 import type { JSX } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 
 import { address, go, Link } from "../../address";
 import { useLive } from "../../api/loading";
@@ -18,6 +18,7 @@ export function JobForm(): JSX.Element {
   const { projects } = useServer().status;
   const [picked, setPicked] = useState<{ project?: string; class?: string }>({});
   const ofAddress = useChosenProject();
+  useEffect(() => setPicked({}), [ofAddress.name, address().class]);
   const { name: project, classes } = useProjectNamed(picked.project) ?? ofAddress;
   const machineClass = classes.find((one) => one === (picked.class ?? address().class));
   const [head, base] = [useRef<HTMLInputElement>(null), useRef<HTMLInputElement>(null)];
@@ -27,7 +28,8 @@ export function JobForm(): JSX.Element {
     );
     if (!revision) throw new Error("Name a revision first.");
     const job = await queueJob({ project, class: machineClass, head: revision, base: against });
-    go({ page: "jobs", id: job.id });
+    // The reader may have moved on meanwhile.
+    if (head.current) go({ page: "jobs", id: job.id });
   }
   const asTyped = { autocapitalize: "off", spellcheck: false } as const;
   return (

@@ -35,7 +35,8 @@ export function JobNews({ job }: { job: Job }): JSX.Element {
       {run && <Link to={{ page: "runs", id: run }}>Run {run}</Link>}
       {comparison && (
         <Link to={{ page: "compare", id: comparison }}>
-          Comparison {comparison}: {verdict}
+          {/* Not "pass": it may have had no budgets. */}
+          Comparison {comparison}: {verdict === "pass" ? "nothing failed" : verdict}
         </Link>
       )}
       {alert && <Link to={{ page: "alerts", id: alert }}>Alert {alert}</Link>}

@@ -4,12 +4,12 @@ import { useMemo } from "preact/hooks";
 import { address, amend, isSameCase, Link, place } from "../../address";
 import { type Loaded, together, useFetch, useLive } from "../../api/loading";
 import { route } from "../../api/request";
-import { distinct, shortHash } from "../../format";
+import { distinct, listed, shortHash } from "../../format";
 import { Await } from "../../parts/await";
 import { Empty, Heading, Warnings } from "../../parts/basics";
 import { CommitPicker } from "../../parts/commit_picker";
 import { Describing, useDescribed } from "../../parts/commits";
-import { BranchPickers, Picker } from "../../parts/pickers";
+import { BranchPickers, Picker, usePlaceInAddress } from "../../parts/pickers";
 import type { Commits, Ladder, Ladders, RunListing, Summary } from "../../types";
 import { type Side, SizeCard } from "./size";
 
@@ -47,8 +47,10 @@ function warningsOf(both: Measured[], raw: boolean): string[] {
       ...summary.warnings,
     ].flatMap((warning) => (warning ? [`${nameOf(run)}: ${warning}`] : [])),
   );
-  if (other && other.machine !== one.machine)
-    return [`these are from different machines: ${one.machine} and ${other.machine}`, ...ofEach];
+  if (other && other.machine !== one.machine) {
+    const machines = [one, other].map(({ machine }) => machine || "an unknown machine");
+    return [`these are from different machines: ${listed(machines)}`, ...ofEach];
+  }
   if (other && raw)
     return ["raw times differ by whatever the machine was doing at each measurement", ...ofEach];
   return ofEach;
@@ -89,6 +91,9 @@ function Sizes({
   return (
     <>
       <Warnings of={warningsOf(both, raw)} />
+      {overlay && cards.every(({ sides }) => sides.length < 2) && (
+        <Warnings of={[`${nameOf(overlay.run)} has no such ladder, so nothing is overlaid`]} />
+      )}
       <p class="muted">
         A count fits 60 fps if its <code>frame_ms.p95</code> is within 16.7 ms. These are{" "}
         {raw ? "raw values, as each build played alone" : "steady values, as in the history"}.
@@ -128,6 +133,7 @@ export function LadderPage(): JSX.Element {
   );
   const id = chosen.run ?? newest.value?.commits[0]?.run;
   const [main, overlay] = [useMeasured(id), useMeasured(against)];
+  usePlaceInAddress(chosen.run ? main.value?.run : undefined);
   const both = [main.value, overlay.value].filter((one) => one !== undefined);
   const scenes = distinct(main.value?.ladders.ladders.map(({ scene }) => scene) ?? []);
   const scene = scenes.find((name) => name === chosen.scene) ?? scenes[0];

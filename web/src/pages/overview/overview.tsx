@@ -6,7 +6,7 @@ import { useServer } from "../../api/server";
 import { caseName, counted, formatDate } from "../../format";
 import { formatEntities } from "../../metric";
 import { Await } from "../../parts/await";
-import { ClassTag, Empty, type Tone } from "../../parts/basics";
+import { ClassTag, Empty, type Tone, Warnings } from "../../parts/basics";
 import { Hash } from "../../parts/commits";
 import { Picker } from "../../parts/pickers";
 import type { Overview, Standing } from "../../types";
@@ -21,10 +21,16 @@ const VERDICTS: Record<Standing["state"], [Tone, string]> = {
   over: ["bad", "✕ Over budget"],
 };
 
+function verdictOn({ state, has_budgets, failed_since, budgets }: Standing): [Tone, string] {
+  if (state === "within" && !has_budgets) return ["quiet", "No budgets"];
+  if (state === "over" && failed_since > 0 && budgets.every((row) => row.state !== "over"))
+    return ["bad", "✕ Broken"];
+  return VERDICTS[state];
+}
+
 function Tiles(props: BranchProps): JSX.Element {
-  const { state, has_budgets, alerts, entities_at_60_fps, newest } = props.branch;
-  const [tone, words] =
-    state === "within" && !has_budgets ? ["quiet", "No budgets"] : VERDICTS[state];
+  const { alerts, entities_at_60_fps, newest } = props.branch;
+  const [tone, words] = verdictOn(props.branch);
   return (
     <div class="tiles">
       <div class={`tile verdict ${tone}`}>
@@ -142,7 +148,8 @@ function Running(): JSX.Element | null {
 
 export function OverviewPage(): JSX.Element {
   const names = useServer().status.projects.map(({ name }) => name);
-  const chosen = names.find((name) => name === address().project);
+  const { project } = address();
+  const chosen = names.find((name) => name === project);
   return (
     <>
       {names.length > 1 && (
@@ -151,16 +158,17 @@ export function OverviewPage(): JSX.Element {
             label="Project"
             value={chosen}
             options={[["", "all"], ...names]}
-            onPick={(project) => amend({ project, branch: null, class: null })}
+            onPick={(name) => amend({ project: name, branch: null, class: null })}
           />
         </div>
       )}
+      <Warnings of={project && !chosen ? [`perfd has no project “${project}”`] : []} />
       <Running />
       <Await what="the overview" loaded={useLive<Overview>("overview")}>
         {({ projects }) =>
           projects
             .filter(({ name }) => name === (chosen ?? name))
-            .map((project) => <Project key={project.name} {...project} />)
+            .map((one) => <Project key={one.name} {...one} />)
         }
       </Await>
     </>

@@ -122,7 +122,8 @@ interface RunCaseProps {
 
 function Traced(props: RunCaseProps & { query: Parameters; trace: Trace }): JSX.Element {
   const { run, subject, described, query, trace } = props;
-  const { frame, round } = address();
+  const { frame } = address();
+  const { round } = query;
   const frames = useMemo(() => tracePlot(trace, frame), [trace, frame]);
   const distribution = useMemo(() => histogramPlot(trace), [trace]);
   const rounds = `${round ? `round ${round}` : counted(trace.rounds, "round")}, played ${PACES[trace.pace]}`;
@@ -166,10 +167,14 @@ export function RunCase(props: RunCaseProps): JSX.Element {
   const query = { ...caseParameters(props.subject), pace, round };
   const { value, error } = useFetch<Trace>(route(`runs/${props.run}/trace`, query));
   // The pickers keep the keyboard's focus while other rounds load.
-  const last = useLastValue(value, caseName(props.subject));
+  const now = value && { query, trace: value };
+  const last = useLastValue(now, caseName(props.subject));
   return (
-    <Await what="the frames" loaded={{ value: error ? value : last, error }}>
-      {(trace) => <Traced {...props} query={query} trace={trace} />}
-    </Await>
+    <>
+      <Await what="the frames" loaded={{ value: error ? now : last, error }}>
+        {(shown) => <Traced {...props} {...shown} />}
+      </Await>
+      {error && round && <Link to={{ ...address(), round: null }}>Show all its rounds</Link>}
+    </>
   );
 }

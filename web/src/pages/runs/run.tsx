@@ -1,14 +1,14 @@
 import type { JSX } from "preact";
 
-import { address, isSameCase, Link, routeOfId } from "../../address";
+import { address, chosenAmong, Link, routeOfId } from "../../address";
 import { together, useFetch, useLive } from "../../api/loading";
 import { download, post } from "../../api/request";
 import { caseName, counted, formatCount } from "../../format";
 import { Action } from "../../parts/action";
 import { Await } from "../../parts/await";
-import { Card, Facts, Heading, Warnings } from "../../parts/basics";
+import { Card, ClassTag, Facts, Heading, Warnings } from "../../parts/basics";
 import { CommitLine, Describing } from "../../parts/commits";
-import { CasePicker, useProjectInAddress } from "../../parts/pickers";
+import { CasePicker, usePlaceInAddress } from "../../parts/pickers";
 import type { ExclusionRequest, RunListing, Summary } from "../../types";
 import { JobButton } from "../jobs/queueing";
 import { RunCase } from "./case";
@@ -78,7 +78,9 @@ function Circumstances({ run, summary }: RunProps): JSX.Element {
 }
 
 function Run({ run, summary }: RunProps): JSX.Element {
-  const subject = summary.cases.find((one) => isSameCase(address(), one)) ?? summary.cases[0]!;
+  const chosen = chosenAmong(summary.cases);
+  const subject = chosen ?? summary.cases[0]!;
+  const isLost = address().scene !== undefined && !chosen;
   return (
     <>
       <div class="card">
@@ -89,11 +91,15 @@ function Run({ run, summary }: RunProps): JSX.Element {
         )}
         <p class="muted">
           {run.label && `${run.label} · `}
-          Measured {measuredAt(run)}, in {run.project} <RunFlags run={run} />
+          Measured {measuredAt(run)}, in {run.project} <ClassTag of={run} /> <RunFlags run={run} />
         </p>
       </div>
       <Warnings
-        of={[...(summary.doubts ?? []).map((doubt) => doubt.message), ...summary.warnings]}
+        of={[
+          ...(summary.doubts ?? []).map((doubt) => doubt.message),
+          ...summary.warnings,
+          ...(isLost ? ["this run lacks the case that was asked for, so here is its first"] : []),
+        ]}
       />
       <div class="heading">
         <h2>{caseName(subject)}</h2>
@@ -126,7 +132,7 @@ export function RunPage(): JSX.Element {
     summary: useFetch<Summary>(`${routeOfId("runs")}/summary`),
   });
   const { run, summary } = loaded.value ?? {};
-  useProjectInAddress(run?.project);
+  usePlaceInAddress(run);
   const hasLadder = summary?.cases.some(({ entities }) => entities !== undefined);
   return (
     <>
