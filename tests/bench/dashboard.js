@@ -62,8 +62,16 @@ async function zoomIn(page, times) {
   }
 }
 
+/** In ms, from the last key to the first suggestion. That includes the wait for more typing. */
+async function search(page, words) {
+  await page.getByRole("combobox", { name: "Search" }).fill(words);
+  const start = performance.now();
+  await page.waitForFunction(() => globalThis.document.querySelector("[role=option]"));
+  return performance.now() - start;
+}
+
 async function measure(url, browser) {
-  const times = { loads: [], zooms: [], moves: [] };
+  const times = { loads: [], zooms: [], moves: [], searches: [] };
   for (let load = 0; load < LOADS; load++) {
     // Each page has a context, and so a cache, of its own.
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
@@ -72,6 +80,7 @@ async function measure(url, browser) {
     times.loads.push(await page.evaluate("firstChart"));
     await page.locator(".loading").waitFor({ state: "detached" });
     await zoomIn(page, times);
+    times.searches.push(await search(page, "e"));
     await page.close();
   }
   const first = times.loads.shift();
@@ -80,6 +89,8 @@ async function measure(url, browser) {
   check("  the slowest", Math.max(...times.loads), "ms", 1000);
   check("a move of the mouse in a drag, p95", percentile(times.moves, 0.95), "ms", 33);
   check("from the release to the zoomed chart, p95", percentile(times.zooms, 0.95), "ms", 100);
+  const [usual, slowest] = [0.5, 1].map((share) => percentile(times.searches, share).toFixed(0));
+  console.log(`  a search for a common letter: ${usual} ms, and at most ${slowest} ms`);
 
   let bytes = 0;
   for (const file of ["", "main.js", "main.css", "icon.svg"]) {
