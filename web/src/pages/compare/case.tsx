@@ -45,8 +45,9 @@ function Frames({ base, head, onPick }: Traces & { onPick: (frame: number) => vo
     <Card title="Frame by frame, in ms">
       <Chart name="Both builds' frame times" plot={plot} height={280} onPick={onPick} />
       <p class="muted">
-        The median of {counted(head.rounds, "round")}, played {PACES[head.pace]}. Click a frame to
-        see where the head's went.
+        The median of {base.rounds !== head.rounds && `${base.rounds} and `}
+        {counted(head.rounds, "round")}, played {PACES[head.pace]}. Click a frame to see where the
+        head's went.
       </p>
     </Card>
   );

@@ -25,9 +25,11 @@ function Scopes({ of }: { of: Cause[] }): JSX.Element | null {
   if (of.every(({ scope }) => scope === OTHER)) return null;
   return (
     <small>
-      <Wrapping
-        text={of.map(({ scope, delta_ms }) => `${scope}\u00a0${formatDelta(delta_ms)}`).join(", ")}
-      />
+      {of.map(({ scope, delta_ms }, index) => [
+        index > 0 && ", ",
+        <Wrapping text={scope} />,
+        `\u00a0${formatDelta(delta_ms)}`,
+      ])}
     </small>
   );
 }
