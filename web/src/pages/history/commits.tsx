@@ -6,7 +6,7 @@ import type { Range } from "../../chart/plot";
 import { caseName, formatAmount, formatDate, shortHash } from "../../format";
 import { Card, Pill, Table } from "../../parts/basics";
 import { commitPage, Hash, Tags } from "../../parts/commits";
-import type { HistoryCommit, Series } from "../../types";
+import type { History, HistoryCommit, Series } from "../../types";
 import { ALERT_STATES, ALERT_TONES } from "../alerts/words";
 import { hasTwoValues, type Shown } from "./plot";
 import { indexOf } from "./zoom";
@@ -59,9 +59,12 @@ function Notes({ commit, series }: { commit: HistoryCommit; series: Series }): J
 }
 
 /** Why a commit has no value. */
-function Gap({ commit: { run, excluded_run, failure } }: { commit: HistoryCommit }): JSX.Element {
+function Gap({ commit, history }: { commit: HistoryCommit; history: History }): JSX.Element {
+  const { run, excluded_run, failure } = commit;
   if (excluded_run) return <Link to={{ page: "runs", id: excluded_run }}>run excluded</Link>;
-  return <span class="muted">{run ? "not in its run" : failure ? "failed" : "not measured"}</span>;
+  // A new driver makes a new machine, and the older results stay with the old one.
+  const unmeasured = history.machines.length > 1 ? "none on this machine" : "not measured";
+  return <span class="muted">{run ? "not in its run" : failure ? "failed" : unmeasured}</span>;
 }
 
 /** Of too many, those that have something to show: the newest, or those around the chosen one. */
@@ -117,7 +120,7 @@ export function CommitTable({ view, ...shown }: Shown & { view: Range }): JSX.El
         </td>
         {series.values[index] === null ? (
           <td class="number" colSpan={columns.length}>
-            <Gap commit={commit} />
+            <Gap commit={commit} history={history} />
           </td>
         ) : (
           columns.map(([name, values]) => (

@@ -74,8 +74,8 @@ export function Budgets(props: BranchProps): JSX.Element {
         </Table>
       ) : has_budgets ? (
         <Empty>
-          None has a figure yet. One on an increase or a decrease needs two results, and one on
-          state or pixels shows only in comparisons.
+          None has a figure yet. One on an increase or a decrease needs two results on this machine,
+          and one on state or pixels shows only in comparisons.
         </Empty>
       ) : (
         <Empty>

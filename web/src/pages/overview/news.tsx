@@ -135,7 +135,7 @@ function Move({ move, ...props }: BranchProps & { move: Standing["moved"][number
 export const Moved = (props: BranchProps): JSX.Element => (
   <Card title="What moved lately" aside={<span class="muted">Median frame time</span>}>
     {props.branch.moved.length === 0 ? (
-      <Empty>Nothing has, in the last 20 results.</Empty>
+      <Empty>Nothing has, among the newest results on this machine.</Empty>
     ) : (
       <ul class="rows">
         {props.branch.moved.map((move) => (
