@@ -32,10 +32,10 @@ std::optional<Headroom> overruled(const Budget& budget, const Headroom& of_histo
   if (!budget.is_relative()) return std::nullopt;
   const Case& subject = of_history.subject;
   if (const auto direct = read_directly({subject, budget.metric})) {
-    const Headroom compared{.subject = subject,
-                            .value = direct->head,
-                            .allowance = allowance_of(budget, direct->base),
-                            .comparison = direct->comparison};
+    Headroom compared{.subject = subject,
+                      .value = direct->head,
+                      .allowance = allowance_of(budget, direct->base),
+                      .comparison = direct->comparison};
     if (!compared.is_broken()) return compared;
   }
   return Headroom{.subject = subject,

@@ -117,6 +117,7 @@ std::shared_ptr<const CommitIndex> WatchedProject::commits() {
   const std::scoped_lock lock{index_mutex_};
   if (index_) return index_;
   std::vector<CommitIndex::Tip> tips;
+  tips.reserve(all_tips_.size());
   for (const auto& [branch, commit] : all_tips_) tips.push_back({branch, commit});
   std::ranges::stable_sort(tips, std::bind_front(&WatchedProject::outranks, this),
                            &CommitIndex::Tip::branch);
