@@ -4,7 +4,7 @@ import { describe, it } from "node:test";
 import { readerOfTeam } from "./reader.js";
 
 describe("outages are noticed, and got over", () => {
-  const reader = readerOfTeam({ expected: /net::ERR|status of 502/ });
+  const reader = readerOfTeam({ expected: /net::ERR|status of (401|502)/ });
   const { see, gone, link, button } = reader;
   const OUT_OF_DATE = "This page is out of date";
 
@@ -53,6 +53,25 @@ describe("outages are noticed, and got over", () => {
     await see("perfd is back. If nothing has changed, try again.");
     await gone("cannot be reached");
     assert.equal((await team.get(`alerts/${team.alerts.pause}`)).state, "open");
+  });
+
+  it("asks for a token where reading needs one, and says when that has been revoked", async () => {
+    const { page, team } = reader;
+    // From behind a proxy, nobody is trusted for being on this machine.
+    await page.setExtraHTTPHeaders({ "X-Forwarded-For": "192.0.2.1" });
+    await page.goto(`${team.url}?page=alerts`);
+    await see("This perfd needs a token to be read.");
+    await team.stop();
+    await see(OUT_OF_DATE);
+    await team.start();
+    await gone(OUT_OF_DATE);
+    await page.getByLabel("Token").fill(team.tokens.reader.secret);
+    await button("Use this token").click();
+    await see(team.commits.pauseCulprit.subject);
+
+    await team.post(`tokens/${team.tokens.reader.id}/revoke`);
+    await see('You have been signed out: the token "reader" has been revoked.');
+    await gone(team.commits.pauseCulprit.subject);
   });
 
   it("does not blame a token that it could not check", async () => {

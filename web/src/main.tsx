@@ -5,7 +5,7 @@ import { type JSX, render } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 
 import { address, Link, place } from "./address";
-import { useFetch } from "./api/loading";
+import { useFetch, useLastValue } from "./api/loading";
 import { QUICKLY, storedToken } from "./api/request";
 import { ServerContext } from "./api/server";
 import { useTicks, useWindowEvent } from "./events";
@@ -47,11 +47,8 @@ function App(): JSX.Element {
   const token = storedToken();
   // Without another token, asking again would only be refused again.
   const isLocked = useRef(false);
-  const loaded = useFetch<Status>(
-    "status",
-    isLocked.current ? token : `${token} ${ticks}`,
-    QUICKLY,
-  );
+  const lastAsked = useLastValue(isLocked.current ? undefined : ticks);
+  const loaded = useFetch<Status>("status", `${token} ${lastAsked}`, QUICKLY);
   isLocked.current = loaded.error?.status === 401;
   const status = isLocked.current ? undefined : loaded.value;
   const health = useFetch(isLocked.current ? "health" : null, ticks, QUICKLY);
