@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "perfd/service/jobs/job_spec.hpp"
+#include "perfd/support/error.hpp"
 
 namespace perfd {
 

@@ -1,6 +1,7 @@
 #include "perfd/service/notify/slack_message.hpp"
 
 #include <boost/algorithm/string/replace.hpp>
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include "perfd/model/id.hpp"

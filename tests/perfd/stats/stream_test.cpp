@@ -1,5 +1,6 @@
 #include "perfd/stats/stream.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <random>
 
