@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "perfd/history/branch_record.hpp"
-
 namespace perfd {
 namespace {
 
@@ -28,16 +26,13 @@ void scale_round(Round& round, double factor, const Channels& described) {
 
 }  // namespace
 
-std::map<Case, TimeScale> scales_between(const Points& base, const Points& head) {
-  if (!base.contains(usual_metric) || !head.contains(usual_metric)) return {};
-  const std::map<Case, Point>& of_head = head.at(usual_metric);
+std::map<Case, TimeScale> scales_between(const std::map<Case, Line>& frames) {
   std::map<Case, TimeScale> scales;
   bool has_changed = false;
-  for (const auto& [subject, before] : base.at(usual_metric)) {
-    if (!of_head.contains(subject)) continue;
-    const Point& after = of_head.at(subject);
-    if (before.raw <= 0 || after.raw <= 0) continue;
-    const TimeScale scale{before.steady / before.raw, after.steady / after.raw};
+  for (const auto& [subject, line] : frames) {
+    const std::optional<Point>&before = line.front(), &after = line.back();
+    if (!before || !after || before->raw <= 0 || after->raw <= 0) continue;
+    const TimeScale scale{before->steady / before->raw, after->steady / after->raw};
     has_changed |= std::abs(scale.head / scale.base - 1) >= least_change_of_speed;
     scales[subject] = scale;
   }

@@ -13,8 +13,9 @@ struct TimeScale {
   double base = 1, head = 1;
 };
 
-/// Of each case that both have. Empty if the machine was about as fast for one as for the other.
-std::map<Case, TimeScale> scales_between(const Points& base, const Points& head);
+/// Of each line of frame times that has both its ends, which are the base and the head. Empty if
+/// the machine was about as fast for one as for the other.
+std::map<Case, TimeScale> scales_between(const std::map<Case, Line>& frames);
 
 /// As if the machine had taken `factor` times as long over everything in that case.
 void scale_times(Run& run, const Case& subject, double factor);

@@ -1,6 +1,7 @@
 // The verdict on any two stored runs.
 #include "perfd/explain/compare.hpp"
 #include "perfd/formats/run_file.hpp"
+#include "perfd/history/branch_record.hpp"
 #include "perfd/history/machine_speed.hpp"
 #include "perfd/http/api.hpp"
 #include "perfd/report/render.hpp"
@@ -59,7 +60,8 @@ std::map<Case, TimeScale> scales_of_runs(const Connection& db, const RunListing&
   if (base.source != RunSource::measured || head.source != RunSource::measured ||
       base.project != head.project || base.machine != head.machine)
     return {};
-  return scales_between(stored_points(db, base.id), stored_points(db, head.id));
+  const std::vector<HistoryEntry> ends{{.run = base.id}, {.run = head.id}};
+  return scales_between(lines_of(db, ends, usual_metric, any_case));
 }
 
 }  // namespace

@@ -4,7 +4,6 @@
 #include <set>
 
 #include "perfd/formats/run_file.hpp"
-#include "perfd/history/branch_record.hpp"
 #include "perfd/http/api.hpp"
 #include "perfd/http/chart.hpp"
 #include "perfd/support/text.hpp"
@@ -105,13 +104,7 @@ std::span<const FoundCommit> page_of(std::span<const FoundCommit> found, const R
 std::set<Case> cases_ever_played(const Store& store, const Branch& branch) {
   constexpr std::size_t most_commits = 10'000;
   const SharedHistory history = store.histories().newest(branch, branch.machine, most_commits);
-  std::set<Case> cases;
-  const CaseFilter note_it = [&](const Case& subject) {
-    cases.insert(subject);
-    return false;
-  };
-  store.read(lines_of, history.entries, usual_metric, note_it);
-  return cases;
+  return store.read(cases_played, history.entries);
 }
 
 }  // namespace

@@ -1,12 +1,10 @@
 #include "perfd/store/history.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 #include "perfd/history/branch_record.hpp"
 #include "perfd/store/connection.hpp"
 #include "perfd/store/point_tiles.hpp"
-#include "perfd/support/collect.hpp"
 
 namespace perfd {
 namespace {
@@ -67,9 +65,13 @@ std::vector<HistoryEntry> newest_results(const Connection& db, const Branch& bra
   return history_of(db, branch, {.machine = branch.machine, .limit = count, .results_only = true});
 }
 
-std::vector<Case> newest_cases(const Connection& db, const Branch& branch) {
-  const auto lines = lines_of(db, newest_results(db, branch, 1), usual_metric, any_case);
-  return collect(std::views::keys(lines));
+std::set<Case> cases_played(const Connection& db, std::span<const HistoryEntry> entries) {
+  std::set<Case> cases;
+  lines_of(db, entries, usual_metric, [&](const Case& subject) {
+    cases.insert(subject);
+    return false;
+  });
+  return cases;
 }
 
 std::optional<HistoryEntry> result_up_to(const Connection& db, const Branch& branch,

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -40,10 +41,10 @@ std::vector<HistoryEntry> history_of(const Connection& db, const Branch& branch,
 std::vector<HistoryEntry> newest_results(const Connection& db, const Branch& branch,
                                          std::size_t count);
 
-/// Those that the newest of them has played.
-std::vector<Case> newest_cases(const Connection& db, const Branch& branch);
+/// Those that any of the entries has played.
+std::set<Case> cases_played(const Connection& db, std::span<const HistoryEntry> entries);
 
-/// The last of those at or before a place.
+/// The last result at or before a place.
 std::optional<HistoryEntry> result_up_to(const Connection& db, const Branch& branch,
                                          Position place);
 

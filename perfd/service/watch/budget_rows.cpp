@@ -52,7 +52,7 @@ Json row_json(const Budget& budget, const Headroom& headroom, const Span& commit
 bool has_budgets(const Connection& db, WatchedProject& project, const Branch& branch) {
   const std::string newest = newest_result(db, branch);
   if (newest.empty()) return false;
-  const std::vector<Case> cases = newest_cases(db, branch);
+  const std::set<Case> cases = cases_played(db, newest_results(db, branch, 1));
   const SharedConfig config = project.config_of(newest);
   return std::ranges::any_of(config->budgets, [&](const Budget& budget) {
     return std::ranges::any_of(cases, [&](const Case& subject) { return budget.covers(subject); });
