@@ -107,3 +107,9 @@ export function useLastValue<T>(value: T | undefined, subject = ""): T | undefin
   if (value !== undefined || subject !== last.current.subject) last.current = { value, subject };
   return last.current.value;
 }
+
+/** The same for a reply, but nothing stands in for one that has failed. */
+export function useLastLoaded<T>({ value, error }: Loaded<T>, subject: string): Loaded<T> {
+  const last = useLastValue(value, subject);
+  return { value: error ? value : last, error };
+}

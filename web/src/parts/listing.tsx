@@ -2,7 +2,7 @@
 import type { ComponentChildren, JSX } from "preact";
 
 import { address, amend, amendInPlace, Link, type Parameters } from "../address";
-import { useLastValue, useLive } from "../api/loading";
+import { useLastLoaded, useLive } from "../api/loading";
 import { route } from "../api/request";
 import { useServer } from "../api/server";
 import { useSettled } from "../events";
@@ -80,8 +80,8 @@ export function Listing<Name extends keyof Lists>({
   );
   // One more than a page tells whether there is another.
   const query = { ...filter, before, limit: PAGE_LENGTH + 1 };
-  const { value, error } = useLive<Pick<Lists, Name>>(route(name, { ...query, q: useSettled(q) }));
-  const shown = useLastValue(value, route(name, query));
+  const loaded = useLive<Pick<Lists, Name>>(route(name, { ...query, q: useSettled(q) }));
+  const shown = useLastLoaded(loaded, route(name, query));
 
   const isNarrowed = q || before || Object.values(filter).some(Boolean);
   function page({ [name]: items }: Pick<Lists, Name>): JSX.Element {
@@ -115,7 +115,7 @@ export function Listing<Name extends keyof Lists>({
     <>
       <Filters choices={choices} />
       {children}
-      <Await what={`the ${name}`} loaded={{ value: error ? value : shown, error }}>
+      <Await what={`the ${name}`} loaded={shown}>
         {page}
       </Await>
     </>

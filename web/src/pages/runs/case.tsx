@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 
 import { address, amend, caseParameters, Link, type Parameters } from "../../address";
-import { useFetch, useLastValue } from "../../api/loading";
+import { useFetch, useLastLoaded } from "../../api/loading";
 import { route } from "../../api/request";
 import { Chart } from "../../chart/chart";
 import type { Plot } from "../../chart/plot";
@@ -168,10 +168,10 @@ export function RunCase(props: RunCaseProps): JSX.Element {
   const { value, error } = useFetch<Trace>(route(`runs/${props.run}/trace`, query));
   // The pickers keep the keyboard's focus while other rounds load.
   const now = value && { query, trace: value };
-  const last = useLastValue(now, caseName(props.subject));
+  const loaded = useLastLoaded({ value: now, error }, caseName(props.subject));
   return (
     <>
-      <Await what="the frames" loaded={{ value: error ? now : last, error }}>
+      <Await what="the frames" loaded={loaded}>
         {(shown) => <Traced {...props} {...shown} />}
       </Await>
       {error && round && <Link to={{ ...address(), round: null }}>Show all its rounds</Link>}

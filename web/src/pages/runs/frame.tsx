@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 
 import { address, amendInPlace, type Parameters } from "../../address";
-import { useFetch, useLastValue } from "../../api/loading";
+import { useFetch, useLastLoaded } from "../../api/loading";
 import { route } from "../../api/request";
 import { Wrapping } from "../../flame/names";
 import { formatAmount, formatDelta } from "../../format";
@@ -55,8 +55,8 @@ interface FrameCardProps {
 export function FrameCard({ run, query, frames }: FrameCardProps): JSX.Element {
   const { frame } = address();
   const path = `runs/${run}/frame`;
-  const { value, error } = useFetch<Frame>(route(path, { ...query, frame }));
-  const last = useLastValue(value, route(path, query));
+  const loaded = useFetch<Frame>(route(path, { ...query, frame }));
+  const shown = useLastLoaded(loaded, route(path, query));
   const field = (
     <label>
       Frame
@@ -65,14 +65,14 @@ export function FrameCard({ run, query, frames }: FrameCardProps): JSX.Element {
         min={0}
         max={frames - 1}
         value={frame ?? ""}
-        placeholder={frame ? undefined : last?.frame.toString()}
+        placeholder={frame ? undefined : shown.value?.frame.toString()}
         onInput={(event) => amendInPlace({ frame: event.currentTarget.value })}
       />
     </label>
   );
   return (
     <Card title={frame ? "One frame" : "The slowest frame"} aside={field}>
-      <Await what="the frame" loaded={{ value: error ? value : last, error }}>
+      <Await what="the frame" loaded={shown}>
         {(one) => (
           <>
             <Finding frame={one} />
