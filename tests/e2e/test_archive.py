@@ -1,8 +1,11 @@
 """perfctl's archive, and how the action comes by it."""
+import http.server
 import platform
 import re
 import shutil
+import ssl
 import subprocess
+import threading
 
 import pytest
 
@@ -39,6 +42,40 @@ def test_it_loads_nothing_of_the_systems_and_gives_the_game_nothing_of_its_own(m
     assert [path for path in libraries("games") if path.startswith(str(root))] == [
         f"{root}/lib/perfd/libperfd-wrap.so"]
     assert (root / "share/doc/perfd/bundled/libc6").exists()
+
+
+class NoRuns(http.server.BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.wfile.write(b'HTTP/1.0 200 OK\r\nContent-Length: 11\r\n\r\n{"runs":[]}')
+
+
+@pytest.fixture
+def https_server(tmp_path):
+    """Its address, by host name, and the certificate that it signed itself."""
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    subprocess.run(["openssl", "req", "-x509", "-nodes", "-subj", "/CN=localhost", "-keyout", key,
+                    "-out", certificate], check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    with http.server.HTTPServer(("127.0.0.1", 0), NoRuns) as server:
+        server.socket = context.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.serve_forever).start()
+        yield f"https://localhost:{server.server_port}", certificate
+        server.shutdown()
+
+
+def test_it_trusts_a_teams_own_certificate_only_when_told_to(made, repo, https_server):
+    shutil.unpack_archive(made / f"{NAME}.tar.gz", repo.scratch)
+    url, certificate = https_server
+
+    def list_runs(trusted):
+        return subprocess.run([repo.scratch / NAME / "bin/perfctl", "runs"], text=True,
+                              cwd=repo.path, capture_output=True,
+                              env={**repo.env, "PERFD_URL": url, "SSL_CERT_FILE": str(trusted)})
+
+    assert list_runs(certificate).returncode == 0
+    assert "self-signed certificate" in list_runs("").stderr
+    assert "missing.pem" in list_runs("missing.pem").stderr
 
 
 @pytest.fixture
