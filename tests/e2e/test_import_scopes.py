@@ -75,6 +75,18 @@ def test_unreals_rows_are_never_lost_or_made_up_in_silence(repo):
     assert "row 3 has a quote that is not closed" in repo.error("import", "a.csv")
 
 
+@pytest.mark.parametrize("gap", ["", "nan", "inf"])
+def test_a_gap_in_one_of_unreals_stats_is_named(repo, gap):
+    run = imported(repo, unreal().replace(",11,3,0,110,7,", f",11,{gap},0,110,{gap},"))
+    assert run["warnings"] == [
+        "cells with no number count as 0, in 1 column: first GameThreadTime, at row 3"]
+
+
+def test_the_cells_that_a_spreadsheet_pads_rows_with_are_no_gaps(repo):
+    padded = unreal().replace("DrawCalls\r", "DrawCalls,,\r").replace(",100\r", ",100,,\r")
+    assert imported(repo, padded)["warnings"] == []
+
+
 def test_a_channel_that_only_some_files_have_is_left_out(repo):
     run = imported(repo, unreal(), unreal(3).replace("RHI/DrawCalls", "Other"))
     assert run["warnings"] == ["left out draw_calls, which only some of the files have"]
@@ -113,12 +125,21 @@ def test_a_frame_that_is_not_plain_is_asked_for(repo):
     assert 'no event "Tick"' in repo.error("import", "a.json", "--frame", "Tick")
 
 
+def test_a_single_frame_is_taken_only_by_name(repo):
+    repo.write({"a.json": json.dumps(events()[:6])})
+    assert 'only one "Frame", which may be the whole loop' in repo.error("import", "a.json")
+    assert repo.json("import", "a.json", "--frame", "Frame")["cases"][0]["frames"] == 1
+
+
 def test_what_a_trace_loses_is_said(repo):
     stray = [{"name": "load", "ph": "X", "ts": 1.6e15, "dur": 5, "pid": 1, "tid": 1},
+             {"name": "unzip", "ph": "X", "ts": 1.6e15, "dur": 5, "pid": 1, "tid": 9},
+             {"name": "stream", "ph": "X", "ts": 1.7e15, "dur": 3e4, "pid": 1, "tid": 8},
              {"name": "Frame", "ph": "B", "ts": 1.8e15, "pid": 1, "tid": 1}]
     text = json.dumps({"traceEvents": events() + stray})
     assert imported(repo, text)["warnings"] == [
-        "left out 1 span with no start or no end", "left out 1 span from outside the frames"]
+        "left out 1 span with no start or no end", "left out 2 spans from outside the frames",
+        "left out 1 span of other threads, for outlasting a whole frame"]
     assert "breaks off" in imported(repo, text[:-30])["warnings"][0]
 
 

@@ -121,12 +121,16 @@ TraceFrames find_frames(const Trace& trace, const Wanted& wanted,
                       one.spans[0].is_mark,
                       -std::ssize(one.spans)};
   });
-  if (rank(best) == usual_frame_names.size() || (best.spans.size() == 1 && wanted.frame.empty())) {
-    throw Error{"{}; name the one that comes once a frame with --frame, such as {}",
-                wanted.frame.empty() ? "none of its events is plainly the frame"
-                                     : fmt::format("it has no event \"{}\"", wanted.frame),
-                likeliest(candidates)};
+  const auto refusal = [&](const std::string& reason) {
+    return Error{"{}; name the event that comes once a frame with --frame, such as {}", reason,
+                 likeliest(candidates)};
+  };
+  if (rank(best) == usual_frame_names.size()) {
+    throw refusal(wanted.frame.empty() ? "none of its events is plainly the frame"
+                                       : fmt::format("it has no event \"{}\"", wanted.frame));
   }
+  if (best.spans.size() == 1 && wanted.frame.empty())
+    throw refusal(fmt::format("it has only one \"{}\", which may be the whole loop", best.name));
 
   const auto threads = std::ranges::count_if(candidates, [&](const Candidate& one) {
     return one.name == best.name && one.spans[0].is_mark == best.spans[0].is_mark;

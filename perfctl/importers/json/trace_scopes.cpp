@@ -48,7 +48,11 @@ class ScopeTree {
       while (frame < frames_.spans.size() && frames_.spans[frame].end_ms <= span.start_ms) ++frame;
       const std::size_t own = frame_at(moment_ms, frame);
       if (own == frames_.spans.size() || holds_frames(span, own)) {
-        outside_ += is_main && !holds_frames(span, frame) ? 1 : 0;
+        if (!holds_frames(span, frame)) {
+          ++outside_;
+        } else if (!is_main) {
+          ++overlong_;
+        }
         continue;
       }
       const std::size_t scope = child_of(open.empty() ? root : open.back().scope, span.name);
@@ -74,6 +78,10 @@ class ScopeTree {
     if (outside_ > 0) {
       caveats.push_back(
           fmt::format("left out {} from outside the frames", counted(outside_, "span")));
+    }
+    if (overlong_ > 0) {
+      caveats.push_back(fmt::format("left out {} of other threads, for outlasting a whole frame",
+                                    counted(overlong_, "span")));
     }
     NamedSeries series;
     std::vector<Series*> places(scopes_.size());
@@ -141,7 +149,7 @@ class ScopeTree {
   std::map<std::string, std::size_t> by_path_;
   std::map<std::pair<std::size_t, std::uint32_t>, std::size_t> children_;
   std::vector<Time> times_;
-  std::size_t outside_ = 0;
+  std::size_t outside_ = 0, overlong_ = 0;
 };
 
 }  // namespace

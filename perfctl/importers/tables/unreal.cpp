@@ -39,13 +39,16 @@ std::string scope_for(const std::string& stat) {
   return boost::istarts_with(stat, "GPU/") ? stat : "";
 }
 
+bool is_wanted(const std::string& stat) {
+  return !channel_for(stat).empty() || !scope_for(stat).empty();
+}
+
 class UnrealLog final : public FrameLog {
  public:
   explicit UnrealLog(Columns columns) : columns_{std::move(columns)}, width_{columns_.size()} {
     capture_.origin = {"Unreal", "FrameTime"};
     for (std::size_t column = 0; column < width_; ++column) {
-      const std::string& stat = columns_.name(column);
-      if (!channel_for(stat).empty() || !scope_for(stat).empty()) values_[column];
+      if (is_wanted(columns_.name(column))) values_[column];
     }
   }
 
@@ -76,8 +79,12 @@ class UnrealLog final : public FrameLog {
     rows_.push_back(row.number);
     if (rows_.size() * values_.size() > max_values)
       throw Error{"it is over the limit of {} numbers", max_values};
-    for (auto& [column, values] : values_)
-      values.push_back(column < row.cells.size() ? columns_.number(row, column).value_or(0) : 0);
+    for (auto& [column, values] : values_) {
+      const std::optional<double> value =
+          column < row.cells.size() ? columns_.number(row, column) : std::nullopt;
+      if (!value) first_gaps_.try_emplace(column, row.number);
+      values.push_back(value.value_or(0));
+    }
   }
 
   Capture finish() override {
@@ -97,6 +104,7 @@ class UnrealLog final : public FrameLog {
                           (width_ - columns_.size() == 1 ? " was" : " were")));
     }
     without_time_.report(capture_.origin.caveats);
+    report_gaps();
     if (take.rows.empty()) return capture_;
     if (!take.channels.contains("frame_ms")) throw Error{"it has no FrameTime"};
     take.frames_ms = std::move(take.channels.extract("frame_ms").mapped());
@@ -123,6 +131,18 @@ class UnrealLog final : public FrameLog {
     std::ranges::transform(sum, values, sum.begin(), std::plus{});
   }
 
+  /// Unreal itself writes 0 for a stat that a frame lacks.
+  void report_gaps() {
+    std::erase_if(first_gaps_, [&](const auto& gap) {
+      return gap.first >= columns_.size() || !is_wanted(columns_.name(gap.first));
+    });
+    if (first_gaps_.empty()) return;
+    const auto [column, row] = *first_gaps_.begin();
+    capture_.origin.caveats.push_back(
+        fmt::format("cells with no number count as 0, in {}: first {}, at row {}",
+                    counted(first_gaps_.size(), "column"), columns_.name(column), row));
+  }
+
   void read_metadata(const std::vector<std::string>& cells) {
     const auto value_of = [&](const char* key) {
       const auto found = std::find(cells.begin(), cells.end() - 1, key);
@@ -142,6 +162,8 @@ class UnrealLog final : public FrameLog {
   bool has_ended_ = false;
   /// By column: those that we want, and those that have no name yet.
   std::map<std::size_t, Series> values_;
+  /// By column, the first row that has no number in it.
+  std::map<std::size_t, std::size_t> first_gaps_;
   std::vector<std::uint32_t> rows_;
   Capture capture_;
   FrameTally tally_;
