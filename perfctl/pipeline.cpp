@@ -65,6 +65,20 @@ Pipeline gitlab_pipeline(const std::string& event) {
   return pipeline;
 }
 
+/// Jenkins, Buildkite and Azure name a pull request's target.
+Pipeline other_pipeline() {
+  for (const char* variable :
+       {"CHANGE_TARGET", "BUILDKITE_PULL_REQUEST_BASE_BRANCH", "SYSTEM_PULLREQUEST_TARGETBRANCH"}) {
+    constexpr std::string_view heads = "refs/heads/";
+    const std::string target = environment_variable(variable);
+    if (target.empty()) continue;
+    return {.trigger = Trigger::pull_request,
+            .event = "job",
+            .target_branch = target.substr(target.starts_with(heads) ? heads.size() : 0)};
+  }
+  return {.event = "job"};
+}
+
 bool holds(const Repository& repository, const std::string& head, const std::string& commit) {
   return !commit.empty() && repository.merge_base(commit, head) == commit;
 }
@@ -74,10 +88,21 @@ std::string base_of_pull_request(const Pipeline& pipeline, const Repository& rep
   // The event's own idea of the base may be hours older than the trial merge.
   if (repository.find_commit(head + "^2") == pipeline.proposed)
     return repository.resolve(head + "^");
-  std::optional<std::string> fork = repository.merge_base("origin/" + pipeline.target_branch, head);
-  // The target may not have been fetched, or may have taken the change in since.
-  if (!fork || fork == head) fork = repository.merge_base(pipeline.base, head);
-  if (fork && fork != head) return *fork;
+  // Either may be missing or stale, as a fork's copy of the target is. Or the target may have taken
+  // the change in since.
+  std::string fork;
+  bool is_found = false;
+  for (const std::string& target : {"origin/" + pipeline.target_branch, pipeline.base}) {
+    const std::optional<std::string> shared = repository.merge_base(target, head);
+    is_found |= shared.has_value();
+    if (shared && shared != head && (fork.empty() || holds(repository, *shared, fork)))
+      fork = *shared;
+  }
+  if (!fork.empty()) return fork;
+  if (!is_found) {
+    throw Error{"the clone does not reach the target, origin/{}; fetch that, or name a base{}",
+                pipeline.target_branch, repository.shallow_clone_advice()};
+  }
   throw Error{"the commit that is checked out has no change that its target, {}, lacks{}",
               pipeline.target_branch, repository.shallow_clone_advice()};
 }
@@ -149,7 +174,7 @@ std::optional<Pipeline> Pipeline::from_environment() {
     return gitlab_pipeline(event);
   for (const char* sign :
        {"JENKINS_URL", "TEAMCITY_VERSION", "BUILDKITE", "CIRCLECI", "TF_BUILD"}) {
-    if (!environment_variable(sign).empty()) return Pipeline{.event = "job"};
+    if (!environment_variable(sign).empty()) return other_pipeline();
   }
   return std::nullopt;
 }

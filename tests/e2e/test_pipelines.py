@@ -124,6 +124,28 @@ def test_another_ci_must_name_a_base_on_the_default_branch(repo):
     repo.perfctl("gate", "--base", "HEAD~1", status=1)
 
 
+@pytest.mark.parametrize("variables", [
+    {"JENKINS_URL": "anywhere", "CHANGE_TARGET": "develop"},
+    {"BUILDKITE": "true", "BUILDKITE_PULL_REQUEST_BASE_BRANCH": "develop"},
+    {"TF_BUILD": "True", "SYSTEM_PULLREQUEST_TARGETBRANCH": "refs/heads/develop"}])
+def test_another_cis_pull_request_is_held_against_its_own_target(team, variables):
+    clone = team.checkout(team.rebased, [])
+    clone.git("update-ref", "refs/remotes/origin/main", team.fork)
+    clone.env = {**clone.env, **variables}
+    assert "does not reach the target, origin/develop" in clone.error("gate")
+    clone.git("update-ref", "refs/remotes/origin/develop", team.main)
+    assert clone.json("gate", "--no-profile", status=1)["base"]["commit"] == team.main
+
+
+def test_a_forks_stale_copy_of_the_target_is_not_the_base(team):
+    clone = team.checkout(team.rebased, [])
+    clone.git("update-ref", "refs/remotes/origin/main", team.fork)
+    clone.env = {**clone.env, "CI_PIPELINE_SOURCE": "merge_request_event",
+                 "CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "main",
+                 "CI_MERGE_REQUEST_DIFF_BASE_SHA": team.main}
+    assert clone.json("gate", "--no-profile", status=1)["base"]["commit"] == team.main
+
+
 def test_a_container_without_the_events_file_still_gates_a_pull_request(team):
     clone = team.checkout(team.trial)
     clone.env = {**clone.env, "GITHUB_EVENT_NAME": "pull_request", "GITHUB_BASE_REF": "main",
