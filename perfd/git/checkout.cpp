@@ -162,6 +162,13 @@ std::vector<std::string> lfs_pointers_in(const Repository& tree) {
     return fs::file_size(tree.root() / path, is_no_file) > max_pointer_bytes ||
            !read_file(tree.root() / path, max_pointer_bytes).starts_with("version https://git-lfs");
   });
+  if (!fs::exists(tree.root() / ".gitmodules") || !tree.find_commit("HEAD")) return paths;
+  for (const Repository::Entry& entry : tree.entries_of("HEAD")) {
+    if (!entry.is_submodule() || !is_working_tree(tree.root() / entry.path)) continue;
+    const Repository nested{tree.root() / entry.path, tree.stop()};
+    for (const std::string& path : lfs_pointers_in(nested))
+      paths.push_back(entry.path + '/' + path);
+  }
   return paths;
 }
 

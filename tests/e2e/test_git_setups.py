@@ -122,6 +122,15 @@ def test_files_that_were_once_left_out_are_fetched_when_they_are_wanted(origin):
     clone.perfctl("run", "--rev", "HEAD", "--rounds", 1)
 
 
+def test_a_pointer_in_a_submodule_is_warned_of(origin):
+    engine = Repo.create(origin.scratch / "engine", origin.scratch)
+    link_engine(origin, engine.path, slow_down_in_lfs(engine))
+    clone = clone_of(origin)
+    clone.env["GIT_LFS_SKIP_SMUDGE"] = "1"
+    clone.git("-c", "protocol.file.allow=always", "submodule", "update", "--init")
+    assert "Git LFS has not fetched 1 file, such as engine/game.json" in clone.error("run")
+
+
 def test_without_git_lfs_only_a_repository_that_needs_it_is_refused(origin):
     slow_down_in_lfs(origin)
     clone = clone_of(origin)
