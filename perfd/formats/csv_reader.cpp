@@ -6,8 +6,10 @@
 #include <exception>
 #include <istream>
 #include <memory>
+#include <regex>
 #include <utility>
 
+#include <boost/algorithm/string/erase.hpp>
 #include <boost/algorithm/string/predicate.hpp>
 #include <csv.h>
 
@@ -118,14 +120,9 @@ bool CsvNumbers::is_gap(const std::string& cell) {
 
 std::optional<double> CsvNumbers::read(const std::string& cell, char separator) {
   if (is_gap(cell)) return std::nullopt;
-  std::string plain = cell;
-  // In a file with both marks, one of them must be separating thousands.
-  if (const std::size_t at = cell.find_first_of(".,"); at != std::string::npos) {
-    if (decimal_mark_ == 0) decimal_mark_ = separator == ',' ? '.' : cell[at];
-    if (cell[at] != decimal_mark_) {
-      throw Error{"\"{}\" is ambiguous where the decimal mark is '{}'", abridged(cell, 40),
-                  decimal_mark_};
-    }
+  std::string plain = without_grouping(cell, separator);
+  if (const std::size_t at = plain.find_first_of(".,"); at != std::string::npos) {
+    agree_on(plain[at], cell, separator);
     plain[at] = '.';
   }
   constexpr double largest = 1e15;
@@ -133,6 +130,34 @@ std::optional<double> CsvNumbers::read(const std::string& cell, char separator) 
   if (!value || !(std::abs(*value) <= largest))
     throw Error{"\"{}\" is not a plain number of up to 15 digits", abridged(cell, 40)};
   return value;
+}
+
+std::string CsvNumbers::without_grouping(const std::string& cell, char separator) {
+  constexpr std::size_t longest = 40;
+  // `1 200`, `1,200,000` and `1,200.5` can be read in only one way, but `1,200` in two.
+  const bool is_settled = std::ranges::count(cell, '.') + std::ranges::count(cell, ',') > 1 ||
+                          cell.find_first_of(group_marks_) != std::string::npos;
+  if (!is_settled || cell.size() > longest) return cell;
+  static const std::regex grouped{
+      "-?[1-9]\\d{0,2}([,.' ]|\u00A0|\u202F)\\d{3}(\\1\\d{3})*((?!\\1)[.,]\\d+)?"};
+  std::smatch match;
+  if (!std::regex_match(cell, match, grouped)) return cell;
+  const std::string mark = match[1];
+  if (mark == "," || mark == ".") {
+    agree_on(mark == "," ? '.' : ',', cell, separator);
+    if (group_marks_.find(mark) == std::string::npos) group_marks_ += mark;
+  }
+  return boost::erase_all_copy(cell, mark);
+}
+
+void CsvNumbers::agree_on(char decimal_mark, const std::string& cell, char separator) {
+  if (decimal_mark_ == 0) decimal_mark_ = separator == ',' ? '.' : decimal_mark;
+  if (decimal_mark != decimal_mark_) {
+    throw Error{
+        "\"{}\" is ambiguous where the decimal mark is '{}'; save the numbers with that mark, and "
+        "with none between thousands",
+        abridged(cell, 40), decimal_mark_};
+  }
 }
 
 }  // namespace perfd

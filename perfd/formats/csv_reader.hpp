@@ -40,11 +40,16 @@ class CsvNumbers {
  public:
   /// Whether the cell says that there is no value: empty, `-`, `NA` and the like.
   static bool is_gap(const std::string& cell);
-  /// Nothing for a gap. Throws at anything else but a plain number.
+  /// Nothing for a gap. Throws at anything else but a number that has one reading.
   std::optional<double> read(const std::string& cell, char separator);
 
  private:
+  std::string without_grouping(const std::string& cell, char separator);
+  void agree_on(char decimal_mark, const std::string& cell, char separator);
+
   char decimal_mark_ = 0;
+  /// What is known to stand between thousands: any space, an apostrophe, and what the file showed.
+  std::string group_marks_ = " \u00A0\u202F'";
 };
 
 }  // namespace perfd

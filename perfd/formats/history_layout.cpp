@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <regex>
 #include <tuple>
 #include <vector>
 
@@ -12,6 +13,11 @@ namespace {
 
 bool is_words(const std::string& cell) {
   return !CsvNumbers::is_gap(cell) && !looks_like_number(cell);
+}
+
+bool has_name(std::string_view cell, const std::regex& name) {
+  constexpr std::size_t longest = 40;
+  return cell.size() <= longest && std::regex_search(cell.begin(), cell.end(), name);
 }
 
 /// After the first, those that have mostly numbers.
@@ -49,7 +55,20 @@ bool is_unit(std::string_view cell) {
 }
 
 bool is_name_of_commits(std::string_view cell) {
-  return is_one_of(cell, {"commit", "sha", "hash", "commit hash", "revision"});
+  static const std::regex name{
+      R"(^\W*(git.?)?(commit(.?(id|sha|hash))?|sha|hash|rev|revision|changelist)\W*$)",
+      std::regex::icase};
+  return has_name(cell, name);
+}
+
+bool is_name_of_dates(std::string_view cell) {
+  static const std::regex name{R"((^|[\W_])(date|timestamp)\W*$)", std::regex::icase};
+  return has_name(cell, name);
+}
+
+bool hints_at_time(std::string_view cell) {
+  static const std::regex name{R"(time|date|when|epoch|[ _]at$)", std::regex::icase};
+  return has_name(cell, name);
 }
 
 char separator_of_table(std::string_view text) {
@@ -94,7 +113,8 @@ bool looks_like_number(std::string_view cell) {
     if (!has_only(body.substr(exponent + 1), "0123456789+-")) return false;
     body = body.substr(0, exponent);
   }
-  const bool is_date = std::ranges::count(body, '.') == 2 && body.size() - body.rfind('.') != 4;
+  const bool is_date = std::ranges::count(body, '.') == 2 && body.size() - body.rfind('.') != 4 &&
+                       body.find(',') == std::string_view::npos;
   return sign.size() <= 4 && has_only(sign, "+-.,$(' ") && has_only(body, "0123456789.,' ") &&
          (has_only(unit, ".)") || is_unit(unit)) && !is_date;
 }

@@ -14,6 +14,9 @@ namespace perfd {
 bool is_one_of(std::string_view cell, std::initializer_list<std::string_view> words);
 bool is_unit(std::string_view cell);
 bool is_name_of_commits(std::string_view cell);
+bool is_name_of_dates(std::string_view cell);
+/// `commit_time` may hold Unix times, and `load_time` a series.
+bool hints_at_time(std::string_view cell);
 
 /// By many of its first lines, since a title need not have any. 0 if none has.
 char separator_of_table(std::string_view text);

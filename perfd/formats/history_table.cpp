@@ -1,7 +1,7 @@
 #include "perfd/formats/history_table.hpp"
 
 #include <algorithm>
-#include <ctime>
+#include <map>
 #include <optional>
 #include <set>
 #include <utility>
@@ -9,6 +9,7 @@
 #include <boost/algorithm/string.hpp>
 #include <fmt/format.h>
 
+#include "perfd/formats/date_order.hpp"
 #include "perfd/formats/history_layout.hpp"
 #include "perfd/support/error.hpp"
 #include "perfd/support/text.hpp"
@@ -16,50 +17,34 @@
 namespace perfd {
 namespace {
 
-constexpr std::size_t rows_to_find_the_header = 100;
+constexpr std::size_t rows_to_find_the_header = 100, shortest_hash = 7;
 
 bool is_label_of_totals(std::string_view cell) {
-  return is_one_of(cell, {"grand total", "sum", "min", "minimum", "max", "maximum", "count"}) ||
+  return is_one_of(cell, {"grand total", "sum", "min", "minimum", "max", "maximum", "count",
+                          "overall", "summary"}) ||
          is_one_of(cell.substr(0, cell.find(' ')), {"total", "totals", "subtotal", "average", "avg",
                                                     "mean", "median", "std", "stdev", "stddev"});
 }
 
-/// Which way a column's dates go.
-class DateOrder {
- public:
-  /// Whether the cell is a date: one such as `2026-03-14`, or as `git log` writes it.
-  bool take(const std::string& cell) {
-    if (cell.size() < 10) return false;
-    const bool is_iso = cell[4] == '-' && cell[7] == '-';
-    if (!is_iso && (cell[3] != ' ' || cell[7] != ' ')) return false;
-    std::tm time{};
-    if (strptime(cell.c_str(), is_iso ? "%Y-%m-%d" : "%a %b %d %T %Y", &time) == nullptr)
-      return false;
-    add(static_cast<double>(timegm(&time)));
-    return true;
-  }
-  void add(double moment) {
-    if (last_ && moment != last_) ++(moment > last_ ? rises_ : falls_);
-    last_ = moment;
-  }
-
-  // A rebase leaves a few out of order.
-  bool rises() const { return rises_ > 4 * falls_ + 1; }
-  bool falls() const { return falls_ > 4 * rises_ + 1; }
-
- private:
-  std::optional<double> last_;
-  std::size_t rises_ = 0, falls_ = 0;
-};
-
 /// A column, until it is known whether it is a series.
-struct ColumnDraft {
+class ColumnDraft {
+ public:
+  explicit ColumnDraft(const std::string& name)
+      : series{name}, is_named_date_{is_name_of_dates(name)}, is_named_time_{hints_at_time(name)} {}
+
   void add(const CsvRow& row, const std::string& cell, std::size_t commit, CsvNumbers& reader) {
-    const bool is_number = !dates.take(cell) && !is_named_date && looks_like_number(cell);
-    if (const auto seconds =
-            parse_number<std::int64_t>(is_named_date ? std::string_view{cell} : ""))
-      dates.add(static_cast<double>(*seconds));
-    ++(is_number ? numbers : words);
+    const bool is_number = !is_named_date_ && looks_like_number(cell);
+    // In seconds or in milliseconds.
+    if (is_named_date_ || (is_named_time_ && (cell.size() == 10 || cell.size() == 13))) {
+      if (const auto moment = parse_number<std::int64_t>(cell))
+        dates.take_unix_time(static_cast<double>(*moment));
+    }
+    if (is_number) {
+      ++numbers_;
+    } else {
+      dates.take(cell);
+      words_.emplace_back(commit, std::hash<std::string>{}(cell));
+    }
     if (!fault.empty()) return;
     try {
       if (!is_number) throw Error{"\"{}\" is not a number", abridged(cell, 40)};
@@ -71,12 +56,33 @@ struct ColumnDraft {
     }
   }
 
+  bool is_series() const {
+    return (words_.empty() || numbers_ > words_.size()) && !dates.rises() && !dates.falls();
+  }
+  bool is_of_dates() const { return is_named_date_ || (dates.has_dates() && !is_series()); }
+
+  /// Whether it has a few names, such as those of scenes, and most commits have a row for several.
+  bool divides(std::span<const std::string> commits) const {
+    std::map<std::string_view, std::size_t> first_words;
+    std::set<std::size_t> names;
+    std::size_t others = 0;
+    for (const auto& [commit, word] : words_) {
+      if (names.insert(word).second && 5 * names.size() > commits.size()) return false;
+      others += first_words.try_emplace(commits[commit], word).first->second != word ? 1 : 0;
+    }
+    return 2 * others > first_words.size();
+  }
+
   HistoryTable::Column series;
-  bool is_named_date = is_one_of(series.name, {"date", "timestamp"});
-  std::size_t numbers = 0, words = 0;
   /// Its first cell that a series cannot have.
   std::string fault;
   DateOrder dates;
+
+ private:
+  bool is_named_date_, is_named_time_;
+  std::size_t numbers_ = 0;
+  /// Of each cell that is no number, its commit's index and its own hash.
+  std::vector<std::pair<std::size_t, std::size_t>> words_;
 };
 
 class HistoryReader {
@@ -93,7 +99,7 @@ class HistoryReader {
     for (const std::string& name : header_) {
       if (!name.empty() && !drafts_.empty() && !names.insert(name).second)
         throw Error{"two columns are named \"{}\"", abridged(name, 80)};
-      drafts_.push_back({{name}});
+      drafts_.emplace_back(name);
     }
     const std::size_t named = std::ranges::find_if(header_, is_name_of_commits) - header_.begin();
     // It may be a benchmark of hashing.
@@ -105,7 +111,9 @@ class HistoryReader {
   void add_row(const CsvRow& row) {
     // Files get joined.
     if (row.cells == header_) return;
-    if (is_label_of_totals(row.cells.front()) || is_label_of_totals(commit_of(row)))
+    // Beside a hash, `Max` is an author.
+    if (is_label_of_totals(commit_of(row)) ||
+        (commit_of(row).size() < shortest_hash && is_label_of_totals(row.cells.front())))
       return leave_out_totals(row);
     const bool is_of_units = table_.commits.empty() && std::ranges::any_of(row.cells, is_unit) &&
                              std::ranges::none_of(row.cells, looks_like_number);
@@ -130,7 +138,8 @@ class HistoryReader {
     for (std::size_t index = 0; index < drafts_.size(); ++index) {
       ColumnDraft& draft = drafts_[index];
       if (index == commit_column_ || draft.series.name.empty()) continue;
-      if (draft.numbers < draft.words) {
+      if (!draft.is_series()) {
+        require_one_row_a_commit(draft);
         left_out.push_back(abridged(draft.series.name, 80));
       } else if (draft.fault.empty()) {
         table_.columns.push_back(std::move(draft.series));
@@ -172,6 +181,16 @@ class HistoryReader {
     table_.commits.emplace_back(commit_of(row));
   }
 
+  /// Results of several scenes, taken as one series, would hide each one's steps.
+  void require_one_row_a_commit(const ColumnDraft& text) const {
+    const bool has_days_for_commits = drafts_[commit_column_].dates.has_dates();
+    if (has_days_for_commits || text.is_of_dates() || !text.divides(table_.commits)) return;
+    throw Error{
+        "its commits have a row for each \"{}\"; give each a column of its own, as a pivot table "
+        "does",
+        abridged(text.series.name, 80)};
+  }
+
   void leave_out_totals(const CsvRow& row) {
     if (totals_++ == 0) first_total_ = row.number;
   }
@@ -181,7 +200,7 @@ class HistoryReader {
     const auto any = [&](const auto& holds) { return std::ranges::any_of(drafts_, holds); };
     if (any([](const ColumnDraft& draft) { return draft.dates.rises(); })) return;
     if (!any([](const ColumnDraft& draft) { return draft.dates.falls(); })) {
-      if (any(&ColumnDraft::is_named_date))
+      if (any(&ColumnDraft::is_of_dates))
         table_.notes.emplace_back(
             "Its dates show no order, so the first row is taken as the oldest");
       return;

@@ -37,6 +37,22 @@ def test_a_table_gives_the_same_step_however_it_was_saved(repo, text):
     assert repo.json("changepoints", "history.csv") == {"changes": [STEP]}
 
 
+@pytest.mark.parametrize("separator, group, decimal", [
+    (",", ",", "."), (";", ".", ","), (";", "\u00a0", ","), (";", "\u202f", ","), ("\t", " ", "."),
+    (";", "'", ".")])
+@pytest.mark.parametrize("places", [0, 2])
+def test_a_mark_between_thousands_changes_nothing(repo, separator, group, decimal, places):
+    def changes(spell):
+        rows = [f'c{row}{separator}"{spell((2_500_000 if row < 15 else 750_000) + row % 3)}"\n'
+                for row in range(30)]
+        (repo.path / "history.csv").write_text(f"commit{separator}bytes\n" + "".join(rows))
+        return repo.json("changepoints", "history.csv")["changes"]
+
+    marks = str.maketrans(",.", group + decimal)
+    (step,) = changes(str)
+    assert changes(lambda value: f"{value:,.{places}f}".translate(marks)) == [step]
+
+
 @pytest.mark.parametrize("content, cause", [
     (b"", "needs a header"),
     (b"c,1.5\nd,1.6\n", "needs a header, but row 1 has results"),
@@ -50,6 +66,9 @@ def test_a_table_gives_the_same_step_however_it_was_saved(repo, text):
     (b"commit,subject\nc,Mend it\n", "no column of numbers, but only subject"),
     (b"commit,a\nc,inf\n", "is not a plain number"),
     (b"commit;a\nc;1,5\nd;1.500\n", "ambiguous"),
+    (b"commit;a\nc;950.000\nd;1.200.000\n", '"1.200.000" is ambiguous'),
+    (b'commit,a\nc,"1,200"\n', "with none between thousands"),
+    (b"commit;a\nc;1\nd;1,200,5\n", "is not a plain number"),
     (b'commit,a\n"c,1\n', "quote"),
     ("commit,a\nc,1\n".encode("utf-16"), "UTF-8"),
 ])
@@ -76,6 +95,46 @@ def test_other_dates_say_which_end_is_the_oldest(repo, date):
             for day, (commit, ms, _) in enumerate(ROWS[:0:-1])]
     repo.write({"history.csv": 'commit,date,subject,size,"horde, big"\n' + "".join(rows)})
     assert repo.json("changepoints", "history.csv") == {"changes": [STEP]}
+
+
+@pytest.mark.parametrize("name, form, hours_apart", [
+    ("committed_at", "%Y-%m-%dT%H:%M:%S.250Z", 0.5), ("when", "%Y-%m-%d %H:%M", 0.5),
+    ("commit_time", "%s", 1), ("created_at", "%s000", 1), ("Commit date", "%Y/%m/%d", 24),
+    ("day", "%-m/%-d/%Y %I:%M:%S %p", 0.7), ("day", "%m/%d/%y", 24), ("day", "%d/%m/%Y", 24),
+    ("day", "%d.%m.%Y", 24), ("sent", "%a, %d %b %Y %T +0100", 1)])
+@pytest.mark.parametrize("order", [1, -1], ids=["oldest first", "newest first"])
+def test_dates_are_understood_as_spreadsheets_and_git_write_them(repo, name, form, hours_apart,
+                                                                 order):
+    rows = [f'{commit},"{time.strftime(form, time.gmtime(1.7734464e9 + 3600 * hours_apart * at))}",'
+            f"{ms}\n" for at, (commit, ms, _) in enumerate(ROWS[1:])]
+    repo.write({"history.csv": f'commit,{name},"horde, big"\n' + "".join(rows[::order])})
+    assert repo.json("changepoints", "history.csv") == {"changes": [STEP]}
+
+
+def test_a_long_time_in_nanoseconds_is_no_date(repo):
+    rows = [f"{commit},{round(float(ms) * 1e8) + 10**9 + at % 2}\n"
+            for at, (commit, ms, _) in enumerate(ROWS[1:])]
+    repo.write({"history.csv": "commit,load_time\n" + "".join(rows)})
+    [step] = repo.json("changepoints", "history.csv")["changes"]
+    assert (step["series"], step["commit"]) == ("load_time", STEP["commit"])
+
+
+@pytest.mark.parametrize("name", ["commit", "git_sha", "Commit ID"])
+def test_text_beside_a_commit_takes_no_row_away(repo, name):
+    notes = {3: "4090", 9: "new driver"}
+    rows = [f"{'Max' if at % 3 == 0 else 'Average the normals'},{commit:_>8},{ms},"
+            f"{notes.get(at, '')}\n" for at, (commit, ms, _) in enumerate(ROWS[1:])]
+    repo.write({"history.csv": f'who,{name},"horde, big",notes\n' + "".join(rows) + "Total,,358,"})
+    assert repo.json("changepoints", "history.csv") == {
+        "changes": [{**STEP, "commit": f"{STEP['commit']:_>8}"}]}
+
+
+@pytest.mark.parametrize("key", [0, 1], ids=["by commit", "by scene"])
+def test_a_row_for_each_scene_is_not_taken_for_one_series(repo, key):
+    rows = [(commit, scene, ms) for commit, ms, _ in ROWS[1:] for scene in ("menu", "horde")]
+    repo.write({"history.csv": "commit,scene,ms\n" + "".join(
+        "{},{},{}\n".format(*row) for row in sorted(rows, key=lambda row: row[key]))})
+    assert 'a row for each "scene"' in repo.error("changepoints", "history.csv")
 
 
 def test_series_may_be_named_by_numbers(repo):
