@@ -55,6 +55,8 @@ std::vector<fs::path> files_of(const ImportOptions& options) {
       if ((name.ends_with(".csv") || name.ends_with(".json")) && !name.ends_with(".run.json") &&
           !name.starts_with('.'))
         inside.insert(file);
+      if (is_directory(file) && !name.starts_with('.'))
+        print_note(fmt::format("Passing over {}, a folder within a folder", file.string()));
     }
     if (inside.empty()) throw Error{"{} has no .csv or .json file", path.string()};
     files.insert(files.end(), inside.begin(), inside.end());

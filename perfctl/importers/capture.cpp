@@ -22,7 +22,11 @@ Capture read_stream(std::istream& file, const Wanted& wanted) {
   const std::string_view text = without_byte_order_mark(head);
   if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) throw Error{"it is empty"};
   if (text.starts_with("\x1F\x8B")) throw Error{"it is compressed; unpack it with gunzip"};
-  if (text.find('\0') != std::string_view::npos) throw Error{"save it as text in UTF-8"};
+  if (text.find('\0') != std::string_view::npos) {
+    throw Error{
+        "it is not text in UTF-8; unpack an archive, export a binary trace as JSON, or save a "
+        "table as CSV in UTF-8"};
+  }
   // A title above a table may start with a bracket too.
   const std::size_t inside = text.find_first_not_of("[ \t\r\n");
   const bool is_json = inside != std::string_view::npos && text[inside] == '{';

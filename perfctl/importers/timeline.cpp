@@ -102,12 +102,16 @@ std::vector<std::string> keep_play(Capture::Take& take, const TimeSpan& span) {
   if (timeline.size() == 0)
     throw Error{"no frame lies between --from and --to: it is {:.1f} s long", length_ms / 1000};
 
+  // What came before the first frame that is kept was left out with the rest.
+  if (take.channels.contains(between_frames)) take.channels[between_frames].front() = 0;
+
   Listing stalls, racing;
-  for (const Interlude& interlude : find_interludes(take.frames_ms)) {
+  const Series intervals_ms = frame_intervals(take.frames_ms, take.channels);
+  for (const Interlude& interlude : find_interludes(intervals_ms)) {
     (interlude.kind == Interlude::Kind::stall ? stalls : racing).add([&] {
+      const double start_ms = timeline.end_ms(interlude.first) - intervals_ms[interlude.first];
       return fmt::format("{} ({:.1f} to {:.1f} s)", timeline.place(interlude.first, interlude.last),
-                         std::max(0.0, timeline.start_ms(interlude.first) / 1000),
-                         timeline.end_ms(interlude.last) / 1000);
+                         std::max(0.0, start_ms / 1000), timeline.end_ms(interlude.last) / 1000);
     });
   }
 

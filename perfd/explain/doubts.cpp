@@ -49,8 +49,7 @@ std::optional<Doubt> unequal_captures(const Run& base, const Run& head) {
   if (unequal.empty()) return std::nullopt;
   const auto& [subject, difference] = *unequal.begin();
   return Doubt{"unequal_captures",
-               fmt::format("the captures of {} do not cover like play: {}; import the same stretch "
-                           "of each, with --from and --to",
+               fmt::format("the captures of {} do not cover like play: {}",
                            first_and_more(subject, unequal.size()), difference)};
 }
 

@@ -1,6 +1,7 @@
 #include "perfd/model/interludes.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "perfd/stats/statistics.hpp"
 #include "perfd/support/collect.hpp"
@@ -63,6 +64,12 @@ std::vector<Interlude> find_interludes(std::span<const double> frames_ms) {
   }
   std::ranges::sort(interludes, {}, &Interlude::first);
   return interludes;
+}
+
+Series frame_intervals(Series frames_ms, const NamedSeries& channels) {
+  if (const auto gaps = channels.find(between_frames); gaps != channels.end())
+    std::ranges::transform(frames_ms, gaps->second, frames_ms.begin(), std::plus{});
+  return frames_ms;
 }
 
 }  // namespace perfd

@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "perfd/model/run.hpp"
+
 namespace perfd {
 
 struct Interlude {
@@ -25,5 +27,10 @@ double least_stall_ms(std::span<const double> frames_ms);
 
 /// In the order of their frames.
 std::vector<Interlude> find_interludes(std::span<const double> frames_ms);
+
+/// A trace's channel: the time before each frame that was in no frame.
+constexpr const char* between_frames = "between_frames_ms";
+/// From the end of each frame to the end of the next, which is what a player sees.
+Series frame_intervals(Series frames_ms, const NamedSeries& channels);
 
 }  // namespace perfd

@@ -69,6 +69,11 @@ def test_unlike_play_cannot_pass(repo, base, head, status, is_doubted):
     assert [doubt["kind"] for doubt in report["doubts"]] == ["unequal_captures"] * is_doubted
 
 
+def test_a_folder_within_a_folder_is_not_passed_over_in_silence(repo):
+    repo.write({"logs/a.csv": presentmon(PLAY), "logs/old/b.csv": presentmon(PLAY)})
+    assert "Passing over logs/old" in repo.perfctl("import", "logs").stderr
+
+
 def test_one_capture_that_was_cut_short_is_noticed(repo):
     repo.write({"perf.toml": BUDGET})
     whole = [presentmon([10 + take / 100] * 1000) for take in range(5)]

@@ -143,6 +143,33 @@ def test_what_a_trace_loses_is_said(repo):
     assert "breaks off" in imported(repo, text[:-30])["warnings"][0]
 
 
+def with_gaps(frame_ms, gap_ms, stall_ms=0):
+    """A hundred frames, with a stall before the 51st."""
+    return json.dumps([{"name": "Frame", "ph": "X", "pid": 1, "tid": 1, "dur": 1000 * frame_ms,
+                        "ts": 1000 * (frame * (frame_ms + gap_ms) + stall_ms * (frame >= 50))}
+                       for frame in range(100)])
+
+
+def test_a_stall_between_frames_is_named_and_can_be_left_out(repo):
+    [warning] = imported(repo, with_gaps(90, 10, 1000))["warnings"]
+    assert "stalls, as in a loading screen, at frame 51 (5.0 to 6.1 s)" in warning
+    assert first_round(repo)["channels"]["between_frames_ms"][49:52] == [10, 1010, 10]
+    imported(repo, with_gaps(90, 10, 1000), options=["--from", "5.5"])
+    assert max(first_round(repo)["channels"]["between_frames_ms"]) == 10
+
+
+@pytest.mark.parametrize("base, head, status", [
+    ((10, 0), (9, 2.3), 3), ((10, 0), (9, 0, 800), 3), ((10, 6), (8, 8), 0), ((10, 6), (8, 5), 0)],
+    ids=["work between frames", "a stall between two", "faster under vsync", "faster throughout"])
+def test_time_that_moves_out_of_the_frames_cannot_pass(repo, base, head, status):
+    repo.write({"perf.toml": BUDGET})
+    for name, (frame_ms, *gaps) in [("base", base), ("head", head)]:
+        imported(repo, *[with_gaps(frame_ms + take / 64, *gaps) for take in range(5)],
+                 output=f"{name}.run.json")
+    doubts = repo.json("diff", "base.run.json", "head.run.json", status=status)["doubts"]
+    assert [doubt["kind"] for doubt in doubts] == ["unequal_captures"] * (status == 3)
+
+
 @pytest.mark.parametrize("capture, scope", [
     (unreal, "GameThread/AI"), (lambda ms: json.dumps(events(1000 * ms)), "step/ai")],
     ids=["Unreal", "a trace"])

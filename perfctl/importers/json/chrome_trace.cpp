@@ -9,6 +9,7 @@
 
 #include "perfctl/importers/json/json_format.hpp"
 #include "perfctl/importers/json/trace.hpp"
+#include "perfd/model/interludes.hpp"
 #include "perfd/support/error.hpp"
 #include "perfd/support/text.hpp"
 
@@ -76,6 +77,12 @@ class ChromeTrace final : public JsonFormat {
       take.frames_ms.push_back(tally.admit(to_nanoseconds(span.end_ms - span.start_ms)));
       take.ends_ms.push_back(span.end_ms - frames.spans.front().start_ms);
     }
+    Series gaps_ms(frames.spans.size());
+    for (std::size_t frame = 1; frame < gaps_ms.size(); ++frame) {
+      gaps_ms[frame] = to_nanoseconds(
+          std::max(frames.spans[frame].start_ms - frames.spans[frame - 1].end_ms, 0.0));
+    }
+    if (std::ranges::max(gaps_ms) > 0) take.channels[between_frames] = std::move(gaps_ms);
     take.scopes = scopes_in(trace_, frames, caveats);
     for (auto& [scope, times] : take.scopes)
       std::ranges::transform(times, times.begin(), to_nanoseconds);
