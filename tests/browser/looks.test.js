@@ -71,6 +71,16 @@ describe("every page", () => {
     });
   }
 
+  it("fits on a phone while only one of two pictures has come", async () => {
+    const { page, team } = reader;
+    await page.setViewportSize(PHONE);
+    let asked = 0;
+    await page.route(/picture\?(?!.*against)/, (route) => asked++ === 0 && route.continue());
+    await reader.open("compare", { id: team.comparisons.repainted, ...REPAINTED_CASE });
+    await page.locator(".wipe img").evaluate((picture) => picture.decode());
+    assert.equal(await scrollWidth(page), PHONE.width);
+  });
+
   it("keeps a chart's labels apart on a phone", async () => {
     const { page } = reader;
     await page.setViewportSize(PHONE);
