@@ -2,6 +2,7 @@
 
 #include <array>
 #include <csignal>
+#include <cstdlib>
 #include <cstring>
 
 #include <fcntl.h>
@@ -46,7 +47,7 @@ void keep_only_own_descriptors(const SupervisorSetup& setup) {
        {entered ? setup.arguments[0] : setup.directory, ": ", strerrordesc_np(errno), "\n"}) {
     if (write(STDERR_FILENO, part, std::strlen(part)) < 0) break;
   }
-  _exit(could_not_start);
+  std::_Exit(could_not_start);
 }
 
 /// Returns when the command has ended, the driver is gone, or someone asks the supervisor to stop.
@@ -124,7 +125,8 @@ void become_supervisor(const SupervisorSetup& setup) noexcept {
   end_descendants();
 
   send(driver_socket, &status, sizeof status, MSG_NOSIGNAL);
-  _exit(0);
+  // At `_exit`, ThreadSanitizer would take the driver's finished threads for leaks of ours.
+  std::_Exit(0);
 }
 
 }  // namespace perfd

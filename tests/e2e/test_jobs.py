@@ -60,9 +60,14 @@ def test_a_job_that_overruns_fails_and_can_be_retried(repo, serve):
     server = serve(repo, "--depth", 0)
     assert "did not finish within 1 s" in repo.error("queue", "main", "--time-limit", 1, "--wait")
     gate.touch()
-    assert repo.json("jobs", "retry", 1)["state"] == "queued"
-    wait_until(lambda: server.get("jobs/1")["state"] not in ("queued", "running"))
-    assert repo.journal("start")
+
+    def has_started():
+        # The job keeps its limit, which a busy machine may overrun again.
+        if server.get("jobs/1")["state"] == "failed":
+            assert repo.json("jobs", "retry", 1)["state"] == "queued"
+        return repo.journal("start")
+
+    wait_until(has_started)
 
 
 def test_a_job_whose_worker_keeps_dying_is_given_up(repo, serve):
