@@ -58,7 +58,7 @@ def test_a_job_that_overruns_fails_and_can_be_retried(repo, serve):
     gate = repo.scratch / "gate"
     repo.commit(files={"perf.toml": config(f'build = "test -e \'{gate}\' || sleep 600"')})
     server = serve(repo, "--depth", 0)
-    assert "did not finish within 1 s" in repo.error("queue", "main", "--time-limit", 1, "--wait")
+    assert "did not finish within 5 s" in repo.error("queue", "main", "--time-limit", 5, "--wait")
     gate.touch()
 
     def has_started():
