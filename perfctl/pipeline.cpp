@@ -90,19 +90,21 @@ std::string base_of_pull_request(const Pipeline& pipeline, const Repository& rep
     return repository.resolve(head + "^");
   // Either may be missing or stale, as a fork's copy of the target is. Or the target may have taken
   // the change in since.
-  std::string fork;
-  bool is_found = false;
-  for (const std::string& target : {"origin/" + pipeline.target_branch, pipeline.base}) {
-    const std::optional<std::string> shared = repository.merge_base(target, head);
-    is_found |= shared.has_value();
-    if (shared && shared != head && (fork.empty() || holds(repository, *shared, fork)))
-      fork = *shared;
-  }
-  if (!fork.empty()) return fork;
-  if (!is_found) {
+  std::vector<std::string> forks;
+  const auto try_target = [&](const std::string& target) {
+    if (const auto fork = repository.merge_base(target, head)) forks.push_back(*fork);
+  };
+  try_target("origin/" + pipeline.target_branch);
+  try_target(pipeline.base);
+  // A last resort, since a reused clone's own branch may hold a part of the change.
+  if (forks.empty()) try_target("refs/heads/" + pipeline.target_branch);
+  if (forks.empty()) {
     throw Error{"the clone does not reach the target, origin/{}; fetch that, or name a base{}",
                 pipeline.target_branch, repository.shallow_clone_advice()};
   }
+  std::erase(forks, head);
+  if (!forks.empty())
+    return holds(repository, forks.back(), forks.front()) ? forks.back() : forks.front();
   throw Error{"the commit that is checked out has no change that its target, {}, lacks{}",
               pipeline.target_branch, repository.shallow_clone_advice()};
 }

@@ -133,6 +133,9 @@ def test_another_cis_pull_request_is_held_against_its_own_target(team, variables
     clone.git("update-ref", "refs/remotes/origin/main", team.fork)
     clone.env = {**clone.env, **variables}
     assert "does not reach the target, origin/develop" in clone.error("gate")
+    clone.git("branch", "develop", team.fork)
+    assert clone.json("gate", "--no-profile", status=1)["base"]["commit"] == team.fork
+    clone.git("branch", "--force", "develop", "HEAD^")
     clone.git("update-ref", "refs/remotes/origin/develop", team.main)
     assert clone.json("gate", "--no-profile", status=1)["base"]["commit"] == team.main
 
