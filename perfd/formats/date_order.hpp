@@ -13,6 +13,7 @@ class DateOrder {
   /// Passes over a cell that is no date.
   void take(const std::string& cell);
   void take_unix_time(double moment) { readings_.back().add(moment); }
+  void forget_unix_times() { readings_.back() = {}; }
 
   bool has_dates() const { return likeliest().dates > 0; }
   // A rebase leaves a few out of order.

@@ -26,16 +26,27 @@ bool is_label_of_totals(std::string_view cell) {
                                                     "mean", "median", "std", "stdev", "stddev"});
 }
 
+/// In seconds or in milliseconds, from 2001 to 2049.
+bool may_be_unix_time(std::string_view cell) {
+  return (cell.size() == 10 || cell.size() == 13) && cell >= "10" && cell < "25";
+}
+
 /// A column, until it is known whether it is a series.
 class ColumnDraft {
  public:
   explicit ColumnDraft(const std::string& name)
-      : series{name}, is_named_date_{is_name_of_dates(name)}, is_named_time_{hints_at_time(name)} {}
+      : series{name},
+        is_named_date_{is_name_of_dates(name)},
+        may_be_moments_{hints_at_time(name)} {}
 
   void add(const CsvRow& row, const std::string& cell, std::size_t commit, CsvNumbers& reader) {
     const bool is_number = !is_named_date_ && looks_like_number(cell);
-    // In seconds or in milliseconds.
-    if (is_named_date_ || (is_named_time_ && (cell.size() == 10 || cell.size() == 13))) {
+    // One such number shows that the others were durations too.
+    if (is_number && may_be_moments_ && !may_be_unix_time(cell)) {
+      may_be_moments_ = false;
+      dates.forget_unix_times();
+    }
+    if (is_named_date_ || (is_number && may_be_moments_)) {
       if (const auto moment = parse_number<std::int64_t>(cell))
         dates.take_unix_time(static_cast<double>(*moment));
     }
@@ -79,7 +90,7 @@ class ColumnDraft {
   DateOrder dates;
 
  private:
-  bool is_named_date_, is_named_time_;
+  bool is_named_date_, may_be_moments_;
   std::size_t numbers_ = 0;
   /// Of each cell that is no number, its commit's index and its own hash.
   std::vector<std::pair<std::size_t, std::size_t>> words_;

@@ -111,6 +111,13 @@ def test_dates_are_understood_as_spreadsheets_and_git_write_them(repo, name, for
     assert repo.json("changepoints", "history.csv") == {"changes": [STEP]}
 
 
+@pytest.mark.parametrize("slowest_ns", [1_000_000_000, 4_000_000_000])
+def test_a_long_time_that_keeps_falling_is_no_date(repo, slowest_ns):
+    rows = [f"{commit},{slowest_ns + 9 - at},{ms}\n" for at, (commit, ms, _) in enumerate(ROWS[1:])]
+    repo.write({"history.csv": 'commit,load_time,"horde, big"\n' + "".join(rows)})
+    assert STEP in repo.json("changepoints", "history.csv")["changes"]
+
+
 def test_a_long_time_in_nanoseconds_is_no_date(repo):
     rows = [f"{commit},{round(float(ms) * 1e8) + 10**9 + at % 2}\n"
             for at, (commit, ms, _) in enumerate(ROWS[1:])]
