@@ -39,16 +39,12 @@ std::string scope_for(const std::string& stat) {
   return boost::istarts_with(stat, "GPU/") ? stat : "";
 }
 
-bool is_wanted(const std::string& stat) {
-  return !channel_for(stat).empty() || !scope_for(stat).empty();
-}
-
 class UnrealLog final : public FrameLog {
  public:
   explicit UnrealLog(Columns columns) : columns_{std::move(columns)}, width_{columns_.size()} {
     capture_.origin = {"Unreal", "FrameTime"};
     for (std::size_t column = 0; column < width_; ++column) {
-      if (is_wanted(columns_.name(column))) values_[column];
+      if (is_wanted_column(column)) values_[column];
     }
   }
 
@@ -90,7 +86,7 @@ class UnrealLog final : public FrameLog {
   Capture finish() override {
     Capture::Take take{.rows = std::move(rows_)};
     for (auto& [column, values] : values_) {
-      if (column < columns_.size()) add_stat(columns_.name(column), std::move(values), take);
+      if (is_wanted_column(column)) add_stat(columns_.name(column), std::move(values), take);
     }
     if (has_ended_ && width_ > columns_.size()) {
       throw Error{
@@ -115,11 +111,15 @@ class UnrealLog final : public FrameLog {
   }
 
  private:
+  bool is_wanted_column(std::size_t column) const {
+    if (column >= columns_.size()) return false;
+    return !channel_for(columns_.name(column)).empty() || !scope_for(columns_.name(column)).empty();
+  }
+
   static void add_stat(const std::string& stat, Series values, Capture::Take& take) {
     // A timer that the platform lacks.
     if (std::ranges::all_of(values, [](double value) { return value == 0; })) return;
-    const std::string channel = channel_for(stat), scope = scope_for(stat);
-    if (channel.empty() && scope.empty()) return;
+    const std::string channel = channel_for(stat);
     // A time that is what others leave over can be rounded to below 0.
     for (double& value : values) value = channel == "frame_ms" ? value : std::max(value, 0.0);
     if (!channel.empty()) {
@@ -127,15 +127,13 @@ class UnrealLog final : public FrameLog {
       return;
     }
     // Threads may share a name.
-    Series& sum = take.scopes.try_emplace(scope, values.size()).first->second;
+    Series& sum = take.scopes.try_emplace(scope_for(stat), values.size()).first->second;
     std::ranges::transform(sum, values, sum.begin(), std::plus{});
   }
 
   /// Unreal itself writes 0 for a stat that a frame lacks.
   void report_gaps() {
-    std::erase_if(first_gaps_, [&](const auto& gap) {
-      return gap.first >= columns_.size() || !is_wanted(columns_.name(gap.first));
-    });
+    std::erase_if(first_gaps_, [&](const auto& gap) { return !is_wanted_column(gap.first); });
     if (first_gaps_.empty()) return;
     const auto [column, row] = *first_gaps_.begin();
     capture_.origin.caveats.push_back(
