@@ -144,18 +144,40 @@ describe("anything can be found", () => {
     }
   });
 
-  it("goes back to where the reader was in a list", async () => {
+  it("goes back to where the reader was in a list, though its rows grow late", async () => {
     const { page } = reader;
     const top = () => page.evaluate("scrollY");
+    const described = rows("Comparisons").locator(".commit small:not(:empty)").first();
     await reader.open("compare");
-    const far = rows("Comparisons").nth(30).getByRole("link").first();
+    await described.waitFor();
+    const far = rows("Comparisons").nth(20).getByRole("link").first();
     await far.scrollIntoViewIfNeeded();
     const before = await top();
     await far.click();
     await reader.heading("Changes, worst first");
     assert.equal(await top(), 0);
+
+    // The place is held for some seconds, which a busy machine must not use up.
+    await page.evaluate(`{
+      const later = setTimeout;
+      window.setTimeout = (action, ms) => (ms >= 1000 ? 0 : later(action, ms));
+    }`);
+    const held = [];
+    await page.route("**/commits?*", (route) => held.push(route));
     await page.goBack();
-    await until("the same place", async () => before > 0 && (await top()) === before);
+    const isBack = async () => before > 0 && (await top()) === before;
+    await until("the same place", async () => held.length > 0 && (await isBack()));
+    await Promise.all(held.map((route) => route.continue()));
+    await described.waitFor();
+    await until("the same place in the grown list", isBack);
+
+    await page.keyboard.press("Home");
+    await until("the top", async () => (await top()) === 0);
+    await page.evaluate(`new Promise((grown) => {
+      document.body.style.minHeight = "99999px";
+      new ResizeObserver(grown).observe(document.body);
+    }).then(() => null)`);
+    assert.equal(await top(), 0);
   });
 
   it("leads from a merged commit to its merge in the history", async () => {

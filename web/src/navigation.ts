@@ -4,20 +4,24 @@ import { useEffect } from "preact/hooks";
 
 import { address, scrollToRestore } from "./address";
 
-/** A page that is still too short by then has changed, and would only jump later. */
+/** A page that still grows by then has changed, and would only jump later. */
 const GROWING_MS = 3000;
 
-/** Returns a way to stop. */
+/** Holds the place against what loads late, until the reader moves. Returns a way to stop. */
 function scrollAsItGrows(top: number): () => void {
   scrollTo(0, top);
   if (top === 0) return () => undefined;
-  const growing = new ResizeObserver(() => {
-    scrollTo(0, top);
-    if (scrollY >= top - 1) growing.disconnect();
-  });
+  const growing = new ResizeObserver(() => scrollTo(0, top));
+  const listening = new AbortController();
+  const stop = (): void => {
+    growing.disconnect();
+    listening.abort();
+  };
   growing.observe(document.body);
-  setTimeout(() => growing.disconnect(), GROWING_MS);
-  return () => growing.disconnect();
+  for (const move of ["wheel", "pointerdown", "keydown"])
+    addEventListener(move, stop, { capture: true, passive: true, signal: listening.signal });
+  setTimeout(stop, GROWING_MS);
+  return stop;
 }
 
 /** A new page is read from its top, and one that Back returns to from where it was left. */
