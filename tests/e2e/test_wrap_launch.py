@@ -45,6 +45,18 @@ def test_a_game_that_is_setgid_for_its_high_scores_is_wrapped(tmp_path):
     assert values(case, "draw_calls") == {23}
 
 
+def test_a_builds_rounds_share_a_shader_cache_that_the_other_build_does_not(tmp_path):
+    def script(side):
+        return f"echo $MESA_SHADER_CACHE_DIR >>{tmp_path}/{side}\nexec {square()}\n"
+
+    repo = wrapped_repo(tmp_path, "sh play.sh", {"play.sh": script("base")})
+    repo.write({"play.sh": script("head")})
+    assert repo.json("diff", "HEAD", "--no-profile")["verdict"] == "pass"
+    base, head = ((tmp_path / side).read_text().split() for side in ("base", "head"))
+    assert min(len(base), len(head)) >= 3
+    assert len(set(base)) == len(set(head)) == 1 and base[0] != head[0]
+
+
 def test_the_command_is_told_its_case(tmp_path):
     told = tmp_path / "told"
     names = "SCENE WIDTH HEIGHT ENTITIES SEED BENCH".split()

@@ -68,6 +68,15 @@ Environment private_home(const fs::path& home) {
   return names;
 }
 
+/// Rounds share it, or each would compile anew. Builds do not: a driver's keys leave out some of
+/// its settings, so one build would run the other's shaders.
+Environment shader_cache_of(const Build& build, const fs::path& parent) {
+  const std::size_t key = std::hash<std::string>{}(build.directory.string() + build.commit);
+  const fs::path folder = parent / fmt::format("shaders-{:016x}", key);
+  fs::create_directory(folder);
+  return {{"MESA_SHADER_CACHE_DIR", folder}, {"__GL_SHADER_DISK_CACHE_PATH", folder}};
+}
+
 fs::path installed_library() {
   const fs::path programs = fs::read_symlink(own_executable).parent_path();
   for (const fs::path& folder : {programs, programs / PERFD_WRAPPER_FROM_PROGRAMS}) {
@@ -100,7 +109,7 @@ Wrapper::Wrapper() : library_{installed_library()} {
     throw Error{
         "the wrapper cannot be loaded from a path with a space or a colon; move it, or set TMPDIR "
         "to a folder with neither"};
-  for (const char* name : {"marks", "shaders"}) fs::create_directory(folder_.path() / name);
+  fs::create_directory(folder_.path() / "marks");
 }
 
 Environment Wrapper::display_for(Size window, const std::stop_token& stop) {
@@ -124,7 +133,6 @@ GameProcess Wrapper::launch(const Build& build, const Settings& settings,
     write_input(own->path() / "input", load_input(build.directory / input));
   }
 
-  const std::string shaders = folder_.path() / "shaders";
   Environment environment{{"PERFD_SCENE", scene},
                           {"PERFD_WIDTH", std::to_string(size.width)},
                           {"PERFD_HEIGHT", std::to_string(size.height)},
@@ -142,9 +150,7 @@ GameProcess Wrapper::launch(const Build& build, const Settings& settings,
   environment.merge(private_home(own->path() / "home"));
   if (!environment.contains("DISPLAY")) environment.merge(display_for(size, stop));
   environment.merge(steady_surroundings());
-  // Or each round would compile them anew.
-  environment.merge(
-      Environment{{"MESA_SHADER_CACHE_DIR", shaders}, {"__GL_SHADER_DISK_CACHE_PATH", shaders}});
+  environment.merge(shader_cache_of(build, folder_.path()));
 
   const Command command{.arguments = Command::shell(command_for(build.config, scene)),
                         .directory = build.directory,
