@@ -41,12 +41,13 @@ class ColumnDraft {
 
   void add(const CsvRow& row, const std::string& cell, std::size_t commit, CsvNumbers& reader) {
     const bool is_number = !is_named_date_ && looks_like_number(cell);
+    // A zero may stand for a time that is not known.
+    const bool is_candidate = is_number && may_be_moments_ && cell != "0";
     // One such number shows that the others were durations too.
-    if (is_number && may_be_moments_ && !may_be_unix_time(cell)) {
+    if (is_candidate && !may_be_unix_time(cell)) {
       may_be_moments_ = false;
       dates.forget_unix_times();
-    }
-    if (is_named_date_ || (is_number && may_be_moments_)) {
+    } else if (is_candidate || is_named_date_) {
       if (const auto moment = parse_number<std::int64_t>(cell))
         dates.take_unix_time(static_cast<double>(*moment));
     }

@@ -111,6 +111,13 @@ def test_dates_are_understood_as_spreadsheets_and_git_write_them(repo, name, for
     assert repo.json("changepoints", "history.csv") == {"changes": [STEP]}
 
 
+def test_a_zero_for_an_unknown_time_does_not_hide_the_order(repo):
+    rows = [f"{commit},{0 if at == 5 else 1773446400 + 3600 * at},{ms}\n"
+            for at, (commit, ms, _) in enumerate(ROWS[1:])]
+    repo.write({"history.csv": 'commit,commit_time,"horde, big"\n' + "".join(rows[::-1])})
+    assert repo.json("changepoints", "history.csv") == {"changes": [STEP]}
+
+
 @pytest.mark.parametrize("slowest_ns", [1_000_000_000, 4_000_000_000])
 def test_a_long_time_that_keeps_falling_is_no_date(repo, slowest_ns):
     rows = [f"{commit},{slowest_ns + 9 - at},{ms}\n" for at, (commit, ms, _) in enumerate(ROWS[1:])]
